@@ -14,7 +14,7 @@ LIARS_DICE = -7 / 258  # the published value for one die each
 # with the libraries already loaded.
 OURS = f"""
 import json, time
-import oddsmith.games.graph, oddsmith.games.hidden.optimal
+import oddsmith.games.explore.graph, oddsmith.games.hidden.optimal
 from oddsmith import solve
 start = time.perf_counter()
 value = solve({f"{RULES}:leduc"!r}).value

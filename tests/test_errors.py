@@ -34,7 +34,7 @@ def test_any_value_can_be_quoted():
 def test_a_limit_holds_only_inside_its_block():
     with (
         allow(outcomes=10),
-        pytest.raises(LimitError, match=r"the limit is 10\..*--limit outcomes"),
+        pytest.raises(LimitError, match=r"the limit is 10\..*allow\(outcomes"),
     ):
         d(100) * d(100)
     assert (d(100) * d(100)).max == 10_000

@@ -5,12 +5,17 @@ from importlib import import_module
 # Spelled out so that `import oddsmith` does not pay for `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from oddsmith.abilities import ability, balance, race, spend
-    from oddsmith.dice import Deck, Die, Pool, cards, d
+    from oddsmith.abilities.balance import balance
+    from oddsmith.abilities.cast.ability import ability, spend
+    from oddsmith.abilities.race import race
+    from oddsmith.dice import Deck, Die, Pool, d
+    from oddsmith.dice.cards.odds import cards
     from oddsmith.errors import LimitError, OddsmithError
-    from oddsmith.fairness import fair, plan
-    from oddsmith.forecast import streaks, tune
-    from oddsmith.games import solve
+    from oddsmith.fairness.fair import fair
+    from oddsmith.fairness.plan import plan
+    from oddsmith.forecast.streaks import streaks
+    from oddsmith.forecast.tuning.tune import tune
+    from oddsmith.games.solve import solve
     from oddsmith.limits import allow
     from oddsmith.notation import odds, sample
     from oddsmith.randomizers import Stream, export, randomizer
@@ -25,14 +30,19 @@ __all__ = [
     "tune",
 ]  # fmt: skip
 
-# Each package loads on first use, so that small things start fast.
+# Each name loads on first use, so that small things start fast.
 _HOMES = {
-    "abilities": ("ability", "balance", "race", "spend"),
-    "dice": ("Deck", "Die", "Pool", "cards", "d"),
+    "abilities.balance": ("balance",),
+    "abilities.cast.ability": ("ability", "spend"),
+    "abilities.race": ("race",),
+    "dice": ("Deck", "Die", "Pool", "d"),
+    "dice.cards.odds": ("cards",),
     "errors": ("LimitError", "OddsmithError"),
-    "fairness": ("fair", "plan"),
-    "forecast": ("streaks", "tune"),
-    "games": ("solve",),
+    "fairness.fair": ("fair",),
+    "fairness.plan": ("plan",),
+    "forecast.streaks": ("streaks",),
+    "forecast.tuning.tune": ("tune",),
+    "games.solve": ("solve",),
     "limits": ("allow",),
     "notation": ("odds", "sample"),
     "randomizers": ("Stream", "export", "randomizer"),

@@ -1,17 +1,46 @@
 """Every error that Oddsmith raises. A message names the cause, the place and the fix."""
 
 from collections.abc import Iterable
+from typing import Self
+
+from oddsmith.advice import Alternative, with_alternatives
 
 _QUOTED_CHARACTERS = 60
 _NAMES_LISTED = 30
 
 
 class OddsmithError(Exception):
-    """Something that the user can put right."""
+    """Something that the user can put right.
+
+    `option` is the keyword at fault, and `alternatives` are readings to choose among.
+    """
+
+    def __init__(
+        self, *args: object, option: str = "", alternatives: Iterable[Alternative] = ()
+    ) -> None:
+        super().__init__(*args)
+        self.option = option
+        self.alternatives = tuple(alternatives)
+
+    @property
+    def problem(self) -> str:
+        """The message, without its alternatives or its caret."""
+        return str(self.args[0]) if self.args else ""
+
+    def saying(self, problem: str) -> Self:
+        """The same error in other words, as when a caller adds where it happened."""
+        error = type(self)(problem, *self.args[1:])
+        vars(error).update(vars(self))
+        return error
+
+    def __str__(self) -> str:
+        return with_alternatives(self.problem, self.alternatives)
 
 
 class LimitError(OddsmithError):
     """The work asked for is past a limit. The message says how to raise it."""
+
+    limit = ""  # the limit's name, if it has one
 
 
 class TextError(OddsmithError):
@@ -19,7 +48,6 @@ class TextError(OddsmithError):
 
     def __init__(self, problem: str, text: str, start: int, end: int | None = None) -> None:
         super().__init__(problem, text, start, end)
-        self.problem = problem
         self.text = text
         self.start = start
         self.end = max(end or 0, start + 1)
@@ -32,7 +60,7 @@ class TextError(OddsmithError):
         after = self.text[self.end : last] + ("..." if last < len(self.text) else "")
         line = "".join(c if c.isprintable() else " " for c in before + marked + after)
         caret = " " * columns(before) + "^" * max(1, columns(marked))
-        return f"{self.problem}\n\n    {line}\n    {caret}"
+        return f"{super().__str__()}\n\n    {line}\n    {caret}"
 
 
 def columns(text: str) -> int:
@@ -53,7 +81,9 @@ def quoted(value: object) -> str:
     return text if len(text) <= _QUOTED_CHARACTERS else text[: _QUOTED_CHARACTERS - 3] + "..."
 
 
-def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> OddsmithError:
+def unknown(
+    kind: str, name: object, known: Iterable[str], where: str = "", option: str = ""
+) -> OddsmithError:
     """The error for a name that does not exist: it suggests the nearest and lists the rest."""
     from difflib import get_close_matches
 
@@ -66,4 +96,4 @@ def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> O
     if names:
         more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
         message += f" The choices are: {', '.join(names[:_NAMES_LISTED])}{more}."
-    return OddsmithError(message)
+    return OddsmithError(message, option=option)

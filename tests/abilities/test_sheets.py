@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from oddsmith import OddsmithError, allow, balance
-from oddsmith.abilities.cast import load_cast
-from oddsmith.abilities.names import plain_name
-from oddsmith.abilities.sheet import rows_of
-from oddsmith.abilities.templates import TEMPLATES
+from oddsmith.abilities.cast.loading import load_cast
+from oddsmith.abilities.cast.names import plain_name
+from oddsmith.abilities.cast.spreadsheet import rows_of
+from oddsmith.abilities.cast.templates import TEMPLATES
 from oddsmith.rolls import Source
 
 

@@ -18,7 +18,7 @@ from oddsmith import (
     spend,
     state,
 )
-from oddsmith.abilities import duel
+from oddsmith.abilities.solve import duel
 from oddsmith.errors import LimitError
 from tests.abilities import brute
 
@@ -246,5 +246,5 @@ def test_token_figures_are_averaged_over_the_race():
     ],
 )
 def test_limits_name_the_way_to_raise_them(limits, ask):
-    with allow(**limits), pytest.raises(LimitError, match="--limit"):
+    with allow(**limits), pytest.raises(LimitError, match="oddsmith.allow"):
         ask()

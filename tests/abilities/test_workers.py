@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 from oddsmith import OddsmithError, ability, allow, balance, limits, race
-from oddsmith.games.crew import Crew, cluster, workers
+from oddsmith.parallel import Crew, cluster, workers
 from tests.abilities import brute
 
 
@@ -81,7 +81,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import os, time\n"
-        "from oddsmith.games.crew import Crew\n"
+        "from oddsmith.parallel import Crew\n"
         f"open({str(tmp_path / 'runs')!r}, 'a').write('x')\n"
         "leader = os.getpid()\n"
         "def work(job):\n"

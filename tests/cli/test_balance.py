@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from oddsmith.games.crew import cluster
+from oddsmith.parallel import cluster
 
 
 @pytest.fixture(autouse=True)

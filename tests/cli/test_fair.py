@@ -3,7 +3,7 @@ import io
 import pytest
 
 from oddsmith import OddsmithError
-from oddsmith.fairness.journal import Journal
+from oddsmith.fairness.live.journal import Journal
 
 KEYS = {"name", "die", "rolls", "counts", "chi_square", "sse", "sse_limit", "p_value", "p_adjusted"}
 

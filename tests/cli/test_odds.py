@@ -100,4 +100,4 @@ def test_a_small_roll_loads_no_heavy_library():
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     heavy = {"flint", "numpy", "scipy", "numba", "vl_convert", "starlette", "uvicorn"}
     assert "oddsmith" in ran.stderr.split()
-    assert not {*heavy, "oddsmith.notation.parser"} & set(ran.stderr.split())
+    assert not {*heavy, "oddsmith.notation.parse.parser"} & set(ran.stderr.split())

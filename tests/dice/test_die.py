@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from oddsmith import Die, d
 from oddsmith.dice.die import partial_die
+from oddsmith.dice.distribution.sampling import Sampler
 from oddsmith.dice.outcomes import outcome_text
-from oddsmith.dice.sampling import Sampler
 from tests.dice.brute import assert_agrees, chances, gather
 
 NUMBERS = st.integers(-6, 12) | st.sampled_from([Fraction(1, 2), Fraction(-7, 3), 10**6])

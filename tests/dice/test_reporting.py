@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from oddsmith import Die, d
-from oddsmith.dice import reporting
+from oddsmith.dice.report import dice as reporting
 from oddsmith.report.data import json_text
 from oddsmith.report.model import Table
 

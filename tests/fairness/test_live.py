@@ -6,9 +6,8 @@ import pytest
 from pytest import approx
 
 from oddsmith import LimitError, OddsmithError, allow
-from oddsmith.fairness import live
-from oddsmith.fairness.evidence import face_ranges, log_evidence
-from oddsmith.fairness.watching import Watch
+from oddsmith.fairness.live.evidence import face_ranges, log_evidence
+from oddsmith.fairness.live.watch import Watch, live
 from oddsmith.report.result import report_of
 from tests.fairness import brute
 

@@ -4,10 +4,11 @@ import pytest
 from pytest import approx
 
 from oddsmith import Die, LimitError, OddsmithError, d, plan
-from oddsmith.fairness import power, tally_sheet
+from oddsmith.fairness import power
 from oddsmith.fairness.bias import parse_bias
 from oddsmith.fairness.search import least
 from oddsmith.fairness.tails.choice import Effort
+from oddsmith.fairness.tally_sheet import tally_sheet
 from oddsmith.rolls import honest_die
 from tests.fairness import brute
 

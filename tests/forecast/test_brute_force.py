@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from oddsmith import chance, d, randomizer, streaks
-from oddsmith.forecast import runs, work
+from oddsmith.forecast.chain import runs, work
 from tests.forecast import brute
 
 DRAWS = 9

@@ -7,12 +7,12 @@ import pytest
 from flint import arb, arb_mat, ctx
 
 from oddsmith import allow, streaks
-from oddsmith.forecast import walks
-from oddsmith.forecast.chain import Chain
-from oddsmith.forecast.exploring import chain_of
-from oddsmith.forecast.long_run import long_run
-from oddsmith.forecast.runs import ERROR, Runs
-from oddsmith.forecast.work import required
+from oddsmith.forecast.chain import walks
+from oddsmith.forecast.chain.explore import chain_of
+from oddsmith.forecast.chain.long_run import long_run
+from oddsmith.forecast.chain.markov import Chain
+from oddsmith.forecast.chain.runs import ERROR, Runs
+from oddsmith.forecast.chain.work import required
 from oddsmith.randomizers.machine import machine_of
 from oddsmith.randomizers.spec import parse
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, streaks, tune
-from oddsmith.forecast.goal import share_of
+from oddsmith.forecast.tuning.goal import share_of
 
 
 def families(found):

@@ -4,8 +4,9 @@ from fractions import Fraction
 import pytest
 
 from oddsmith import ME, RIVAL, OddsmithError, solve
+from oddsmith.engine import iterate as network
+from oddsmith.engine import kernels
 from oddsmith.games import values
-from oddsmith.games.solvers import kernels, network
 from tests.games import brute
 
 GAMES = 20

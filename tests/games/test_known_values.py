@@ -92,7 +92,7 @@ def test_too_tangled_to_factor(monkeypatch):
     def scramble(x=1):
         return 1 + scramble((x * roll(Die([2, 3, 5])) + 1) % 2503) if x else 0
 
-    monkeypatch.setattr("oddsmith.games.solvers.sparse._FACTOR_WORK", 0)
+    monkeypatch.setattr("oddsmith.engine.sparse._FACTOR_WORK", 0)
     with allow(solver_steps=1000):
         solution = solve(scramble)
     # Every map is a permutation, so by Kac's lemma 0 comes round every 2,503 steps, by way of 1.

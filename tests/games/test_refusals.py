@@ -15,7 +15,7 @@ from oddsmith import (
     solve,
     state,
 )  # fmt: skip
-from oddsmith.games.solvers import kernels
+from oddsmith.engine import kernels
 
 
 @state
@@ -86,12 +86,12 @@ def test_games_with_no_value(rule, words):
 @pytest.mark.parametrize(
     ("rule", "limits", "words"),
     [
-        (counter, {"states": 500}, "500 states.*grows without end.*--simulate.*--limit states="),
-        (counter, {"moves": 500}, "--limit moves="),
+        (counter, {"states": 500}, "500 states.*grows without end.*--simulate.*allow.states="),
+        (counter, {"moves": 500}, "allow.moves="),
         (counter, {"long_game_states": 500}, "over 10,000 moves long"),
         (history, {}, "keep getting longer"),
         (strangers, {"states": 500}, "hero is an object that equals only itself"),
-        (petersburg, {"solver_steps": 1}, "--limit solver_steps="),
+        (petersburg, {"solver_steps": 1}, "allow.solver_steps="),
     ],
 )
 def test_games_past_a_limit(rule, limits, words):

@@ -6,7 +6,8 @@ from fractions import Fraction
 import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, chance, choose, d, roll, solve, state
-from oddsmith.games import graph, scout
+from oddsmith.games.explore import graph
+from oddsmith.games.explore import runaway as scout
 
 SCORES = {int: 1, float: 2, bool: 6}
 

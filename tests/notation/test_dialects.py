@@ -6,10 +6,10 @@ from itertools import product
 import pytest
 
 from oddsmith import OddsmithError, odds
-from oddsmith.notation.answers import compare
-from oddsmith.notation.dialects import DIALECTS
+from oddsmith.notation.compare import compare
 from oddsmith.notation.everyday import everyday_roll
-from oddsmith.notation.pasted import parse
+from oddsmith.notation.parse.chat_lines import parse
+from oddsmith.notation.parse.dialects import DIALECTS
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, odds, sample
 from oddsmith.errors import TextError
-from oddsmith.notation.answers import compare
-from oddsmith.notation.dialects import DIALECTS
+from oddsmith.notation.compare import compare
+from oddsmith.notation.parse.dialects import DIALECTS
 from oddsmith.report.result import report_of
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, sample
-from oddsmith.notation.dialects import dialect_named
-from oddsmith.notation.pasted import parse
-from oddsmith.notation.roller import Roller
+from oddsmith.notation.evaluate.roller import Roller
+from oddsmith.notation.parse.chat_lines import parse
+from oddsmith.notation.parse.dialects import dialect_named
 
 
 @pytest.mark.parametrize(

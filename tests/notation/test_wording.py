@@ -1,6 +1,6 @@
 import pytest
 
-from oddsmith.notation.answers import compare
+from oddsmith.notation.compare import compare
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from oddsmith import Stream, export
 from oddsmith.randomizers import Randomizer, bag
-from oddsmith.randomizers.shipping import file_name
+from oddsmith.randomizers.exports import file_name
 from oddsmith.randomizers.threefry import check_word
 from tests.randomizers.samples import EVERY
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from oddsmith import OddsmithError, Stream
-from oddsmith.randomizers import batch as batches
+from oddsmith.randomizers.runtime import batch as batches
 from tests.randomizers.samples import EVERY, hair_trigger
 
 PLAYERS = [0, 1, 2, 77, -1, 2**40, 2**63 + 5]
@@ -42,7 +42,7 @@ def test_a_compiled_batch_matches_single_draws(compiling, randomizer):
 
 def test_a_batch_runs_with_numba_switched_off(compiling, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    monkeypatch.setitem(sys.modules, "oddsmith.randomizers.kernels", None)
+    monkeypatch.setitem(sys.modules, "oddsmith.randomizers.runtime.kernels", None)
     assert_same_as_single_draws("deck:hits=2,misses=3", PLAYERS, 10)
 
 
@@ -76,7 +76,7 @@ def test_a_player_of_a_20_card_deck_takes_16_bytes():
         (lambda: Stream.batch("dice:50%", 0), "number of players"),
         (lambda: Stream.batch("dice:50%", []), "at least one player"),
         (lambda: Stream.batch("dice:50%", [1.5]), "A player must be a whole number"),
-        (lambda: Stream.batch("dice:50%", 10**30), "--limit batch_words"),
+        (lambda: Stream.batch("dice:50%", 10**30), "allow.batch_words"),
         (lambda: Stream.batch("dice:50%", 3)[3], "from 0 to 2"),
         (lambda: Stream.batch("prd:50%", 3).draw(rate=[0.1, 0.2]), "one for each of 3 players"),
         (lambda: Stream.batch("prd:50%", 2).draw(rate=np.array([0.5, 35])), "from 0% to 100%"),

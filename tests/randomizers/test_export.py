@@ -4,10 +4,10 @@ import pytest
 
 from oddsmith import OddsmithError, export, randomizer
 from oddsmith.randomizers import bag
+from oddsmith.randomizers.exports import SUFFIXES, file_name
+from oddsmith.randomizers.exports.js import JavaScript
+from oddsmith.randomizers.exports.translation import Translation
 from oddsmith.randomizers.mechanism import Blueprint, Mechanism
-from oddsmith.randomizers.shipping import SUFFIXES, file_name
-from oddsmith.randomizers.shipping.js import JavaScript
-from oddsmith.randomizers.translation import Translation
 from tests.randomizers.engines import TRICKY_TEXT
 
 
@@ -66,7 +66,7 @@ def test_a_frozen_copy_says_why_it_cannot_export(monkeypatch):
     def no_source(_):
         raise OSError
 
-    monkeypatch.setattr("oddsmith.randomizers.translation._parsed", no_source)
+    monkeypatch.setattr("oddsmith.randomizers.exports.translation._parsed", no_source)
     with pytest.raises(OddsmithError, match="this copy has none"):
         export("dice:50%", "c")
 

@@ -9,8 +9,8 @@ import pytest
 
 from oddsmith import OddsmithError
 from oddsmith.randomizers import bag, capped, cards, deck, entropy, pity, prd
+from oddsmith.randomizers.families.rates import with_rate
 from oddsmith.randomizers.machine import Follower, machine_of
-from oddsmith.randomizers.rates import with_rate
 from oddsmith.randomizers.spec import parse
 from tests.randomizers.samples import aim_assist, momentum, token_bag
 

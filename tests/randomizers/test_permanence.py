@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from oddsmith import Deck, Die, Stream, chance, d, randomizer, roll
-from oddsmith.randomizers.ordering import written
+from oddsmith.randomizers.families.custom_order import written
 from oddsmith.randomizers.spec import parse
 from tests.randomizers.samples import aim_assist, long_shot
 

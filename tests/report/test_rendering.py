@@ -30,7 +30,9 @@ def report_on(name, results=()):
         Chart(name, axis, axis, series, Band("band", [(name, 0, 2)]), [Guide(name, 1)]),
         HeatMap(name, axis, axis, axis, [(name, name, 0.5), ("b", name, -1)], 0),
     ]
-    return Report(name, blocks, "Exact.", lambda: results or [{"name": name}], notes=[name])
+    return Report(
+        name, blocks, "Exact.", lambda: results or [{"name": name, "doubts": []}], notes=[name]
+    )
 
 
 @pytest.mark.parametrize("width", [20, 33, 50, 80, 200])
@@ -66,7 +68,7 @@ def test_a_name_stays_text_everywhere(name, tmp_path):
     report, shown = report_on(name), name.replace("\x1b", "\\x1b")
     assert shown in render(report, Screen())
     assert "\x1b" not in render(report, Screen())
-    assert json.loads(json_text(report))["results"] == [{"name": name}]
+    assert json.loads(json_text(report))["results"] == [{"name": name, "doubts": []}]
     [_, [cell]] = csv.reader(io.StringIO(csv_text(report)))
     assert cell == ("'" if name == "=1+1" else "") + shown
     assert "<script" not in html.fragment(report, lambda _: "")

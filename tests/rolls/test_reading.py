@@ -79,7 +79,7 @@ def test_an_ods_file():
     ids=["xlsx", "ods"],
 )
 def test_a_workbook_that_would_fill_memory_is_refused(book):
-    assert "--limit sheet_cells" in refusal(book)
+    assert "allow(sheet_cells" in refusal(book)
 
 
 def test_a_workbook_is_measured_unpacked():

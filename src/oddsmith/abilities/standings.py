@@ -51,7 +51,7 @@ class Racer(Result):
         return self.win_first - self.win_last
 
     def _report(self) -> "Report":
-        from oddsmith.abilities.reporting.races import racer_report
+        from oddsmith.abilities.report.races import racer_report
 
         return racer_report(self)
 
@@ -65,7 +65,7 @@ class Race(Results[Racer]):
     _stances: tuple[Stance, ...] = field(default=(), repr=False)
 
     def _report(self) -> "Report":
-        from oddsmith.abilities.reporting.races import race_report
+        from oddsmith.abilities.report.races import race_report
 
         return race_report(self)
 
@@ -92,6 +92,6 @@ class Matrix(Results[Standing]):
     unsolved: Mapping[str, str] = field(default_factory=dict)
 
     def _report(self) -> "Report":
-        from oddsmith.abilities.reporting.races import matrix_report
+        from oddsmith.abilities.report.races import matrix_report
 
         return matrix_report(self)

@@ -100,6 +100,6 @@ class Balance(Results[Worth]):
     _notes: tuple[str, ...] = field(default=(), repr=False)
 
     def _report(self) -> "Report":
-        from oddsmith.abilities.reporting.balance import report
+        from oddsmith.abilities.report.balance import report
 
         return report(self)

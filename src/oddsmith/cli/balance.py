@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from oddsmith.cli.odds import dialect_option
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.report.result import Result
 
 
@@ -29,8 +29,8 @@ def game_options(command: Callable[..., Result]) -> Callable[..., Result]:
     @click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
     @wraps(command)
     def run(settings: tuple[str, ...], scheduler: str | None, **arguments: Any) -> Result:
-        from oddsmith.games.crew import dask_executor
-        from oddsmith.games.settings import parse_settings
+        from oddsmith.inputs.settings import parse_settings
+        from oddsmith.parallel import dask_executor
 
         chosen = parse_settings(settings)
         with dask_executor(scheduler) as executor:
@@ -39,7 +39,7 @@ def game_options(command: Callable[..., Result]) -> Callable[..., Result]:
     return run
 
 
-@click.command("balance")
+@click.command("balance", cls=Command)
 @analysis
 @game_options
 @click.option(
@@ -71,6 +71,6 @@ def command(cast: str, teams: tuple[str, ...], **options: Any) -> Result:
       oddsmith balance villains.py --track 40 --sweep bonus=1..6 --target +1
       oddsmith balance villains.py --track 40 --check 4..5.5
     """
-    from oddsmith.abilities import balance
+    from oddsmith.abilities.balance import balance
 
     return balance(cast, *teams, exact=wants_fractions(), **options)

@@ -2,11 +2,11 @@
 
 import click
 
-from oddsmith.cli.options import Whole, analysis
+from oddsmith.cli.options import Command, Whole, analysis
 from oddsmith.report.result import Result
 
 
-@click.command("cards")
+@click.command("cards", cls=Command)
 @analysis
 @click.argument("kinds", metavar="KIND=N...", nargs=-1, required=True)
 @click.option("--deck", type=Whole(), required=True, help="How many cards the whole deck has.")
@@ -29,6 +29,6 @@ def command(kinds: tuple[str, ...], deck: int, draw: int, want: tuple[str, ...])
       oddsmith cards aces=4 kings=4 --deck 52 --draw 5 --want "aces>=1" --want "kings>=1"
       oddsmith cards combo=4 tutors=3 --deck 40 --draw 5 --want "combo+tutors>=2"
     """
-    from oddsmith.dice import cards
+    from oddsmith.dice.cards.odds import cards
 
     return cards(kinds, deck=deck, draw=draw, want=want)

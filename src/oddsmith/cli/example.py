@@ -5,10 +5,11 @@ import shlex
 
 import click
 
+from oddsmith.cli.options import Command
 from oddsmith.report.cells import inert
 
 
-@click.command("example")
+@click.command("example", cls=Command)
 @click.argument("folder", type=click.Path(), default=".")
 def command(folder: str) -> None:
     """Copy out a cast of five abilities to start from.

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from oddsmith.cli.options import limited
+from oddsmith.cli.options import Command, limited
 from oddsmith.cli.output import guard_inputs
 from oddsmith.errors import OddsmithError
 from oddsmith.report.files import write_whole
 
 
-@click.command("export")
+@click.command("export", cls=Command)
 @click.argument("spec")
 @click.option("--lang", metavar="LANGUAGE", help="c, csharp, js, gdscript or lua.")
 @click.option("--name", metavar="NAME", help="The name of the class.  [default: Luck]")
@@ -33,7 +33,7 @@ def command(
       oddsmith export bag:I,O,T,S,Z,J,L,repeats=no --lang lua
       oddsmith export luck.py:aim_assist --lang gdscript
     """
-    from oddsmith.randomizers.shipping import SUFFIXES, export
+    from oddsmith.randomizers.exports import SUFFIXES, export
 
     by_suffix = {suffix: language for language, suffix in SUFFIXES.items()}
     lang = lang or by_suffix.get(Path(output or "").suffix.lower())

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.errors import OddsmithError
 from oddsmith.report.model import Report
 from oddsmith.report.result import Result, report_of
@@ -25,7 +25,7 @@ seed_option = click.option(
 _LIVE_FLAGS = ("die", "alpha", "tolerance", "seed")
 
 
-@click.command("fair")
+@click.command("fair", cls=Command)
 @analysis
 @click.argument("files", nargs=-1, type=click.Path(), metavar="[FILE]...")
 @click.option("--counts", metavar="A,B,...", help="How often each face came up, lowest first.")
@@ -74,15 +74,15 @@ def command(files: tuple[str, ...], live: bool, check: bool, **options: Any) -> 
 def _finished(
     files: tuple[str, ...], given: dict[str, Any]
 ) -> tuple[Result, list[tuple[str, str]]]:
-    from oddsmith.fairness import fair
+    from oddsmith.fairness.fair import fair
 
     verdicts = fair(*files, **given, exact=wants_fractions())
     return verdicts, [(verdict.name, verdict.verdict) for verdict in verdicts]
 
 
 def _live(files: tuple[str, ...], given: dict[str, Any]) -> tuple[Result, list[tuple[str, str]]]:
-    from oddsmith.fairness.journal import Journal, unused_path
-    from oddsmith.fairness.session import replies
+    from oddsmith.fairness.live.journal import Journal, unused_path
+    from oddsmith.fairness.live.session import replies
 
     if others := [f"--{name.removeprefix('read_')}" for name in given if name not in _LIVE_FLAGS]:
         raise OddsmithError(f"--live takes rolls as you type them, so leave out {listing(others)}.")

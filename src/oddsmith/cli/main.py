@@ -11,6 +11,8 @@ from typing import Any
 import click
 
 from oddsmith import __version__
+from oddsmith.advice import worded_for
+from oddsmith.command_line import CommandLine
 from oddsmith.errors import OddsmithError, unknown
 
 BAD_INPUT = 2
@@ -87,10 +89,12 @@ def run(arguments: list[str]) -> int:
     from oddsmith.cli.output import complain
 
     try:
-        status = oddsmith.main(arguments or ["--help"], "oddsmith", standalone_mode=False)
+        with worded_for(CommandLine()):
+            status = oddsmith.main(arguments or ["--help"], "oddsmith", standalone_mode=False)
         sys.stdout.flush()
     except OddsmithError as error:
-        complain(str(error))
+        with worded_for(CommandLine()):
+            complain(str(error))
         return BAD_INPUT
     except click.ClickException as error:
         complain(_misuse(error))

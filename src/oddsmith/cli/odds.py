@@ -4,7 +4,7 @@ import re
 
 import click
 
-from oddsmith.cli.options import analysis
+from oddsmith.cli.options import Command, analysis
 from oddsmith.errors import OddsmithError, TextError, quoted
 from oddsmith.report.result import Result
 
@@ -18,7 +18,7 @@ dialect_option = click.option(
 )
 
 
-class TakesRolls(click.Command):
+class TakesRolls(Command):
     """A command whose arguments may start with a minus, as `-d4+10` does."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -42,8 +42,8 @@ def quoting_advice(words: tuple[str, ...]) -> str:
 
 
 def _is_one_roll(words: tuple[str, ...], dialect: str | None) -> bool:
-    from oddsmith.notation.dialects import dialect_named
-    from oddsmith.notation.pasted import parse
+    from oddsmith.notation.parse.chat_lines import parse
+    from oddsmith.notation.parse.dialects import dialect_named
 
     try:
         parse(" ".join(words), dialect_named(dialect))
@@ -53,7 +53,7 @@ def _is_one_roll(words: tuple[str, ...], dialect: str | None) -> bool:
 
 
 def _dialects_starting(typed: str) -> list[str]:
-    from oddsmith.notation.dialects import DIALECTS
+    from oddsmith.notation.parse.dialects import DIALECTS
 
     return [name for name in DIALECTS if name.startswith(typed)]
 
@@ -84,7 +84,7 @@ def command(texts: tuple[str, ...], dialect: str | None, explain: bool) -> Resul
       oddsmith odds "5d10>7" --dialect roll20
       oddsmith odds 2d6kh1 --explain
     """
-    from oddsmith.notation.answers import compare
+    from oddsmith.notation.compare import compare
 
     try:
         return compare(texts, dialect=dialect, explain=explain)

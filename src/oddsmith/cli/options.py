@@ -2,18 +2,35 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from oddsmith.cli.output import guard_inputs, show
+from oddsmith.cli.output import Form, guard_inputs, show
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import allow
 from oddsmith.report.figures import as_whole
-from oddsmith.report.model import Report
+from oddsmith.report.model import Report, Text
 from oddsmith.report.progress import shown_on
 from oddsmith.report.result import Result, report_of
+from oddsmith.report.words import listing
+
+if TYPE_CHECKING:
+    from oddsmith.inputs.checks import Check
+
+
+class Command(click.Command):
+    """A command that refuses a flag given twice, where Click would keep only the last."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag in given:
+            takes_one = isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag)
+            if takes_one and given.count(flag) > 1 and not ctx.resilient_parsing:
+                raise OddsmithError(f"{flag.opts[0]} takes one value, and is given twice.")
+        return super().parse_args(ctx, args)
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest Click
@@ -26,6 +43,45 @@ class Whole(click.ParamType):  # type: ignore[type-arg]  # generic only in the n
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         return as_whole(value, param.opts[0] if param else "This", self.least)
+
+
+def _settings(_: click.Context, flag: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+    if not texts:
+        return {}
+    from oddsmith.inputs.settings import parse_settings
+
+    return parse_settings(texts, str(flag.name))
+
+
+# Each gives the command the library's keyword: `settings`, `sweep` and `percentile`.
+set_option = click.option(
+    "--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings,
+    help="Give a parameter a value.",
+)  # fmt: skip
+sweep_option = click.option(
+    "--sweep", metavar="NAME=1..6", multiple=True,
+    help="Try each value of a parameter. Repeat it to try every combination.",
+)  # fmt: skip
+percentile_option = click.option(
+    "--percentile", metavar="N", multiple=True,
+    help="Also give the result that N% of the time is not exceeded.",
+)  # fmt: skip
+
+
+def check_option(usual_key: str = "", example: str = "mean=4..5") -> Callable[[Any], Any]:
+    """Adds `--check`, which `analysis` applies to the results. The command never sees it."""
+
+    def read(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> object:
+        if not texts:
+            return ()
+        from oddsmith.inputs.checks import read_checks
+
+        return read_checks(texts, usual_key)
+
+    return click.option(
+        "--check", "checks", metavar="KEY=LOW..HIGH", multiple=True, callback=read,
+        help=f"Exit with 1 if a figure is outside a band, such as {example}.",
+    )  # fmt: skip
 
 
 def limited(command: Callable[..., None]) -> Callable[..., None]:
@@ -46,6 +102,7 @@ def analysis(command: Callable[..., Result | Report]) -> Callable[..., None]:
     own_flags = vars(command).pop("__click_params__", [])
 
     @limited
+    @click.option("--full", is_flag=True, help="Show the whole report.")
     @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
     @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
     @click.option("--exact", is_flag=True, help="Show fractions where a figure is exact.")
@@ -53,7 +110,9 @@ def analysis(command: Callable[..., Result | Report]) -> Callable[..., None]:
         "--plot", type=click.Path(), metavar="FILE", help="Draw a .svg, .png, .pdf or .html."
     )
     @wraps(command)
-    def run(as_json: bool, as_csv: bool, exact: bool, plot: str | None, **arguments: Any) -> None:
+    def run(
+        as_json: bool, as_csv: bool, exact: bool, full: bool, plot: str | None, **arguments: Any
+    ) -> None:
         if as_json and as_csv:
             raise OddsmithError("Choose one of --json and --csv: both print to the same place.")
         if plot is not None:
@@ -61,13 +120,24 @@ def analysis(command: Callable[..., Result | Report]) -> Callable[..., None]:
 
             check_plot_name(plot)
             guard_inputs(plot, arguments.values())
+        checks = arguments.pop("checks", ())
         answer = command(**arguments)
         report = answer if isinstance(answer, Report) else report_of(answer)
-        show(report, "json" if as_json else "csv" if as_csv else "text", exact, plot)
+        form: Form = "json" if as_json else "csv" if as_csv else "text"
+        show(_checked(report, checks) if checks else report, form, exact, plot, full)
 
     # Click lists flags last applied first, and a command's own should lead.
     vars(run)["__click_params__"] += own_flags
     return run
+
+
+def _checked(report: Report, checks: "tuple[Check, ...]") -> Report:
+    from oddsmith.inputs.checks import failure_text, failures
+
+    if found := failures(checks, report.results()):
+        return replace(report, failure=f"{report.failure} {failure_text(found)}".strip())
+    passed = Text(f"The check passes: {listing(checks)}.")
+    return replace(report, blocks=[passed, *report.blocks])
 
 
 def wants_fractions() -> bool:

@@ -13,6 +13,8 @@ from oddsmith.errors import OddsmithError
 from oddsmith.report.model import Report
 from oddsmith.report.terminal import paragraph, render, screen_of
 
+Form = Literal["text", "json", "csv"]
+
 FAILED_CHECK = 1
 
 _ENDLESS_WORD = re.compile(r"(?<!\S)(\S{60})\S{400,}")  # longer than any real path
@@ -20,13 +22,14 @@ _ENDLESS_WORD = re.compile(r"(?<!\S)(\S{60})\S{400,}")  # longer than any real p
 
 def show(
     report: Report,
-    form: Literal["text", "json", "csv"] = "text",
+    form: Form = "text",
     exact: bool = False,
     plot: str | None = None,
+    full: bool = False,
 ) -> None:
     """Print a report. All of it is made first, so that a refusal leaves stdout empty."""
     if form == "text":
-        text = render(report, screen_of(sys.stdout), exact) + "\n"
+        text = render(report, screen_of(sys.stdout), exact, full) + "\n"
     else:
         from oddsmith.report.data import csv_text, json_text
 
@@ -34,7 +37,9 @@ def show(
     if plot is not None:
         from oddsmith.report.images import save_plot
 
-        save_plot(report, plot, exact)
+        save_plot(report, plot, exact, full)
+    for doubt in report.doubts if form != "text" else ():
+        _aside("Doubt:", str(doubt), "warning")
     for words in report.notes:
         note(words)
     if form == "csv":

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from oddsmith.cli.fair import alpha_option, seed_option
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.errors import OddsmithError
 from oddsmith.report.files import write_whole
 from oddsmith.report.model import Report
 from oddsmith.report.result import Result, report_of
 
 
-@click.command("plan")
+@click.command("plan", cls=Command)
 @analysis
 @click.argument("die")
 @click.option(
@@ -51,7 +51,8 @@ def command(
       oddsmith plan d6 --rolls 100 --plot power.svg
       oddsmith plan d20 --rolls 200 --sheet --output sheet.html
     """
-    from oddsmith import fairness
+    from oddsmith.fairness.plan import plan
+    from oddsmith.fairness.tally_sheet import tally_sheet
 
     if not sheet:
         if output is not None:
@@ -59,16 +60,14 @@ def command(
                 "--output saves a tally sheet, so add --sheet. For a chart: --plot."
             )
         exact = wants_fractions()
-        return fairness.plan(
-            die, bias=bias, rolls=rolls, power=power, alpha=alpha, exact=exact, seed=seed
-        )
+        return plan(die, bias=bias, rolls=rolls, power=power, alpha=alpha, exact=exact, seed=seed)
     if bias or power is not None:
         if rolls is not None or not bias:
             raise OddsmithError(
                 "Size a sheet with --rolls, or with --bias (and --power), not both."
             )
-        rolls = fairness.plan(die, bias=bias, power=power, alpha=alpha, seed=seed)[0].rolls
-    blank = fairness.tally_sheet(die, rolls=rolls, alpha=alpha)
+        rolls = plan(die, bias=bias, power=power, alpha=alpha, seed=seed)[0].rolls
+    blank = tally_sheet(die, rolls=rolls, alpha=alpha)
     if output is None:
         return blank
     if (ending := Path(output).suffix.lower()) not in (".html", ".txt"):

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from oddsmith.cli.balance import game_options
-from oddsmith.cli.options import analysis
+from oddsmith.cli.options import Command, analysis
 from oddsmith.report.result import Result
 
 
-@click.command("race")
+@click.command("race", cls=Command)
 @analysis
 @game_options
 @click.option("--matrix", is_flag=True, help="Race the teams two at a time, in both seats.")
@@ -26,6 +26,6 @@ def command(cast: str, teams: tuple[str, ...], **options: Any) -> Result:
       oddsmith race villains.py firefly+falcone riddler+bane falcone --track 40
       oddsmith race villains.csv --track 40 --plot matrix.png
     """
-    from oddsmith.abilities import race
+    from oddsmith.abilities.race import race
 
     return race(cast, *teams, **options)

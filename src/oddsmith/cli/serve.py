@@ -4,10 +4,10 @@ import threading
 
 import click
 
-from oddsmith.cli.options import Whole, limited
+from oddsmith.cli.options import Command, Whole, limited
 
 
-@click.command("serve")
+@click.command("serve", cls=Command)
 @limited
 @click.argument("file", type=click.Path(), required=False)
 @click.option("--port", type=Whole(0), help="The port to listen on.  [default: 8620 if it is free]")

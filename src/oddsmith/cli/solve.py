@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.report.result import Result
 
 
-@click.command("solve")
+@click.command("solve", cls=Command)
 @analysis
 @click.argument("rule", metavar="FILE:RULE")
 @click.option("--set", "settings", metavar="ARG=VALUE", multiple=True, help="Set an argument.")
@@ -40,12 +40,12 @@ def command(
       oddsmith solve rules.py:round_the_board --long-run --plot board.svg
       oddsmith solve rules.py:double_or_nothing --sweep bonus=0..6 --target 6
     """
-    from oddsmith.games import solve
-    from oddsmith.games.crew import dask_executor
-    from oddsmith.games.settings import parse_settings
+    from oddsmith.games.solve import solve
+    from oddsmith.inputs.settings import parse_settings
+    from oddsmith.parallel import dask_executor
 
     options["exact"] = wants_fractions()
-    options["at"] = parse_settings(at, "--at")
+    options["at"] = parse_settings(at, "at")
     with dask_executor(scheduler) as executor:
         answer: Result = solve(rule, parse_settings(settings), executor=executor, **options)
     return answer

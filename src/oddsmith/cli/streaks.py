@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.report.result import Result
 
 
@@ -22,7 +22,7 @@ def player_base(command: Callable[..., Result]) -> Callable[..., Result]:
     return command
 
 
-@click.command("streaks")
+@click.command("streaks", cls=Command)
 @analysis
 @click.argument("specs", metavar="SPEC...", nargs=-1, required=True)
 @click.option("--run", type=Whole(), required=True, help="How many misses in a row make a run.")
@@ -60,6 +60,6 @@ def command(specs: tuple[str, ...], hit: tuple[str, ...], **options: Any) -> Res
       oddsmith streaks pity:0.6%,soft=74,step=6%,hard=90 --run 80 --hits 7
       oddsmith streaks dice:50% prd:50% --run 8 --sweep 10%..90%:10%
     """
-    from oddsmith.forecast import streaks
+    from oddsmith.forecast.streaks import streaks
 
     return streaks(*specs, hit=hit or None, exact=wants_fractions(), **options)

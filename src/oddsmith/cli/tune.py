@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from oddsmith.cli.options import Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
 from oddsmith.cli.streaks import player_base
 from oddsmith.report.result import Result
 
 
-@click.command("tune")
+@click.command("tune", cls=Command)
 @analysis
 @click.argument("rate")
 @click.option("--longest", type=Whole(least=0), help="The most misses in a row to allow.")
@@ -32,6 +32,6 @@ def command(rate: str, **options: Any) -> Result:
       oddsmith tune 75% --run 6 --frustrated 1%
       oddsmith tune 50% --run 10 --frustrated 500 --players 100000 --draws 5000
     """
-    from oddsmith.forecast import tune
+    from oddsmith.forecast.tuning.tune import tune
 
     return tune(rate, exact=wants_fractions(), **options)

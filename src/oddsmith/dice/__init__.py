@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 from oddsmith.dice.die import Die, d
 
-__all__ = ["Deck", "Die", "Pool", "cards", "d"]
+__all__ = ["Deck", "Die", "Pool", "d"]
 
 if TYPE_CHECKING:
-    from oddsmith.dice.card_odds import cards
     from oddsmith.dice.deck import Deck
     from oddsmith.dice.pool import Pool
 else:
     # These load on first use, so that plain dice start fast.
-    _HOMES = {"Deck": "deck", "Pool": "pool", "cards": "card_odds"}
+    _HOMES = {"Deck": "deck", "Pool": "pool"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

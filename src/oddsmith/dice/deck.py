@@ -6,14 +6,14 @@ from math import comb
 from types import MappingProxyType
 from typing import Any
 
+from oddsmith.dice.cards.hands import Hands, hands_until
 from oddsmith.dice.cost import afford, effort
 from oddsmith.dice.die import Die, die_of
+from oddsmith.dice.distribution.ways import Ways, Weights, tally
 from oddsmith.dice.faces import as_change, listed_items
-from oddsmith.dice.hands import Hands, hands_until
-from oddsmith.dice.modifiers import Cards, Recipe
 from oddsmith.dice.outcomes import Outcome, as_outcome, as_test
 from oddsmith.dice.pool import Pool, pool_of
-from oddsmith.dice.ways import Ways, Weights, tally
+from oddsmith.dice.pools.modifiers import Cards, Recipe
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_whole, figure
 from oddsmith.report.words import count_of

@@ -10,13 +10,10 @@ from numbers import Number
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from oddsmith.dice import arithmetic, comparisons, explosions, sums
 from oddsmith.dice.cost import afford, one_budget
-from oddsmith.dice.faces import as_change, whole_weights
-from oddsmith.dice.outcomes import Outcome, all_numbers, as_test, is_number
-from oddsmith.dice.symbols import as_symbols
-from oddsmith.dice.tails import DIE_TAIL
-from oddsmith.dice.ways import (
+from oddsmith.dice.distribution import arithmetic, comparisons, explosions, sums
+from oddsmith.dice.distribution.tails import DIE_TAIL
+from oddsmith.dice.distribution.ways import (
     Ways,
     conditioned,
     constant,
@@ -28,6 +25,9 @@ from oddsmith.dice.ways import (
     tally,
     with_unknown_tail,
 )
+from oddsmith.dice.faces import as_change, whole_weights
+from oddsmith.dice.outcomes import Outcome, all_numbers, as_test, is_number
+from oddsmith.dice.symbols import as_symbols
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_fraction, as_whole
 from oddsmith.report.result import Result
@@ -264,7 +264,7 @@ class Die(Result):
         return f"Die({{{', '.join(f'{quoted(x)}: {w}' for x, w in self.weights.items())}}})"
 
     def _report(self) -> "Report":
-        from oddsmith.dice.reporting import report
+        from oddsmith.dice.report.dice import report
 
         return report([("This roll", self)])
 

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.report.figures import as_fraction, exact_text, figure
+from oddsmith.report.figures import as_fraction, plain_number
 from oddsmith.report.result import Result
 
 # Anything hashable. The arithmetic that is done on it is the user's to choose.
@@ -67,10 +67,7 @@ def outcome_text(outcome: Outcome) -> str:
     if isinstance(outcome, bool):
         return "yes" if outcome else "no"
     if is_number(outcome):
-        if abs(outcome) >= 10**15 or outcome.denominator >= 10**15:
-            return figure(outcome)
-        is_decimal = outcome.denominator > 1 and 1000 % outcome.denominator == 0
-        return figure(outcome, 3) if is_decimal else exact_text(outcome)
+        return plain_number(outcome)
     if type(outcome) is tuple:
         return f"({', '.join(map(outcome_text, outcome))})"
     if isinstance(outcome, frozenset):

@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any, Literal, NoReturn
 
-from oddsmith.dice import patterns
-from oddsmith.dice.arranging import arranged
 from oddsmith.dice.cost import one_budget
 from oddsmith.dice.die import NOT_SUMMED, Die, die_of, ways_of
+from oddsmith.dice.distribution.sums import check_counts
+from oddsmith.dice.distribution.ways import in_order, with_unknown_tail
 from oddsmith.dice.faces import as_change, listed_items
-from oddsmith.dice.modifiers import (
+from oddsmith.dice.outcomes import Outcome, Test, as_outcome, as_test
+from oddsmith.dice.pools import patterns
+from oddsmith.dice.pools.apply_modifiers import arranged
+from oddsmith.dice.pools.face_sweep import Step, afford_sweep, kept_rolls, sweep
+from oddsmith.dice.pools.modifiers import (
     Clamp,
     Dice,
     Explode,
@@ -25,12 +29,8 @@ from oddsmith.dice.modifiers import (
     Score,
     most_dice,
 )
-from oddsmith.dice.outcomes import Outcome, Test, as_outcome, as_test
-from oddsmith.dice.sources import PoolSource, Source, Together, faces_of
-from oddsmith.dice.sums import check_counts
-from oddsmith.dice.sweeps import Step, afford_sweep, kept_rolls, sweep
-from oddsmith.dice.totals import total
-from oddsmith.dice.ways import in_order, with_unknown_tail
+from oddsmith.dice.pools.sources import PoolSource, Source, Together, faces_of
+from oddsmith.dice.pools.totals import total
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import MODIFIERS
 from oddsmith.report.figures import as_fraction, as_whole

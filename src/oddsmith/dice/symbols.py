@@ -7,7 +7,7 @@ from math import comb, prod
 from typing import Any
 
 from oddsmith.dice.cost import afford, effort
-from oddsmith.dice.ways import Ways, Weights, with_unknown_tail
+from oddsmith.dice.distribution.ways import Ways, Weights, with_unknown_tail
 from oddsmith.errors import OddsmithError, quoted
 
 

@@ -48,6 +48,6 @@ class Plans(Results[Plan]):
     notes: tuple[str, ...] = ()
 
     def _report(self) -> Report:
-        from oddsmith.fairness.reporting.plans import report
+        from oddsmith.fairness.report.plans import report
 
         return report(self.items, self._question, self._wanted, self.notes)

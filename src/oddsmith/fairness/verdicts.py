@@ -74,7 +74,7 @@ class Verdicts(Results[Verdict]):
     _explain: bool = field(default=False, repr=False)
 
     def _report(self) -> Report:
-        from oddsmith.fairness.reporting.verdicts import report
+        from oddsmith.fairness.report.verdicts import report
 
         return report(self.items, self.notes, explain=self._explain)
 

@@ -6,11 +6,11 @@ from math import ceil, pi, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.forecast.pairs import Pairs
+from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
+from oddsmith.forecast.chain.run_embedding import Pairs
+from oddsmith.forecast.chain.walks import expm1, log1p
+from oddsmith.forecast.chain.work import Work
 from oddsmith.forecast.question import Question
-from oddsmith.forecast.spread import Chance, Spread, spread_of
-from oddsmith.forecast.walks import expm1, log1p
-from oddsmith.forecast.work import Work
 
 MOST_RUNS = 10**12  # past this, a float cannot place a count within its spread
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from oddsmith.forecast.chain.counts import Chance, Spread
 from oddsmith.forecast.question import Question
-from oddsmith.forecast.spread import Chance, Spread
 from oddsmith.report.result import Result, Results
 
 if TYPE_CHECKING:
@@ -80,6 +80,6 @@ class Forecasts(Results[Forecast]):
     _notes: tuple[str, ...] = field(default=(), repr=False)
 
     def _report(self) -> "Report":
-        from oddsmith.forecast.reporting import forecast_report
+        from oddsmith.forecast.report.forecast import forecast_report
 
         return forecast_report(self)

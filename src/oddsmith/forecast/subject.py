@@ -7,16 +7,16 @@ from functools import cached_property, partial
 from math import isclose
 from typing import TypeVar
 
-from oddsmith.forecast.exploring import chain_of
-from oddsmith.forecast.long_run import LongRun, long_run
-from oddsmith.forecast.pairs import Pairs
+from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
+from oddsmith.forecast.chain.explore import chain_of
+from oddsmith.forecast.chain.long_run import LongRun, long_run
+from oddsmith.forecast.chain.run_embedding import Pairs
+from oddsmith.forecast.chain.runs import ERROR, Runs
+from oddsmith.forecast.chain.waits import tries_for, wait_between_hits
+from oddsmith.forecast.chain.work import Work, optional, required
 from oddsmith.forecast.players import MOST_RUNS, players_meeting, runs_in_all
 from oddsmith.forecast.question import Question
 from oddsmith.forecast.results import Forecast, Lucky
-from oddsmith.forecast.runs import ERROR, Runs
-from oddsmith.forecast.spread import Chance, Spread, spread_of
-from oddsmith.forecast.waits import tries_for, wait_between_hits
-from oddsmith.forecast.work import Work, optional, required
 from oddsmith.limits import FORECAST_WORK
 from oddsmith.randomizers import Randomizer
 from oddsmith.randomizers.machine import machine_of

@@ -1,5 +1,1 @@
-"""Solvers for rules: chains, one-player decisions and two-player games, on one graph."""
-
-from oddsmith.games.solving import solve
-
-__all__ = ["solve"]
+"""Solving a rule: its value, its best play and the distribution of its result."""

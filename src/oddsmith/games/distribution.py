@@ -6,12 +6,13 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
-from oddsmith.dice import Die, reporting
+from oddsmith.dice import Die
 from oddsmith.dice.die import partial_die
+from oddsmith.dice.report import dice as reporting
+from oddsmith.engine.linear import OverBudgetError
 from oddsmith.errors import OddsmithError
-from oddsmith.games.endings import is_amount
+from oddsmith.games.explore.endings import is_amount
 from oddsmith.games.flow import Flow, flow_exactly, flow_in_floats
-from oddsmith.games.linear import OverBudgetError
 from oddsmith.games.worths import Values
 from oddsmith.report.figures import Figure, Percent
 from oddsmith.report.model import Block, Cell, Record, Table, Text

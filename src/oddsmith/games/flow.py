@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from oddsmith.games.board import END, ONWARD, Floats, Ints, Mask, Payoff
-from oddsmith.games.endings import is_amount, is_text
-from oddsmith.games.linear import ONE, ZERO, Budget, Equations, Row, to_fmpq, to_fraction
+from oddsmith.engine.linear import ONE, ZERO, Budget, Equations, Row, to_fmpq, to_fraction
+from oddsmith.engine.model import END, ONWARD, Floats, Ints, Mask, Payoff
+from oddsmith.games.explore.endings import is_amount, is_text
 from oddsmith.games.worths import Values
 from oddsmith.limits import SOLVER_STEPS
 from oddsmith.report.progress import progress
@@ -165,7 +165,7 @@ def flow_in_floats(flow: Flow) -> Chances:
 
 def _routes(flow: Flow) -> tuple[Callable[[Floats], Floats], list[_Route]]:
     """From arrivals to visits along the edges that leave the tally alone; and the other edges."""
-    from oddsmith.games.solvers.sparse import solver
+    from oddsmith.engine.sparse import solver
 
     board, place = flow.board, np.cumsum(flow.moving) - 1
     sources, targets, chances = place[board.source], place[board.target], board.float_chances()

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.engine.model import LUCK, Ints, offsets
 from oddsmith.errors import unknown
-from oddsmith.games.board import LUCK, Ints, offsets
 from oddsmith.games.worths import Values
 from oddsmith.rules.forks import Event, Fork, Player, story
 from oddsmith.rules.states import parameters_of, unsigned
@@ -73,7 +73,7 @@ class Policy:
     @cached_property
     def words(self) -> list[str]:
         """A short sentence for each line of the rule that makes a choice."""
-        from oddsmith.games.wording.advice import advice
+        from oddsmith.games.report.advice import advice
 
         return advice(self._lines)
 

@@ -13,9 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.errors import OddsmithError
-from oddsmith.games.board import END, Ints
-from oddsmith.games.linear import (
+from oddsmith.engine.linear import (
     ZERO,
     Budget,
     Equations,
@@ -24,6 +22,8 @@ from oddsmith.games.linear import (
     to_fmpq,
     to_fraction,
 )
+from oddsmith.engine.model import END, Ints
+from oddsmith.errors import OddsmithError
 from oddsmith.games.worths import Values
 from oddsmith.limits import SOLVER_STEPS
 
@@ -99,6 +99,6 @@ def _exactly(size: int, rows: Ints, columns: Ints, chances: Numbers) -> Solve:
 
 
 def _in_floats(size: int, rows: Ints, columns: Ints, chances: Numbers) -> Solve:
-    from oddsmith.games.solvers.sparse import solver
+    from oddsmith.engine.sparse import solver
 
     return solver(size, rows, columns, chances)

@@ -11,8 +11,8 @@ from oddsmith.dice import Die
 from oddsmith.dice.outcomes import ordered
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.games.distribution import Distribution, distribution
-from oddsmith.games.endings import is_text
-from oddsmith.games.graph import Graph
+from oddsmith.games.explore.endings import is_text
+from oddsmith.games.explore.graph import Graph
 from oddsmith.games.policy import Policy, matching_states
 from oddsmith.games.shares import LongRun, long_run
 from oddsmith.games.values import evaluate
@@ -77,7 +77,7 @@ class Solution(Result):
         return long_run(self._values)
 
     def _report(self) -> Report:
-        from oddsmith.games.wording.reporting import report
+        from oddsmith.games.report.solution import report
 
         return report(self)
 

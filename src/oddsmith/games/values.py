@@ -6,14 +6,14 @@ from math import inf, nan, ulp
 
 import numpy as np
 
+from oddsmith.engine.bounds import Estimate, estimate
+from oddsmith.engine.components import lasting, parts_of
+from oddsmith.engine.exact import ROUNDING, ExactSolver, UnsettledError
+from oddsmith.engine.linear import Budget, OverBudgetError, to_fraction
+from oddsmith.engine.stalls import estimate_with_stalls, idle_edges
 from oddsmith.errors import quoted
-from oddsmith.games.endings import is_text
-from oddsmith.games.graph import Graph
-from oddsmith.games.linear import Budget, OverBudgetError, to_fraction
-from oddsmith.games.solvers.bounded import Estimate, estimate
-from oddsmith.games.solvers.exact import ROUNDING, ExactSolver, UnsettledError
-from oddsmith.games.solvers.loops import lasting, parts_of
-from oddsmith.games.solvers.stalls import estimate_with_stalls, idle_edges
+from oddsmith.games.explore.endings import is_text
+from oddsmith.games.explore.graph import Graph
 from oddsmith.games.worths import Values
 from oddsmith.limits import SOLVER_STEPS
 from oddsmith.rules.states import unsigned

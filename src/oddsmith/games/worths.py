@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.games.board import END, Ints, Mask
-from oddsmith.games.graph import Graph
-from oddsmith.games.linear import to_fraction
-from oddsmith.games.solvers.loops import Parts, closed_nodes, parts_of
-from oddsmith.games.solvers.network import Network
+from oddsmith.engine.components import Parts, closed_nodes, parts_of
+from oddsmith.engine.iterate import Network
+from oddsmith.engine.linear import to_fraction
+from oddsmith.engine.model import END, Ints, Mask
+from oddsmith.games.explore.graph import Graph
 from oddsmith.rules.replay import Cut
 from oddsmith.rules.states import Call
 

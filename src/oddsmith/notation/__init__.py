@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from oddsmith.notation.evaluation import odds
+from oddsmith.notation.evaluate.exact import odds
 
 __all__ = ["odds", "sample"]
 
 if TYPE_CHECKING:
-    from oddsmith.notation.sampling import sample
+    from oddsmith.notation.samples import sample
 else:
 
     def __getattr__(name: str) -> object:
         if name != "sample":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from oddsmith.notation.sampling import sample  # on first use, so that odds starts fast
+        from oddsmith.notation.samples import sample  # on first use, so that odds starts fast
 
         return sample

@@ -5,7 +5,7 @@ It gives the tree that the parser would, and leaves every mistake for the parser
 
 import re
 
-from oddsmith.notation.dialects import Dialect
+from oddsmith.notation.parse.dialects import Dialect
 from oddsmith.notation.tree import Chain, Dice, Keep, Link, Node, Number, Which
 
 _EVERYDAY = re.compile(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.limits import allow
-from oddsmith.notation.dialects import DIALECTS, OURS, Dialect
-from oddsmith.notation.evaluation import evaluate
-from oddsmith.notation.pasted import Parsed, other_readings
+from oddsmith.notation.evaluate.exact import evaluate
+from oddsmith.notation.parse.chat_lines import Parsed, other_readings
+from oddsmith.notation.parse.dialects import DIALECTS, OURS, Dialect
+from oddsmith.notation.report.reading import reading, step
 from oddsmith.notation.tree import Clamp, Dice, Explode, Number, Shift, walk
-from oddsmith.notation.wording import reading, step
 from oddsmith.report.words import listing
 
 _A_GLANCE = 50_000  # steps of dice arithmetic, or a few thousandths of a second
@@ -68,7 +68,9 @@ def _idle_modifiers(parsed: Parsed) -> Iterator[str]:
     for dice in walk(parsed.tree):
         if not isinstance(dice, Dice) or not dice.modifiers or dice.rolled_sides:
             continue
-        from oddsmith.notation.terms import telling_faces  # a plain roll starts faster without
+        from oddsmith.notation.parse.terms import (
+            telling_faces,  # a plain roll starts faster without
+        )
 
         faces = telling_faces(dice)
         for modifier in dice.modifiers:

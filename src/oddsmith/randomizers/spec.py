@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
-from oddsmith.randomizers.bags import NUMBER, SETTING_LIKE, bag
-from oddsmith.randomizers.counters import breaker, capped, dice, entropy, pity, prd
-from oddsmith.randomizers.custom import from_file
-from oddsmith.randomizers.decks import cards, deck, split
 from oddsmith.randomizers.definition import Item, Randomizer
+from oddsmith.randomizers.families.bags import NUMBER, SETTING_LIKE, bag
+from oddsmith.randomizers.families.counters import breaker, capped, dice, entropy, pity, prd
+from oddsmith.randomizers.families.custom import from_file
+from oddsmith.randomizers.families.decks import cards, deck, split
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import listing
 

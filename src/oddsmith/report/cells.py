@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from oddsmith.advice import Option
 from oddsmith.report.figures import Figure, Percent, exact_text, figure
 from oddsmith.report.model import Bar, Cell, Table
 
@@ -54,7 +55,8 @@ def column_text(column: Sequence[Cell], exact: bool) -> list[str]:
 def caption_of(table: Table, exact: bool) -> str:
     cells = (cell for row in table.rows for cell in row)
     if exact and any(_too_long(getattr(cell, "value", cell)) for cell in cells):
-        return f"{table.caption} Fractions too long to show are whole in --json and --csv.".strip()
+        where = f"{Option('json', True)} and {Option('csv', True)}"
+        return f"{table.caption} Fractions too long to show are whole in {where}.".strip()
     return table.caption
 
 

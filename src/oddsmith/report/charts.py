@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from math import ceil, floor, inf, log10
 from typing import Any
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.report.cells import inert
 from oddsmith.report.figures import Number, figure, percent
@@ -304,4 +305,5 @@ def _float(value: Number) -> float:
     try:
         return float(value)
     except OverflowError:
-        raise OddsmithError(f"{figure(value)} is too large to draw. Use --csv instead.") from None
+        problem = f"{figure(value)} is too large to draw. Use {Option('csv', True)} instead."
+        raise OddsmithError(problem) from None

@@ -18,8 +18,13 @@ _NUMBER = re.compile(r"-\d+([./]\d+)?")
 
 
 def json_text(report: Report, exact: bool = False) -> str:
-    results = [_plain(result, exact) for result in report.results()]
+    results = [_plain(_with_doubts(result, report), exact) for result in report.results()]
     return json.dumps({"results": results})
+
+
+def _with_doubts(result: Record, report: Report) -> Record:
+    doubts = [doubt for doubt in report.doubts if doubt.about in ("", result.get("name"))]
+    return {**result, "doubts": list(map(str, doubts))}
 
 
 def records(report: Report, exact: bool = False) -> list[dict[str, object]]:

@@ -73,6 +73,14 @@ def exact_text(value: int | Fraction) -> str:
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
 
 
+def plain_number(value: int | Fraction) -> str:
+    """`7`, `3.5` or `1/3`: a decimal where that is short and exact."""
+    if abs(value.numerator) >= 10**15 * value.denominator or value.denominator >= 10**15:
+        return figure(value)
+    is_decimal = value.denominator > 1 and 1000 % value.denominator == 0
+    return figure(value, 3) if is_decimal else exact_text(value)
+
+
 def as_fraction(value: object, what: str = "A number") -> Fraction:
     """The number that a user meant: 0.3 is 3/10, and text may be `25%`, `1/3` or `1e6`."""
     if isinstance(value, Fraction):

@@ -4,7 +4,19 @@ from collections.abc import Callable
 from html import escape
 
 from oddsmith.report.cells import caption_of, column_text, columns_of, holds_numbers, inert
-from oddsmith.report.model import Bar, Block, Bullets, Cell, Picture, Report, Table, Text, Verbatim
+from oddsmith.report.forms import left_out, short
+from oddsmith.report.model import (
+    Bar,
+    Block,
+    Bullets,
+    Cell,
+    More,
+    Picture,
+    Report,
+    Table,
+    Text,
+    Verbatim,
+)
 
 _LONGEST_UNBROKEN = 24
 
@@ -16,6 +28,8 @@ STYLE = """
 .oddsmith .quiet, .oddsmith .note { font-size: .9em; opacity: .8; }
 .oddsmith .warning, .oddsmith .note { border-left: 3px solid #e69f00; padding-left: .7em; }
 .oddsmith .note { border-color: #8888; }
+.oddsmith .doubt { background: #e69f0026; border-left: 4px solid #e69f00; padding: .4em .7em; }
+.oddsmith summary { cursor: pointer; margin: 1em 0; }
 .oddsmith p, .oddsmith li { overflow-wrap: anywhere; white-space: pre-wrap; }
 .oddsmith .scroll, .oddsmith pre { overflow-x: auto; }
 .oddsmith table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -32,18 +46,17 @@ STYLE = """
 """
 
 
-def fragment(
-    report: Report,
-    draw: Callable[[Picture], str],
-    exact: bool = False,
-    reword: Callable[[str], str] = str,
-) -> str:
-    """`draw` gives the markup that stands for a chart, and `reword` may change the prose."""
+def fragment(report: Report, draw: Callable[[Picture], str], exact: bool = False) -> str:
+    """The short form, with the rest folded beneath it. `draw` gives the markup for a chart."""
+    shown = [_block(block, draw, exact) for block in short(report).blocks]
+    rest = "".join(_block(block, draw, exact) for block in left_out(report))
     parts = [
         _paragraph(report.headline, "headline"),
-        *(_block(block, draw, exact, reword) for block in report.blocks),
-        *(_paragraph(reword(note), "note") for note in report.notes),
-        _paragraph(reword(report.method), "quiet"),
+        *(_paragraph(str(doubt), "doubt") for doubt in report.doubts),
+        *shown,
+        f"<details><summary>The rest of the report</summary>{rest}</details>" if rest else "",
+        *(_paragraph(note, "note") for note in report.notes),
+        _paragraph(report.method, "quiet"),
     ]
     # Jupyter would take whatever lies between two dollar signs for mathematics.
     return f'<div class="oddsmith tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
@@ -68,22 +81,22 @@ def _paragraph(words: str, kind: str) -> str:
     return f'<p class="{kind}">{_text(words)}</p>' if words else ""
 
 
-def _block(
-    block: Block, draw: Callable[[Picture], str], exact: bool, reword: Callable[[str], str]
-) -> str:
+def _block(block: Block, draw: Callable[[Picture], str], exact: bool) -> str:
     match block:
         case Text():
-            return _paragraph(reword(block.words), block.tone)
+            return _paragraph(block.words, block.tone)
         case Bullets():
-            items = (f"<li>{_text(reword(item))}</li>" for item in block.items)
+            items = (f"<li>{_text(item)}</li>" for item in block.items)
             body = f"<ul>{''.join(items)}</ul>"
         case Verbatim():
             body = f"<pre>{_text(block.lines)}</pre>"
         case Table():
-            body = _table(block, exact) + _paragraph(reword(caption_of(block, exact)), "quiet")
+            body = _table(block, exact) + _paragraph(caption_of(block, exact), "quiet")
+        case More():
+            return "".join(_block(part, draw, exact) for part in block.blocks)
         case _:
             return f"<figure>{draw(block)}</figure>"
-    return (f"<h3>{_text(reword(block.title))}</h3>" if block.title else "") + body
+    return (f"<h3>{_text(block.title)}</h3>" if block.title else "") + body
 
 
 def _table(table: Table, exact: bool) -> str:

@@ -5,10 +5,12 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.files import write_whole
+from oddsmith.report.forms import short, whole
 from oddsmith.report.model import Picture, Report
 from oddsmith.report.words import listing
 
@@ -24,18 +26,23 @@ def check_plot_name(path: str | PathLike[str]) -> None:
         raise OddsmithError(f"Cannot draw into {path}: the file's name must end in {endings}.")
 
 
-def save_plot(report: Report, path: str | PathLike[str], exact: bool = False) -> None:
+def save_plot(
+    report: Report, path: str | PathLike[str], exact: bool = False, full: bool = False
+) -> None:
     """An image holds the charts; a page holds the whole report."""
     check_plot_name(path)
     ending = Path(path).suffix.lower()
     if ending == ".html":
         write_whole(path, html.page(report.headline, html.fragment(report, _svg, exact)))
         return
-    if not report.pictures:
+    pictures = short(report).pictures
+    if full or not pictures:
+        pictures = whole(report).pictures
+    if not pictures:
         raise OddsmithError("This answer has no chart. Name a .html file to save its tables.")
     draw = getattr(converter(), f"vegalite_to_{ending[1:]}")
     sharpness = {"scale": 2} if ending == ".png" else {}
-    write_whole(path, draw(specification(report.pictures), **sharpness))
+    write_whole(path, draw(specification(pictures), **sharpness))
 
 
 def notebook_html(report: Report) -> str:
@@ -50,7 +57,7 @@ def converter() -> ModuleType:
         if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _ADDRESS_SPACE:
             raise OddsmithError(
                 "Charts cannot be drawn under a cap on address space (ulimit -v). Lift the cap,"
-                " or use --csv and draw the figures elsewhere."
+                f" or use {Option('csv', True)} and draw the figures elsewhere."
             )
     import vl_convert
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from oddsmith.advice import Doubt
 from oddsmith.report.figures import Figure, Number, Percent
 
 Record = Mapping[str, object]
@@ -44,12 +45,18 @@ class Verbatim:
 
 @dataclass(frozen=True)
 class Table:
-    """The first column names the rows. A narrow terminal splits a wide table and repeats it."""
+    """The first column names the rows. A narrow terminal splits a wide table and repeats it.
+
+    The short form of a report shows only the first `brief` rows, if that is set. `topic` says
+    what a block is about, for a front door that picks among them.
+    """
 
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
+    brief: int = 0
+    topic: str = ""
 
 
 @dataclass(frozen=True)
@@ -94,6 +101,7 @@ class Chart:
     series: Sequence[Series]
     band: Band | None = None
     guides: Sequence[Guide] = ()
+    topic: str = ""
 
 
 @dataclass(frozen=True)
@@ -109,8 +117,16 @@ class HeatMap:
     centre: Number | None = None
 
 
+@dataclass(frozen=True)
+class More:
+    """Blocks for the whole report alone. The short form has `instead` in their place."""
+
+    blocks: Sequence["Block"]
+    instead: Sequence["Block"] = ()
+
+
 Picture = Chart | HeatMap
-Block = Text | Bullets | Verbatim | Table | Chart | HeatMap
+Block = Text | Bullets | Verbatim | Table | Chart | HeatMap | More
 
 
 @dataclass(frozen=True)
@@ -121,8 +137,9 @@ class Report:
     exact and a float is not. `rows` gives the flat records of the CSV; without it they are the
     results, less their lists. Both are called only when wanted, since they can be long.
 
-    `notes` say how the input was read or what to beware of, and go to stderr. A `failure` is the
-    reason that a `--check` did not pass. The terminal leaves charts out.
+    `doubts` could change a figure, and stand beside the headline. `notes` are hints that could
+    not, and go to stderr. A `failure` is the reason that a check did not pass. The terminal leaves
+    charts out.
     """
 
     headline: str
@@ -132,6 +149,7 @@ class Report:
     rows: Callable[[], Iterable[Record]] | None = None
     notes: Sequence[str] = ()
     failure: str = ""
+    doubts: Sequence[Doubt] = ()
 
     @property
     def pictures(self) -> list[Picture]:

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
+from oddsmith.advice import Option
 from oddsmith.errors import columns
 from oddsmith.report.cells import caption_of, column_text, columns_of, holds_numbers, inert
-from oddsmith.report.model import Bar, Block, Bullets, Cell, Report, Table, Text, Verbatim
+from oddsmith.report.forms import left_out, short, whole
+from oddsmith.report.model import Bar, Block, Bullets, Cell, Picture, Report, Table, Text, Verbatim
 
 _PIPE_WIDTH = 100
 _PROSE_WIDTH = 100
@@ -42,19 +44,23 @@ def screen_of(stream: TextIO) -> Screen:
     )
 
 
-def render(report: Report, screen: Screen, exact: bool = False) -> str:
+def render(report: Report, screen: Screen, exact: bool = False, full: bool = False) -> str:
+    blocks = (whole if full else short)(report).blocks
+    has_more = not full and not all(isinstance(block, Picture) for block in left_out(report))
+    the_rest = f" For the rest, use {Option('full', True)}." if has_more else ""
+    doubts = (paragraph(f"Doubt: {doubt}", screen, "warning") for doubt in report.doubts)
     parts = [
-        paragraph(report.headline, screen, "strong"),
-        *("\n".join(_lines(block, screen, exact)) for block in report.blocks),
-        paragraph(report.method, screen, "quiet"),
+        "\n".join([paragraph(report.headline, screen, "strong"), *doubts]),
+        *("\n".join(_lines(block, screen, exact)) for block in blocks),
+        paragraph(report.method + the_rest, screen, "quiet"),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def plain_text(report: Report) -> str:
+def plain_text(report: Report, full: bool = False) -> str:
     """The report and its notes, for `print`."""
     notes = "\n".join(paragraph(f"Note: {note}", Screen()) for note in report.notes)
-    return f"{render(report, Screen())}\n\n{notes}".rstrip()
+    return f"{render(report, Screen(), full=full)}\n\n{notes}".rstrip()
 
 
 def paragraph(text: str, screen: Screen, style: str = "plain", indent: str = "") -> str:

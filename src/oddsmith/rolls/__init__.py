@@ -1,9 +1,9 @@
 """Reading rolls from the files that people keep: lists, tallies, spreadsheets and chat logs."""
 
 from oddsmith.rolls.dice import face_of, honest_die
-from oddsmith.rolls.reading import from_counts, from_rolls, read_rolls
-from oddsmith.rolls.source import Source, load
+from oddsmith.rolls.read import from_counts, from_rolls, read_rolls
 from oddsmith.rolls.tally import Reading, Tally
+from oddsmith.sheets.source import Source, load
 
 __all__ = [
     "Reading", "Source", "Tally", "face_of", "from_counts", "from_rolls", "honest_die", "load",

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from oddsmith.report.progress import progress
 from oddsmith.rolls.entries import Entry
-from oddsmith.rolls.headings import TOTAL_WORDS
-from oddsmith.rolls.listed import Collector
-from oddsmith.rolls.splitting import split_rows
+from oddsmith.rolls.layouts.headings import TOTAL_WORDS
+from oddsmith.rolls.layouts.listed import Collector
+from oddsmith.sheets.splitting import split_rows
 
 _BLOCK = 1 << 18  # small enough for the arrays to stay in the processor's cache
 _NEWLINE = ord("\n")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from unicodedata import normalize
 
-from oddsmith.rolls.splitting import TALLY_MARKS
+from oddsmith.sheets.splitting import TALLY_MARKS
 
 Face = Hashable
 HEADS, TAILS = "heads", "tails"

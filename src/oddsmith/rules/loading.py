@@ -15,8 +15,8 @@ from typing import Any
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
 from oddsmith.limits import RULE_SECONDS
 from oddsmith.rules.forks import Site
-from oddsmith.rules.guards import Stuck, prints_diverted, watched
 from oddsmith.rules.mistakes import cause, placed, raised_at
+from oddsmith.rules.watchdog import Stuck, prints_diverted, watched
 
 _LARGEST_FILE = 20_000_000  # bytes; nobody writes this much by hand
 _serial = count(1)

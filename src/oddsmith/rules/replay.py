@@ -26,7 +26,6 @@ from oddsmith.rules.branches import (
     luck_key,
 )
 from oddsmith.rules.forks import HOME, Event, Fork, Player, Site
-from oddsmith.rules.guards import Stuck, prints_diverted, watched
 from oddsmith.rules.mistakes import (
     NOT_REPEATABLE,
     STATE_EXAMPLE,
@@ -37,6 +36,7 @@ from oddsmith.rules.mistakes import (
     raised_at,
 )
 from oddsmith.rules.states import Call, Placeholder, Rule, running, unsigned
+from oddsmith.rules.watchdog import Stuck, prints_diverted, watched
 
 Driver = Callable[[Fork, "Replay"], int]
 

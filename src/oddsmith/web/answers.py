@@ -36,9 +36,9 @@ def question(function: Callable[[Form], Answer]) -> Callable[[Form], Answer]:
 @question
 def setup(form: Form) -> Answer:
     """What the controls offer."""
+    from oddsmith.abilities.cast.templates import TEMPLATES
     from oddsmith.abilities.examples import example_text
-    from oddsmith.abilities.templates import TEMPLATES
-    from oddsmith.notation.dialects import DIALECTS
+    from oddsmith.notation.parse.dialects import DIALECTS
     from oddsmith.randomizers.spec import FAMILIES
 
     return {
@@ -64,7 +64,7 @@ def setup(form: Form) -> Answer:
 
 @question
 def odds(form: Form) -> Answer:
-    from oddsmith.notation.answers import compare
+    from oddsmith.notation.compare import compare
 
     rolls, dialect = form.lines("rolls"), form.text("dialect")
     return shown(compare(rolls, dialect=dialect, explain=form.ticked("explain")), form)
@@ -72,7 +72,7 @@ def odds(form: Form) -> Answer:
 
 @question
 def cards(form: Form) -> Answer:
-    from oddsmith.dice import cards
+    from oddsmith.dice.cards.odds import cards
 
     deck, draw = form.count("deck", "Cards in the deck"), form.count("draw", "Cards drawn", 0)
     return shown(cards(form.lines("kinds"), deck=deck, draw=draw, want=form.lines("want")), form)
@@ -80,7 +80,7 @@ def cards(form: Form) -> Answer:
 
 @question
 def streaks(form: Form) -> Answer:
-    from oddsmith.forecast import streaks
+    from oddsmith.forecast.streaks import streaks
     from oddsmith.randomizers.spec import parse
 
     randomizers = [parse(spec) for spec in form.lines("specs")]
@@ -92,7 +92,7 @@ def streaks(form: Form) -> Answer:
 
 @question
 def tune(form: Form) -> Answer:
-    from oddsmith.forecast import tune
+    from oddsmith.forecast.tuning.tune import tune
     from oddsmith.randomizers.spec import parse
 
     rate, run = form.needed("rate", "Hit rate"), form.whole("run", "Misses in a row")
@@ -105,7 +105,7 @@ def tune(form: Form) -> Answer:
 @question
 def export(form: Form) -> Answer:
     from oddsmith.randomizers import export
-    from oddsmith.randomizers.shipping import file_name
+    from oddsmith.randomizers.exports import file_name
     from oddsmith.randomizers.spec import parse
 
     randomizer, lang = parse(form.needed("specs", "Randomizer")), form.needed("lang", "Language")
@@ -115,7 +115,7 @@ def export(form: Form) -> Answer:
 
 @question
 def live(form: Form) -> Answer:
-    from oddsmith.fairness import live
+    from oddsmith.fairness.live.watch import live
 
     rolls = form.lines("rolls")
     verdict = live(form.needed("die", "Die"), rolls)
@@ -125,7 +125,7 @@ def live(form: Form) -> Answer:
 
 @question
 def fair(form: Form) -> Answer:
-    from oddsmith.fairness import fair
+    from oddsmith.fairness.fair import fair
 
     options: dict[str, Any] = {key: form.text(key) for key in ("die", "column", "read_as")}
     options |= {key: form.ticked(key) for key in ("pool", "explain")}
@@ -136,7 +136,7 @@ def fair(form: Form) -> Answer:
 
 @question
 def plan(form: Form) -> Answer:
-    from oddsmith.fairness import plan
+    from oddsmith.fairness.plan import plan
 
     die, bias = form.needed("die", "Die"), (form.text("bias") or "").replace(",", " ").split()
     rolls, alpha = form.whole("rolls", "Rolls"), form.text("alpha") or "5%"
@@ -146,7 +146,7 @@ def plan(form: Form) -> Answer:
 
 @question
 def sheet(form: Form) -> Answer:
-    from oddsmith.fairness import tally_sheet
+    from oddsmith.fairness.tally_sheet import tally_sheet
 
     die, rolls = form.needed("die", "Die"), form.whole("rolls", "Rolls")
     page = tally_sheet(die, rolls=rolls, alpha=form.text("alpha") or "5%").html()
@@ -155,7 +155,7 @@ def sheet(form: Form) -> Answer:
 
 @question
 def balance(form: Form) -> Answer:
-    from oddsmith.abilities import balance
+    from oddsmith.abilities.balance import balance
 
     show = form.text("show")
     partner = form.needed("partner", "Partners for") if show == "partner" else None
@@ -164,14 +164,14 @@ def balance(form: Form) -> Answer:
 
 @question
 def race(form: Form) -> Answer:
-    from oddsmith.abilities import race
+    from oddsmith.abilities.race import race
 
     return shown(race(_cast(form), *form.listed("teams"), **_race(form)), form)
 
 
 @question
 def names(form: Form) -> Answer:
-    from oddsmith.abilities.cast import load_cast
+    from oddsmith.abilities.cast.loading import load_cast
 
     return {"names": load_cast(_cast(form)).names}
 
@@ -179,7 +179,7 @@ def names(form: Form) -> Answer:
 @question
 def table(form: Form) -> Answer:
     """A cast's spreadsheet as the rows of the page's editor, and as a file to download."""
-    from oddsmith.abilities.sheet import COLUMNS, rows_of
+    from oddsmith.abilities.cast.spreadsheet import COLUMNS, rows_of
 
     rows = rows_of(form.source("cast", "the table"))
     return {"rows": rows, "filename": "cast.csv", "text": spreadsheet_text([COLUMNS, *rows])}

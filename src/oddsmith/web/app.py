@@ -16,8 +16,8 @@ from starlette.staticfiles import StaticFiles
 from oddsmith.limits import UPLOAD_BYTES
 from oddsmith.report.html import STYLE
 from oddsmith.web.bundle import Bundle
-from oddsmith.web.crew import Crew, Reply, refusal
 from oddsmith.web.guard import Guard
+from oddsmith.web.workers import Crew, Reply, refusal
 
 _STATIC = Path(__file__).with_name("static")
 _REMEMBERED, _LARGEST_REMEMBERED = 200, 200_000  # answers, and the bytes of one with its question

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from oddsmith.errors import OddsmithError
 from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.data import csv_text, json_text
+from oddsmith.report.forms import whole
 from oddsmith.report.model import Block, Bullets, Chart, Picture, Report, Table
 from oddsmith.report.result import Result, report_of
 from oddsmith.web.form import Form
-from oddsmith.web.wording import for_page
 
 Answer = dict[str, Any]
 
@@ -23,7 +22,7 @@ _KINDS = {"at least": "at least", "at most": "at most", "exactly": "exactly", "o
 
 def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     """The report as HTML with a place for each chart, or as a file if one was asked for."""
-    report, exact = report_of(result), form.ticked("exact")
+    report, exact = whole(report_of(result)), form.ticked("exact")
     if kind := form.text("download"):
         return _file(report, kind, exact)
     blocks = _of_one_kind(report.blocks, form.text("chart"))
@@ -32,7 +31,7 @@ def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     lead = next((at for at, block in enumerate(others) if _is_long(block)), 0)
     report = replace(report, blocks=[*others[:lead], *pictures[:1], *others[lead:], *pictures[1:]])
     return {
-        "html": html.fragment(report, lambda _: "", exact, partial(for_page, view=form.view)),
+        "html": html.fragment(report, lambda _: "", exact),
         "charts": [specification([picture]) for picture in pictures],
     }
 

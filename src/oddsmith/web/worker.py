@@ -12,6 +12,8 @@ import sys
 import traceback
 from typing import BinaryIO
 
+from oddsmith.advice import worded_for
+from oddsmith.command_line import CommandLine
 from oddsmith.errors import OddsmithError, TextError
 from oddsmith.limits import PAGE_SECONDS, allow
 from oddsmith.web.answers import answer
@@ -78,7 +80,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     settings = json.loads(sys.argv[1])
-    with allow(**settings["limits"]):
+    with allow(**settings["limits"]), worded_for(CommandLine()):
         work(questions, answers, settings["served"])
 
 

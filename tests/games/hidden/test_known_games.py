@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from oddsmith import ME, RIVAL, OddsmithError, allow, choose, d, roll, seen_only_by, solve
-from oddsmith.games.hidden import programme
+from oddsmith.games.hidden import linear_programme as programme
 
 BLUFFS = Path(__file__).parents[3] / "examples" / "bluffs.py"
 

@@ -10,7 +10,8 @@ from math import lcm
 import numpy as np
 from flint import fmpq
 
-from oddsmith.games.hidden.programme import (
+from oddsmith.engine.linear import ONE, ZERO
+from oddsmith.games.hidden.linear_programme import (
     NOISE,
     Face,
     Floats,
@@ -18,8 +19,7 @@ from oddsmith.games.hidden.programme import (
     Programme,
     UnsolvedError,
 )
-from oddsmith.games.hidden.sequences import Plan, Side
-from oddsmith.games.linear import ONE, ZERO
+from oddsmith.games.hidden.sequence_form import Plan, Side
 
 # Work is counted in the options and gains that are looked at.
 _TRIED_OUTRIGHT = 200_000  # with less work than this, trying every pure plan beats splitting

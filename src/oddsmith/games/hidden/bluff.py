@@ -40,7 +40,7 @@ class Bluff(Result):
         return self._solved.policy
 
     def _report(self) -> Report:
-        from oddsmith.games.hidden.reporting import report
+        from oddsmith.games.report.bluff import report
 
         return report(self)
 

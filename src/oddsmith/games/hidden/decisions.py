@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import fmpq
 
+from oddsmith.engine.linear import ZERO
 from oddsmith.games.hidden.game import Situation, Strategy
-from oddsmith.games.hidden.phrases import Clues, advice, clues_of, echo, instructions
-from oddsmith.games.linear import ZERO
+from oddsmith.games.report.bluff_phrases import Clues, advice, clues_of, echo, instructions
 from oddsmith.report.words import capital
 from oddsmith.rules.forks import ME, RIVAL, Player, story
 

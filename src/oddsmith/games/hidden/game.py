@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from oddsmith.games.linear import ONE, ZERO
+from oddsmith.engine.linear import ONE, ZERO
 from oddsmith.rules.forks import Event, Fork, Player
 
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from flint import fmpq
 
+from oddsmith.engine.linear import ONE, to_fmpq
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.games.endings import ending, is_amount
+from oddsmith.games.explore.endings import ending, is_amount
 from oddsmith.games.hidden import game
 from oddsmith.games.hidden.game import End, Game, Luck, Memory, Move, Situation
-from oddsmith.games.linear import ONE, to_fmpq
 from oddsmith.limits import BLUFF_OPTIONS
 from oddsmith.rules.forks import ME, RIVAL, Event, Fork, Player
 from oddsmith.rules.mistakes import mistake

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
+from oddsmith.engine.linear import ONE, ZERO
 from oddsmith.errors import OddsmithError
 from oddsmith.games.hidden.automatic import Automatic, Search, could_be_pure, is_level
-from oddsmith.games.hidden.programme import Face, Floats, Programme, UnsolvedError
-from oddsmith.games.hidden.sequences import Plan, Side
+from oddsmith.games.hidden.linear_programme import Face, Floats, Programme, UnsolvedError
+from oddsmith.games.hidden.sequence_form import Plan, Side
 from oddsmith.games.hidden.sharpen import rounded, sharpened
 from oddsmith.games.hidden.simplex import exact_plan
-from oddsmith.games.hidden.twins import Folding, folded
-from oddsmith.games.linear import ONE, ZERO
+from oddsmith.games.hidden.symmetry import Folding, folded
 from oddsmith.limits import AUTOMATIC_STEPS, COMPARED_OPTIONS, EXACT_OPTIONS
 
 _FOLDED_FROM = 1_000  # options; looking for twins in a smaller game saves nothing

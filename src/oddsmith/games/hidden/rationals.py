@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from oddsmith.games.linear import ONE, ZERO, Row
+from oddsmith.engine.linear import ONE, ZERO, Row
 
 
 def to_float(number: fmpq) -> float:

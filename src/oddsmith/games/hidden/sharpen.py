@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from oddsmith.games.hidden.programme import NOISE
+from oddsmith.engine.linear import ONE, ZERO, Row, to_fmpq, to_fraction
+from oddsmith.games.hidden.linear_programme import NOISE
 from oddsmith.games.hidden.rationals import add
-from oddsmith.games.hidden.sequences import Plan, Side
-from oddsmith.games.linear import ONE, ZERO, Row, to_fmpq, to_fraction
+from oddsmith.games.hidden.sequence_form import Plan, Side
 
 _MOST_STEPS = 2_000_000  # of elimination; past this the plan is left as it is
 _GRID = 2**48

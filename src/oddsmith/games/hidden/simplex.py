@@ -7,9 +7,9 @@ A row gives a variable in the basis as a sum of those outside it. The plan's seq
 first, and then a slack for each reply. Sequence 0 always weighs 1, so it serves as the constant.
 """
 
+from oddsmith.engine.linear import ONE, ZERO, Row
 from oddsmith.games.hidden.rationals import add
-from oddsmith.games.hidden.sequences import Plan, Side
-from oddsmith.games.linear import ONE, ZERO, Row
+from oddsmith.games.hidden.sequence_form import Plan, Side
 
 
 def exact_plan(side: Side) -> Plan:

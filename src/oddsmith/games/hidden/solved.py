@@ -9,15 +9,15 @@ from typing import Any
 from flint import fmpq
 
 from oddsmith.dice import Die
+from oddsmith.engine.linear import to_fraction
+from oddsmith.games.hidden.best_response import Playout, Response, best_response, play_out
 from oddsmith.games.hidden.decisions import Decision, Strategies, decisions_of
 from oddsmith.games.hidden.game import Game, Situation
 from oddsmith.games.hidden.knowledge import Knowledge
-from oddsmith.games.hidden.phrases import action
 from oddsmith.games.hidden.rationals import to_float
-from oddsmith.games.hidden.response import Playout, Response, best_response, play_out
-from oddsmith.games.hidden.sequences import sides_of
+from oddsmith.games.hidden.sequence_form import sides_of
 from oddsmith.games.hidden.verdict import Findings
-from oddsmith.games.linear import to_fraction
+from oddsmith.games.report.bluff_phrases import action
 from oddsmith.rules.forks import ME, RIVAL, Fork, Player
 from oddsmith.rules.states import Call
 

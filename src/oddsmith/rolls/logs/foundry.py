@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from oddsmith.errors import OddsmithError
 from oddsmith.rolls.logs.log import UNREADABLE, Log, die_of, objects_in
-from oddsmith.rolls.source import parsed
+from oddsmith.sheets.source import parsed
 
 _TEXT_EXPORT = re.compile(rb"^\[[^\n\]]*\d:\d\d:\d\d[^\n\]]*\] .*\n(?:.*\n){1,60}?-{20,}$", re.M)
 _INLINE = re.compile(r'data-roll="([^"]+)"')

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import FILE_BYTES
-from oddsmith.rolls.source import Location, Source, load
+from oddsmith.sheets.source import Location, Source, load
 
 _PAGE = 32768
 _WHOLE, _LAST = 1, 4  # kinds of journal fragment that end a record

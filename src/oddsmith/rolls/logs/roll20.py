@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsmith.errors import OddsmithError
 from oddsmith.rolls.logs.log import MERGED, UNREADABLE, Log, die_of, objects_in
-from oddsmith.rolls.source import parsed
+from oddsmith.sheets.source import parsed
 
 _SIGNS = re.compile(rb"var\s+msgdata|diceroll|inlinerollresult|data-messageid")
 _ARCHIVE = re.compile(r"var\s+msgdata\s*=\s*[\"']([A-Za-z0-9+/=\s]*)[\"']")

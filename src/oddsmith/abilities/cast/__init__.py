@@ -1,0 +1,1 @@
+"""Where abilities come from: Python functions, or the rows of a spreadsheet."""

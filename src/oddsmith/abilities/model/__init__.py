@@ -1,0 +1,1 @@
+"""A race as numbers: turns, the track and the board."""

@@ -1,0 +1,1 @@
+"""Races solved: alone, in a duel, or in a field."""

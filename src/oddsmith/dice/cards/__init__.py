@@ -1,0 +1,1 @@
+"""Hands of cards, drawn without replacement."""

@@ -1,0 +1,1 @@
+"""Exact algorithms for dice that are looked at together, beneath `Pool`."""

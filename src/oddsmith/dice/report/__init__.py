@@ -1,0 +1,1 @@
+"""The wording, tables and charts of dice and cards."""

@@ -1,0 +1,1 @@
+"""Arrays in, values out. It knows no rules, no tracks and no English."""

@@ -1,0 +1,77 @@
+"""The numbers of a game, in flat arrays: all that a solver needs to know."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Exact = int | Fraction
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+LUCK, HIGH, LOW = 0, 1, -1  # who decides at a node
+END = -1  # the target of an edge that ends the game
+CERTAIN = 0  # the place of 1 in `Board.chances`
+ONWARD, NOTHING = 0, 1  # the places in `Board.payoffs` of carrying on unchanged, and of 0
+
+
+class Payoff(NamedTuple):
+    """An edge is worth `shift + scale * (the value of its target)`."""
+
+    scale: Exact
+    shift: Exact
+    result: Any = None  # what the rule returned, on an edge that ends the game
+
+
+@dataclass(frozen=True)
+class Board:
+    """Nodes and edges. Node 0 is the start, and node n's edges begin at `first[n]`."""
+
+    kind: Ints
+    first: Ints
+    target: Ints
+    chance: Ints  # for each edge, a place in `chances`; an option has the chance 1
+    payoff: Ints  # for each edge, a place in `payoffs`
+    chances: Sequence[Fraction]
+    payoffs: Sequence[Payoff]
+
+    @property
+    def size(self) -> int:
+        return len(self.kind)
+
+    @cached_property
+    def source(self) -> Ints:
+        return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.first))
+
+    def edges(self, node: int) -> range:
+        return range(self.first[node], self.first[node + 1])
+
+    def payoffs_where(self, tests: Sequence[bool]) -> Mask:
+        """The edges whose payoff passed a test, given the test's result for each payoff."""
+        return np.array(tests, dtype=bool)[self.payoff]
+
+    def float_chances(self) -> Floats:
+        return np.array([float(chance) for chance in self.chances])[self.chance]
+
+    def played(self, picks: Ints) -> Mask:
+        """The edges that can be taken when each choice is made by `picks`, an edge per node."""
+        played: Mask = self.kind[self.source] == LUCK
+        played[picks[self.kind != LUCK]] = True
+        return played
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """`start, start + 1, ...` for each start and length, end to end."""
+    spread = np.repeat((starts - np.cumsum(lengths) + lengths).astype(np.int32), lengths)
+    spread += np.arange(len(spread), dtype=np.int32)
+    return spread
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run of these lengths starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

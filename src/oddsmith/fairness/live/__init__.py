@@ -1,0 +1,1 @@
+"""Testing a die as its rolls land."""

@@ -1,0 +1,1 @@
+"""A randomizer as a Markov chain, and what can be computed on it."""

@@ -1,0 +1,1 @@
+"""The search for the kindest randomizer that meets a goal."""

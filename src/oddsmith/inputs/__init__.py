@@ -1,0 +1,1 @@
+"""What every analysis can be asked: settings, sweeps, checks and percentiles."""

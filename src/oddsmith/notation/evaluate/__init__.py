@@ -1,0 +1,1 @@
+"""Syntax tree to exact odds, or to one real roll."""

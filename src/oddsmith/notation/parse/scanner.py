@@ -1,0 +1,130 @@
+"""A place in the text. Whether two things touch can matter, so there is no list of tokens."""
+
+import re
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+
+from oddsmith.errors import LimitError, OddsmithError, TextError
+from oddsmith.limits import DIGITS, NESTING
+from oddsmith.notation.parse.dialects import Dialect
+from oddsmith.notation.tree import Span, Value, simplest
+
+# One character for one, so that a caret under the folded text is right for the original too.
+_FOLDED = str.maketrans(
+    {
+        **{chr(code + 0xFEE0): chr(code).lower() for code in range(0x21, 0x7F)},
+        **{letter: letter.lower() for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"},
+        **dict.fromkeys("−‐‑‒–—﹣", "-"),
+        **dict.fromkeys("×✕✖·⋅∗", "*"),
+        **dict.fromkeys("÷∕⁄", "/"),
+        **dict.fromkeys("≧⩾", "≥"),
+        **dict.fromkeys("≦⩽", "≤"),
+        **dict.fromkeys("\u200b\u2060\ufeff", " "),
+    }
+)
+_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+_SIGN = re.compile(r"[<>=!]=|[<>=≤≥≠]")
+_SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+_LABEL = re.compile(r"\s*(?:\[(?!\[)[^\]]*\]|&\{[^}]*\})")
+
+
+class Place:
+    """Gives a refusal from inside a `with` block its place in the text."""
+
+    def __init__(self, text: str, span: Span) -> None:
+        self.text = text
+        self.span = span
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OddsmithError) and not isinstance(error, LimitError | TextError):
+            raise TextError(str(error), self.text, *self.span) from None
+
+
+class Scanner:
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text = text
+        self.dialect = dialect
+        self.folded = text.translate(_FOLDED)
+        self.at = 0
+        self.depth = 0
+        self.faces_listed = 0
+        self.remarks: list[str] = []
+        self.borrowed: list[str] = []  # what was read that the dialect's own tool lacks
+        self.colours = False  # whether a modifier was read as only colouring the dice
+
+    @property
+    def next(self) -> int:
+        """Where the next thing starts, past any spaces."""
+        at = self.at
+        while self.folded[at : at + 1].isspace():
+            at += 1
+        return at
+
+    @property
+    def touching(self) -> bool:
+        return not self.folded[self.at : self.at + 1].isspace()
+
+    def sees(self, literal: str) -> bool:
+        return self.folded.startswith(literal, self.next)
+
+    def take(self, literal: str) -> bool:
+        if found := self.sees(literal):
+            self.at = self.next + len(literal)
+        return found
+
+    def peek(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self.folded, self.next)
+        return found[0] if found else ""
+
+    def read(self, pattern: re.Pattern[str]) -> str:
+        if found := self.peek(pattern):
+            self.at = self.next + len(found)
+        return found
+
+    def number(self) -> Value | None:
+        digits = self.read(_NUMBER)
+        if len(digits) > DIGITS.value:
+            DIGITS.check(len(digits), "A number in this roll")
+        if "." in digits:
+            return simplest(Fraction(digits))
+        return int(digits) if digits else None
+
+    def signed_number(self) -> Value | None:
+        start = self.at
+        sign = -1 if self.take("-") else 1
+        if (number := self.number()) is None:
+            self.at = start
+            return None
+        return sign * number
+
+    def sign(self) -> str:
+        """A comparison, as the dialect means it."""
+        written = self.read(_SIGN)
+        sign = _SIGN_SPELLINGS.get(written, written)
+        return self.dialect.signs.get(sign, sign)
+
+    def borrow(self, spelling: str, own: Container[str]) -> None:
+        if spelling not in own:
+            self.borrowed.append(spelling)
+
+    def skip_labels(self) -> None:
+        while label := _LABEL.match(self.folded, self.at):
+            self.at = label.end()
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        self.depth += 1
+        if self.depth > NESTING.value:
+            raise NESTING.spent("This roll", "Remove some of its brackets or signs.")
+        yield
+        self.depth -= 1
+
+    def error(self, problem: str, start: int | None = None, end: int | None = None) -> TextError:
+        """A mistake in what was read from `start`, or else in what comes next."""
+        if start is None:
+            return TextError(problem, self.text, self.next, end)
+        return TextError(problem, self.text, start, self.at if end is None else end)

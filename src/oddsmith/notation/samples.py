@@ -1,0 +1,132 @@
+"""`sample`: roll a text for real, and show the dice."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from random import Random, SystemRandom
+from typing import TYPE_CHECKING
+
+from oddsmith.dice.distribution.sampling import Sampler
+from oddsmith.limits import DIGITS, SAMPLE_STEPS
+from oddsmith.notation.evaluate.roller import FEWER_ROLLS, Draw, Roller
+from oddsmith.notation.notes import notes_on
+from oddsmith.notation.parse.chat_lines import Parsed, parse
+from oddsmith.notation.parse.dialects import dialect_named
+from oddsmith.notation.report.reading import reading
+from oddsmith.notation.tree import Dice, Faces, Group, Number, Value, is_question, simplest, walk
+from oddsmith.report.figures import as_whole
+from oddsmith.report.progress import progress
+from oddsmith.report.result import Result
+
+if TYPE_CHECKING:
+    from oddsmith.report.model import Report
+
+
+@dataclass(frozen=True, slots=True)
+class Thrown:
+    """One die: every face that it showed, what it came to, and what happened to it."""
+
+    die: str
+    faces: tuple[int | Fraction, ...]
+    value: int | Fraction
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    """`shown` is the text with the dice written in: `4d6kh3 [6, 5, (2), 3]`."""
+
+    total: int | Fraction
+    shown: str
+    dice: tuple[Thrown, ...]
+
+
+@dataclass(frozen=True)
+class Sample(Result):
+    name: str
+    reading: str
+    seed: int
+    rolls: tuple[Roll, ...]
+    notes: tuple[str, ...]
+    _question: bool = field(repr=False)
+    _marks: frozenset[str] = field(repr=False)
+
+    @property
+    def totals(self) -> tuple[int | Fraction, ...]:
+        return tuple(roll.total for roll in self.rolls)
+
+    def _report(self) -> "Report":
+        from oddsmith.notation.report.rolls import sample_report
+
+        return sample_report(self, self._question, self._marks)
+
+
+def sample(
+    text: str, *, dialect: str | None = None, seed: int | None = None, times: int = 1
+) -> Sample:
+    """Roll dice notation, showing every die. The same seed gives the same rolls."""
+    language = dialect_named(dialect)
+    parsed = parse(text, language)
+    times = as_whole(times, "The number of times to roll")
+    seed = SystemRandom().randrange(10**9) if seed is None else as_whole(seed, "A seed", least=0)
+    if seed >= 10**DIGITS.value:
+        raise DIGITS.spent("The seed")
+    SAMPLE_STEPS.check(times * _least_steps(parsed), "This sample", FEWER_ROLLS)
+    roller = Roller(text, _seeded(seed))
+    rolls, marks = [], set[str]()
+    with progress("Rolling", times) as reached:
+        for done in range(times):
+            total = simplest(roller.roll(parsed.tree))
+            rolls.append(Roll(total, _shown(text, roller), _thrown(roller)))
+            marks.update(mark for _, dice in roller.terms for die in dice for mark in die.marks)
+            reached(done)
+    words, notes = reading(parsed.tree), notes_on(parsed, language)
+    return Sample(
+        text, words, seed, tuple(rolls), notes, is_question(parsed.tree), frozenset(marks)
+    )
+
+
+def _least_steps(parsed: Parsed) -> int:
+    """What one roll costs before any die is rerolled or explodes. Its text is kept too."""
+    numbers = [node.number for node in walk(parsed.tree) if isinstance(node, Dice)]
+    dice = sum(int(number.value) for number in numbers if isinstance(number, Number))
+    return 1 + dice + len(parsed.text) // 4
+
+
+def _seeded(seed: int) -> Draw:
+    generator = Random(seed)
+    samplers: dict[str, Sampler] = {}
+
+    def draw(die: Faces | int) -> Value:
+        if isinstance(die, int):
+            return 1 + generator.randrange(die)
+        if die.name not in samplers:
+            samplers[die.name] = Sampler(die.weights)
+        face: Value = samplers[die.name].pick(generator)
+        return face
+
+    return draw
+
+
+def _shown(text: str, roller: Roller) -> str:
+    pieces, done = [], 0
+    for term, dice in sorted(roller.terms, key=lambda pair: pair[0].span[1]):
+        # A pool's dice are shown where they were rolled, and plain totals need no second look.
+        if isinstance(term, Dice) or (term.modifiers and not term.pooled):
+            end = term.span[1]
+            pieces += [text[done:end], f" [{', '.join(map(str, dice))}]"]
+            done = end
+    return "".join([*pieces, text[done:]]).strip()
+
+
+def _thrown(roller: Roller) -> tuple[Thrown, ...]:
+    return tuple(
+        Thrown(_die_name(term), tuple(die.faces), die.value, die.marks)
+        for term, dice in roller.terms
+        if not isinstance(term, Group)
+        for die in dice
+    )
+
+
+def _die_name(dice: Dice) -> str:
+    assert isinstance(dice.sides, Number | Faces)
+    return dice.sides.name if isinstance(dice.sides, Faces) else f"d{dice.sides.value}"

@@ -1,0 +1,1 @@
+"""The kinds of randomizer, built in and a user's own."""

@@ -1,0 +1,1 @@
+"""Drawing from a randomizer in Python: streams, batches and saves."""

@@ -1,0 +1,197 @@
+"""Many players' streams drawn together, with the same results as drawing each alone.
+
+A kernel makes one attempt at one draw for every player. It takes their keys, the counter, their
+state and their settings, and fills in their outcomes. Where a random number has to be thrown away
+it leaves the state alone and marks `again`. It returns how many it marked.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib.util import find_spec
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from oddsmith.errors import OddsmithError, quoted
+from oddsmith.limits import BATCH_WORDS
+from oddsmith.randomizers.definition import Randomizer
+from oddsmith.randomizers.exports.translation import can_translate, roots_of
+from oddsmith.randomizers.mechanism import HALF, Blueprint, Dial
+from oddsmith.randomizers.runtime.arguments import as_64_bits, notch_of, stream_key, turned_dial
+from oddsmith.randomizers.runtime.saves import Position
+from oddsmith.randomizers.runtime.stream import Stream
+from oddsmith.randomizers.threefry import ATTEMPT, MASK, halves, is_even_handed, number, player_key
+from oddsmith.report.figures import as_whole
+
+Array = NDArray[Any]
+Kernel = Callable[..., int]
+
+# Up to this many draws in all, plain Python is done before Numba would have compiled anything.
+COMPILE_AFTER = 300_000
+_KEYS_AT_ONCE = 2**15
+
+
+class Batch:
+    """What `Stream.batch` gives. `batch[i]` is a copy of one player's `Stream`, as it is now."""
+
+    def __init__(
+        self, randomizer: Randomizer, players: int | Iterable[int], seed: int | None, name: str
+    ) -> None:
+        self._randomizer = randomizer
+        self._blueprint = randomizer._workings.blueprint
+        words = len(self._blueprint.greatest)
+        self._keys = _keys(stream_key(randomizer, seed, name), _players(players, 2 + words))
+        self._state = np.zeros((words, len(self)), np.uint32)
+        self._draws = 0
+        if "start" in roots_of(self._blueprint):
+            self._advance("start", np.zeros(1, np.int64))
+
+    @property
+    def draws(self) -> int:
+        """How many draws each player has made."""
+        return self._draws
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that all the players take."""
+        return self._keys.nbytes + self._state.nbytes
+
+    def draw(self, *, target: ArrayLike | None = None, rate: ArrayLike | None = None) -> Array:
+        """Each player's next draw. `target` or `rate` is one for everybody, or one for each."""
+        settings = self._settings(target, rate)
+        self._draws += 1
+        outcomes = self._advance("draw", settings)
+        items = self._randomizer.items
+        if not items:
+            return outcomes
+        numbered = all(isinstance(item, int) for item in items)
+        return np.array(items, np.int64 if numbered else object).take(outcomes)
+
+    def __len__(self) -> int:
+        return len(self._keys[0])
+
+    def __getitem__(self, index: int) -> Stream:
+        if not isinstance(index, Integral) or not -len(self) <= index < len(self):
+            raise _NoSuchPlayerError(
+                f"Pick a player by position, from 0 to {len(self) - 1:,}, not {quoted(index)}."
+            )
+        key, state = self._keys[:, index].tolist(), self._state[:, index].tolist()
+        return Stream._at(Position(self._randomizer, tuple(key), self._draws, tuple(state)))
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} streams of {self._randomizer.name}>"
+
+    def _settings(self, target: object, rate: object) -> Array:
+        if target is None and rate is None:
+            return np.array(self._blueprint.usual or [0], np.int64)
+        dial, given = turned_dial(self._randomizer, target, rate)
+        values = given if isinstance(given, np.ndarray) else np.array(given, object)
+        if values.shape not in ((), (len(self),)):
+            raise OddsmithError(f"Give one {dial.name}, or one for each of {len(self):,} players.")
+        distinct, places = np.unique(_notches(dial, values.ravel()), return_inverse=True)
+        return np.array([dial.at(notch) for notch in distinct.tolist()], np.int64)[places]
+
+    def _advance(self, method: str, settings: Array) -> Array:
+        kernel: Kernel = partial(_interpreted, self._blueprint, method)
+        if len(self) * max(1, self._draws) > COMPILE_AFTER and _can_compile():
+            from oddsmith.randomizers.runtime.kernels import compiled
+
+            kernel = compiled(self._randomizer, method)
+        kind = np.int32 if self._randomizer.items else np.bool_
+        return _settled(kernel, self._keys, *halves(self._draws), self._state, settings, kind)
+
+
+class _NoSuchPlayerError(OddsmithError, IndexError):
+    """An IndexError too, so that a loop over a batch ends."""
+
+
+def _notches(dial: Dial, values: Array) -> Array:
+    if (
+        dial.name == "rate"
+        and values.dtype == np.float64
+        and 0 <= values.min() <= values.max() <= 1
+    ):
+        return np.array(values * dial.notches + HALF, np.int64)  # these may all be different
+    values = values.astype(str) if values.dtype == object else values
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([notch_of(dial, str(value)) for value in distinct], np.int64)[places]
+
+
+def _can_compile() -> bool:
+    switched_on = os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
+    return switched_on and find_spec("numba") is not None and can_translate()
+
+
+def _settled(
+    kernel: Kernel, keys: Array, low: int, high: int, state: Array, settings: Array, kind: type
+) -> Array:
+    """Everybody's outcome, after as many attempts as each needs. `state` is changed in place."""
+    outcomes: Array = np.empty(keys.shape[1], kind)
+    again = np.empty(keys.shape[1], np.bool_)
+    if kernel(keys, low, high, state, settings, outcomes, again):
+        keys, rest = keys.compress(again, axis=1), state.compress(again, axis=1)
+        settings = settings[again] if len(settings) > 1 else settings
+        outcomes[again] = _settled(kernel, keys, low, (high + ATTEMPT) & MASK, rest, settings, kind)
+        state[:, again] = rest
+    return outcomes
+
+
+def _interpreted(
+    blueprint: Blueprint,
+    method: str,
+    keys: Array,
+    low: int,
+    high: int,
+    state: Array,
+    settings: Array,
+    outcomes: Array,
+    again: Array,
+) -> int:
+    """The kernel for small batches, and for platforms that have no Numba."""
+    numbers = np.asarray(number(tuple(keys.astype(np.uint64)), (low, high))).tolist()
+    each_setting = np.broadcast_to(settings, len(outcomes)).tolist()
+    takes_setting = method == "draw" and blueprint.dial is not None
+    mechanism = blueprint.build()
+    again[:] = False
+
+    def below(bound: int) -> int:
+        again[player] = not is_even_handed(numbers[player], bound)
+        return int(numbers[player] % bound)
+
+    mechanism.below = below
+    act = getattr(mechanism, method)
+    for player, words in enumerate(state.T.tolist()):
+        blueprint.restore(mechanism, words)
+        outcomes[player] = (act(each_setting[player]) if takes_setting else act()) or 0
+        if not again[player]:
+            state[:, player] = blueprint.words(mechanism)
+    return int(again.sum())
+
+
+def _players(players: object, words_each: int) -> Array:
+    def check(count: int) -> None:
+        BATCH_WORDS.check(count * words_each, "This batch", "Draw for fewer players at a time.")
+
+    if isinstance(players, str) or not isinstance(players, Iterable):
+        players = range(as_whole(players, "The number of players"))
+    if isinstance(players, range):
+        check(max(0, (players.stop - players.start) // players.step))
+        if players.step == 1 and 0 <= players.start <= players.stop < 2**63:
+            players = np.arange(players.start, players.stop)
+    if not (isinstance(players, np.ndarray) and players.ndim == 1 and players.dtype.kind in "iu"):
+        players = np.fromiter((as_64_bits(player, "player") for player in players), np.uint64)
+    if not len(players):
+        raise OddsmithError("A batch needs at least one player.")
+    check(len(players))
+    return players
+
+
+def _keys(shared: tuple[Any, Any], players: Array) -> Array:
+    keys = np.empty((2, len(players)), np.uint32)
+    for first in range(0, len(players), _KEYS_AT_ONCE):
+        some = slice(first, first + _KEYS_AT_ONCE)
+        keys[:, some] = player_key(shared, players[some].astype(np.uint64))
+    return keys

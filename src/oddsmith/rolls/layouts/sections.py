@@ -1,0 +1,72 @@
+"""Sheets that hold one die's table under another's, each with a caption."""
+
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from oddsmith.rolls.cells import FaceReader
+from oddsmith.rolls.layouts.grid import is_data, is_value
+from oddsmith.rolls.layouts.headings import is_sitting, mentions_a_die, role_of
+from oddsmith.sheets.tables import Row, Sheet
+
+_FEWEST_FIGURES = 4
+_LONGEST_CAPTION = 60
+
+
+class Section(NamedTuple):
+    caption: str
+    sheet: Sheet
+
+
+def sections_of(sheet: Sheet, reader: FaceReader) -> list[Section]:
+    """Each die's part of the sheet, or nothing if it is all one table."""
+    rows = sheet.rows
+    data = [at for at, row in enumerate(rows) if _is_figures(row, reader)]
+    if not data or not (first := _caption_among(rows[: data[0]], sheet, any_words=True)):
+        return []
+    starts, captions = [0], [first]
+    for above, below in pairwise(data):
+        if below == above + 1:
+            continue
+        restarts = _restarts(rows, data[0], above, below)
+        caption = _caption_among(rows[above + 1 : below], sheet, any_words=restarts)
+        if caption and _is_a_table(rows[starts[-1] : above + 1], reader):
+            starts.append(above + 1)
+            captions.append(caption)
+    parts = (replace(sheet, rows=rows[a:b]) for a, b in pairwise([*starts, len(rows)]))
+    return list(map(Section, captions, parts)) if len(set(captions)) > 1 else []
+
+
+def is_caption(text: str) -> bool:
+    """Whether the words name a die, and are not just a remark such as `dropped the die`."""
+    short = len(text.split()) <= 4 and not is_sitting(text)
+    return short and (text.endswith(":") or mentions_a_die(text))
+
+
+def _is_figures(row: Row, reader: FaceReader) -> bool:
+    numbered_die = len(row.cells) == 2 and row.cells[0].casefold() in ("die", "dice")
+    return is_data(row, reader) and not numbered_die
+
+
+def _is_a_table(rows: tuple[Row, ...], reader: FaceReader) -> bool:
+    """A title may hold a number or two."""
+    figures = (cell for row in rows for cell in row.cells if is_value(cell, reader))
+    return len(list(islice(figures, _FEWEST_FIGURES))) == _FEWEST_FIGURES
+
+
+def _caption_among(rows: tuple[Row, ...], sheet: Sheet, *, any_words: bool) -> str:
+    lone = [row.text for row in rows if sheet.separator == "" or len(row.filled) == 1]
+    named = [text for text in lone if is_caption(text)]
+    if any_words and not named:
+        headers = {row.text for row in rows if any(map(role_of, row.filled))}
+        named = [text for text in lone if text not in headers and not is_sitting(text)]
+    return named[-1].rstrip(":") if named and len(named[-1]) <= _LONGEST_CAPTION else ""
+
+
+def _restarts(rows: tuple[Row, ...], first: int, above: int, below: int) -> bool:
+    """Whether a second tally begins, listing its faces as the first did."""
+
+    def labels(start: int) -> list[str]:
+        return [row.cells[0] for row in rows[start : start + 3] if len(row.cells) > 1]
+
+    return above > first and len(set(labels(first))) == 3 and labels(first) == labels(below)

@@ -1,0 +1,1 @@
+"""Any table that people keep, from a file to rows of text cells."""
