@@ -4,13 +4,17 @@ import csv
 import io
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from oddsmith.cli.main import COMMANDS
+from oddsmith.cli.options import expanded
+from oddsmith.report.terminal import screen_of
 
 ODDSMITH = [sys.executable, "-m", "oddsmith"]
 RULE = "from oddsmith import roll\ndef turn():\n    return roll('d4')\n"
@@ -111,3 +115,41 @@ def test_shell_completion(typed, offered):
     settings = os.environ | asking | {"_ODDSMITH_COMPLETE": "bash_complete"}
     done = subprocess.run(ODDSMITH, capture_output=True, text=True, env=settings)
     assert done.stdout.split() == [f"plain,{offered}"]
+
+
+def test_a_flag_given_twice_is_not_dropped(cli):
+    assert "--times takes one value" in cli.refusal("sample d6 --times 2 --times 3")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+@pytest.mark.parametrize("redirection", ["> /dev/full", ">&-"])
+def test_output_that_cannot_be_written_is_no_failed_check(redirection):
+    line = f"{shlex.quote(sys.executable)} -m oddsmith odds 3d6 {redirection}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert done.returncode == 2 and done.stderr.startswith("Error: Cannot finish the answer")
+
+
+def test_a_chart_that_cannot_be_drawn_does_not_lose_the_answer(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "vl_convert", None)
+    ran = cli("odds 3d6 --plot", tmp_path / "odds.png")
+    assert ran.status == 2 and "10.5" in ran.out and "vl-convert" in ran.err
+
+
+def test_a_terminal_with_no_size_is_given_one(tmp_path, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    with (tmp_path / "nul").open("w") as stream:
+        stream.isatty = lambda: True
+        assert screen_of(stream).width == 100
+
+
+def test_file_patterns_are_filled_in_where_the_shell_does_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b.csv", "a.csv", "[x].txt"):
+        Path(name).touch()
+    assert expanded(["?.csv", "[x].txt", "-", "*.ods"]) == (
+        "a.csv",
+        "b.csv",
+        "[x].txt",
+        "-",
+        "*.ods",
+    )

@@ -30,9 +30,7 @@ def report_on(name, results=()):
         Chart(name, axis, axis, series, Band("band", [(name, 0, 2)]), [Guide(name, 1)]),
         HeatMap(name, axis, axis, axis, [(name, name, 0.5), ("b", name, -1)], 0),
     ]
-    return Report(
-        name, blocks, "Exact.", lambda: results or [{"name": name, "doubts": []}], notes=[name]
-    )
+    return Report(name, blocks, "Exact.", lambda: results or [{"name": name}], notes=[name])
 
 
 @pytest.mark.parametrize("width", [20, 33, 50, 80, 200])

@@ -1,11 +1,13 @@
 """The `oddsmith` command: finds the subcommand, and turns every failure into one message."""
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,8 +36,17 @@ def _minding_the_pipe() -> Iterator[None]:
     """Click would end a closed pipe with status 1, which here means that a check failed."""
     try:
         yield
-    except BrokenPipeError:
-        raise click.exceptions.Exit(CLOSED_PIPE) from None
+    except OSError as error:
+        if _is_closed_pipe(error):
+            raise click.exceptions.Exit(CLOSED_PIPE) from None
+        raise
+    except EOFError as error:  # Click would take it for Ctrl-C, and say nothing
+        raise OddsmithError(f"A file or the input ended too soon ({error}). Check it.") from None
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    as_on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or as_on_windows
 
 
 class Commands(click.Group):
@@ -88,29 +99,35 @@ def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status."""
     from oddsmith.cli.output import complain
 
-    try:
-        with worded_for(CommandLine()):
+    with worded_for(CommandLine()):
+        try:
             status = oddsmith.main(arguments or ["--help"], "oddsmith", standalone_mode=False)
-        sys.stdout.flush()
-    except OddsmithError as error:
-        with worded_for(CommandLine()):
-            complain(str(error))
-        return BAD_INPUT
-    except click.ClickException as error:
-        complain(_misuse(error))
-        return BAD_INPUT
-    except MemoryError:
-        complain("This needs more memory than the computer can give. Ask a smaller question.")
-        return BAD_INPUT
-    except (click.Abort, KeyboardInterrupt):
-        return INTERRUPTED
-    except ImportError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C as compiled code was loading
+            sys.stdout.flush()
+        except (OddsmithError, click.ClickException, MemoryError, OSError) as error:
+            if isinstance(error, OSError) and _is_closed_pipe(error):
+                return CLOSED_PIPE
+            complain(_message(error))
+            return BAD_INPUT
+        except (click.Abort, KeyboardInterrupt):
             return INTERRUPTED
-        raise
-    except BrokenPipeError:
-        return CLOSED_PIPE
+        except ImportError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):  # Ctrl-C as compiled code loaded
+                return INTERRUPTED
+            raise
     return status if isinstance(status, int) else 0
+
+
+def _message(error: Exception) -> str:
+    match error:
+        case click.ClickException():
+            return _misuse(error)
+        case MemoryError():
+            return "This needs more memory than the computer can give. Ask a smaller question."
+        case OSError(filename=None):
+            return f"Cannot finish the answer: {error.strerror or error}. Check where it is going."
+        case OSError():
+            return f"Cannot use {error.filename}: {error.strerror}. Check that file and its disk."
+    return str(error)
 
 
 def _misuse(error: click.ClickException) -> str:
@@ -127,12 +144,18 @@ def main() -> None:
     # Our matrices are small, and waking BLAS's threads for each costs more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # a game's graph is millions of objects, and none is garbage
+    # A stream that the shell has closed is None. Writing to a read-only stand-in fails cleanly.
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
-    if status == CLOSED_PIPE:
-        # Python flushes stdout once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python flushes once more as it exits, and would complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # or Python spends 0.4 s tidying Numba away as it exits
     sys.exit(status)

@@ -1,7 +1,8 @@
 """The flags that every analysis shares, and the kinds of value that flags take."""
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,20 @@ class Command(click.Command):
             if takes_one and given.count(flag) > 1 and not ctx.resilient_parsing:
                 raise OddsmithError(f"{flag.opts[0]} takes one value, and is given twice.")
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for given in self.params if os.name == "nt" else ():  # whose shells leave *.csv alone
+            if given.name and given.nargs == -1 and isinstance(given.type, click.Path):
+                ctx.params[given.name] = expanded(ctx.params[given.name])
+        return super().invoke(ctx)
+
+
+def expanded(names: Iterable[str]) -> tuple[str, ...]:
+    """File names with * and ? filled in. One that matches nothing is left to be refused."""
+    from glob import glob
+
+    patterns = ((name, name.replace("[", "[[]")) for name in names)
+    return tuple(n for name, pattern in patterns for n in sorted(glob(pattern)) or [name])  # noqa: PTH207
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest Click

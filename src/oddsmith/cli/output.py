@@ -34,10 +34,6 @@ def show(
         from oddsmith.report.data import csv_text, json_text
 
         text = json_text(report, exact) + "\n" if form == "json" else csv_text(report, exact)
-    if plot is not None:
-        from oddsmith.report.images import save_plot
-
-        save_plot(report, plot, exact, full)
     for doubt in report.doubts if form != "text" else ():
         _aside("Doubt:", str(doubt), "warning")
     for words in report.notes:
@@ -49,6 +45,11 @@ def show(
     sys.stdout.flush()
     if report.failure:
         _aside("Check failed:", report.failure, "error")
+    if plot is not None:  # last, so that a chart that cannot be drawn does not lose the answer
+        from oddsmith.report.images import save_plot
+
+        save_plot(report, plot, exact, full)
+    if report.failure:
         raise click.exceptions.Exit(FAILED_CHECK)
 
 
@@ -70,7 +71,8 @@ def complain(words: str) -> None:
 def _aside(label: str, words: str, style: str) -> None:
     screen = screen_of(sys.stderr)
     text = paragraph(f"{label} {words}", screen)
-    print(screen.paint(label, style) + text.removeprefix(label), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to say so
+        print(screen.paint(label, style) + text.removeprefix(label), file=sys.stderr)
 
 
 def guard_inputs(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:

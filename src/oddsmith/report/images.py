@@ -1,6 +1,8 @@
 """Drawing charts with vl-convert, which is loaded only here and only to draw."""
 
+import os
 import sys
+from html import escape
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -24,6 +26,8 @@ def check_plot_name(path: str | PathLike[str]) -> None:
     if Path(path).suffix.lower() not in _ENDINGS:
         endings = listing(_ENDINGS, "or")
         raise OddsmithError(f"Cannot draw into {path}: the file's name must end in {endings}.")
+    if not os.path.isdir(Path(path).parent):  # noqa: PTH112  # Path.is_dir raises on long names
+        raise OddsmithError(f"Cannot write {path}: there is no such folder. Name one that exists.")
 
 
 def save_plot(
@@ -33,7 +37,7 @@ def save_plot(
     check_plot_name(path)
     ending = Path(path).suffix.lower()
     if ending == ".html":
-        write_whole(path, html.page(report.headline, html.fragment(report, _svg, exact)))
+        write_whole(path, html.page(report.headline, _fragment(report, exact)))
         return
     pictures = short(report).pictures
     if full or not pictures:
@@ -47,7 +51,7 @@ def save_plot(
 
 def notebook_html(report: Report) -> str:
     """Tables and finished SVG, so that it shows offline and in a notebook that is not trusted."""
-    return f"<style>{html.STYLE}</style>{html.fragment(report, _svg)}"
+    return f"<style>{html.STYLE}</style>{_fragment(report)}"
 
 
 def converter() -> ModuleType:
@@ -59,10 +63,26 @@ def converter() -> ModuleType:
                 "Charts cannot be drawn under a cap on address space (ulimit -v). Lift the cap,"
                 f" or use {Option('csv', True)} and draw the figures elsewhere."
             )
-    import vl_convert
-
+    try:
+        import vl_convert
+    except ImportError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise
+        raise OddsmithError(
+            f"Charts need vl-convert-python, which will not load here ({error}). Install it again,"
+            f" or use {Option('csv', True)} and draw the figures elsewhere."
+        ) from None
     return vl_convert
 
 
-def _svg(picture: Picture) -> str:
-    return str(converter().vegalite_to_svg(specification([picture])))
+def _fragment(report: Report, exact: bool = False) -> str:
+    """Where charts cannot be drawn, the figures are still shown."""
+    among = whole(report).pictures
+
+    def draw(picture: Picture) -> str:
+        try:
+            return str(converter().vegalite_to_svg(specification([picture], among)))
+        except OddsmithError as error:
+            return escape(str(error))
+
+    return html.fragment(report, draw, exact)

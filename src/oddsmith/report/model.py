@@ -71,9 +71,12 @@ class Axis:
 
 @dataclass(frozen=True)
 class Series:
+    """Bars never join their points. A `step` holds each value up to the next point, as "at most"
+    does, and a `step_before` holds it back to the last point, as "at least" does."""
+
     name: str
     points: Sequence[tuple[Number | str, Number]]
-    mark: Literal["bar", "line", "step", "point"] = "bar"
+    mark: Literal["bar", "line", "step", "step_before", "point"] = "bar"
 
 
 @dataclass(frozen=True)

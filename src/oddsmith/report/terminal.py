@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple, TextIO
 
 from oddsmith.advice import Option
@@ -31,10 +32,10 @@ class Screen(NamedTuple):
 def screen_of(stream: TextIO) -> Screen:
     """What the stream can show, going by COLUMNS, NO_COLOR and its encoding."""
     setting, terminal = os.environ.get("COLUMNS", ""), stream.isatty()
-    if setting.isdecimal():
-        width = int(setting)
-    else:
-        width = os.get_terminal_size(stream.fileno()).columns if terminal else 0
+    width = int(setting) if setting.isdecimal() else 0
+    if terminal and not width:
+        with suppress(OSError, ValueError):  # Windows calls NUL a terminal, but it has no size
+            width = os.get_terminal_size(stream.fileno()).columns
     # The old Windows console prints colour codes as text; its successor sets WT_SESSION.
     able = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
     return Screen(
