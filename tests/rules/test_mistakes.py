@@ -43,7 +43,7 @@ def refusal(cli, tmp_path):
         ("return choose([])", "no options"),
         ("return choose('ab')", "a list of options"),
         ("return choose(d(6))", "not a die"),
-        ("return choose([1], 2)", "must be ME or RIVAL"),
+        ("return choose([1], [2])", "must be ME, RIVAL"),
         ("return choose(itertools.count())", "Offer fewer options"),
         ("with seen_only_by('me'): return 1", "takes ME or RIVAL"),
         ("return max(later(), 2)", "choose([a, b])"),

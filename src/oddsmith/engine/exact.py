@@ -51,7 +51,7 @@ class ExactSolver:
         self.drift: dict[int, fmpq] = {}
 
     def _term(self, chance: int, payoff: int) -> tuple[fmpq, fmpq]:
-        p, (scale, shift, _) = to_fmpq(self.board.chances[chance]), self.board.payoffs[payoff]
+        p, (scale, shift, *_) = to_fmpq(self.board.chances[chance]), self.board.payoffs[payoff]
         return p * to_fmpq(scale), p * to_fmpq(shift)
 
     def solve(self, parts: Parts, lasting: Mask) -> None:

@@ -1,6 +1,6 @@
 """The numbers of a game, in flat arrays: all that a solver needs to know."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 LUCK, HIGH, LOW = 0, 1, -1  # who decides at a node
+NOBODY = -1  # the mover at a node of luck
 END = -1  # the target of an edge that ends the game
 CERTAIN = 0  # the place of 1 in `Board.chances`
 ONWARD, NOTHING = 0, 1  # the places in `Board.payoffs` of carrying on unchanged, and of 0
@@ -26,6 +27,7 @@ class Payoff(NamedTuple):
     scale: Exact
     shift: Exact
     result: Any = None  # what the rule returned, on an edge that ends the game
+    figures: Mapping[Hashable, Exact] | None = None  # shifts by name, in a game that has several
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Board:
     payoff: Ints  # for each edge, a place in `payoffs`
     chances: Sequence[Fraction]
     payoffs: Sequence[Payoff]
+    players: Sequence[Hashable] = ()  # all who choose, even from one option, in the order first met
+    mover: Ints | None = None  # for each node, a place in `players`, or NOBODY
 
     @property
     def size(self) -> int:

@@ -12,10 +12,11 @@ from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import RULE_STEPS
 from oddsmith.report.figures import as_chance
 from oddsmith.rules.forks import Fork, Player, Site
+from oddsmith.rules.players import Figures, is_name
 from oddsmith.rules.states import Placeholder
 
 # Options of these types cannot change, and are equal from one replay to the next.
-_PLAIN = frozenset({int, str, bool, float, Fraction, type(None), bytes})
+_PLAIN = frozenset({int, str, bool, float, Fraction, type(None), bytes, Figures})
 _SHORT_RANGE = 10_000
 
 
@@ -38,12 +39,12 @@ def luck_fork(verb: str, source: Any, site: Site, hidden_from: frozenset[Player]
 
 
 def choice_fork(
-    verb: str, offered: Sequence[Any], by: Player, site: Site, hidden_from: frozenset[Player]
+    verb: str, offered: Sequence[Any], by: Any, site: Site, hidden_from: frozenset[Player]
 ) -> Fork:
-    if not isinstance(by, Player):
+    if not is_name(by):
         raise OddsmithError(
-            f"The player in choose(options, by=...) must be ME or RIVAL, not {quoted(by)}."
-            " Options go in one list: choose([a, b])."
+            f"The player in choose(options, by=...) must be ME, RIVAL, a number or text, not"
+            f" {quoted(by)}. Options go in one list: choose([a, b])."
         )
     if not offered:
         raise OddsmithError(
@@ -95,7 +96,7 @@ def luck_key(source: Any) -> Any:
     return type(source), source
 
 
-def choice_key(offered: list[Any], by: Player) -> Any:
+def choice_key(offered: list[Any], by: Any) -> Any:
     """What two offers share when one fork can serve for both. None if that cannot be told."""
     if _PLAIN.issuperset(types := (*map(type, offered),)):
         return by, *offered, types

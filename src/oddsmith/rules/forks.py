@@ -70,7 +70,7 @@ class Fork:
     hidden_from: frozenset[Player]
     source: Any  # what the rule passed, to tell whether it passes the same again
     answers: Sequence[Any]  # what a branch gives the rule; for a choice, a place among the offered
-    by: Player | None = None  # None for luck
+    by: Any = None  # ME, RIVAL or a player's name, which may be 0; None for luck
     weights: tuple[int, ...] = ()
     tail: Fraction = Fraction(0)  # the chance that an unbounded die shows none of the options
 
@@ -94,7 +94,7 @@ class Event(NamedTuple):
     def __str__(self) -> str:
         fork, result = self.fork, option_text(self.result)
         if fork.by is not None:
-            return f"{'the rival ' if fork.by is RIVAL else ''}chose {result}"
+            return f"chose {result}" if fork.by is ME else f"{player_text(fork.by)} chose {result}"
         if fork.verb == "chance":
             return f"chance({quoted(fork.source)}) was {self.result}"
         return f"{'drew' if fork.verb == 'draw' else 'rolled'} {result}"
@@ -107,6 +107,13 @@ def option_text(option: object) -> str:
     if callable(option) and hasattr(option, "__name__"):
         return str(option.__name__)
     return outcome_text(option)
+
+
+def player_text(player: object) -> str:
+    """`Ada`, `player 2` or `the rival`."""
+    if player is RIVAL:
+        return "the rival"
+    return option_text(player) if isinstance(player, str | Enum) else f"player {player}"
 
 
 def story(events: Iterable[Event], most: int = 12) -> str:

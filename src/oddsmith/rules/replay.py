@@ -139,12 +139,12 @@ class Replay:
             fork = self._look_up(frame, luck_fork, verb, (source,), luck_key(source))
         return fork.answers[self._enter(fork)]
 
-    def choice(self, verb: str, options: Any, by: Player) -> Any:
+    def choice(self, verb: str, options: Any, by: Any) -> Any:
         offered = options if type(options) is list else in_order(options)
         depth = self.depth
         if depth < len(self.picks):
             fork = self.forks[depth]
-            if fork.by is not by or fork.source not in (len(offered), offered):
+            if fork.by != by or fork.source not in (len(offered), offered):
                 raise OddsmithError(NOT_REPEATABLE)
             self.depth = depth + 1
             return offered[fork.answers[self.picks[depth]]]

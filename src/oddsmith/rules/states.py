@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar,
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_fraction, figure
+from oddsmith.rules.players import Figures
 
 if TYPE_CHECKING:
     from oddsmith.rules.replay import Replay
@@ -80,9 +81,9 @@ class Placeholder:
     values: tuple[Any, ...]
     key: tuple[Any, ...]  # `state_key(values)`
     scale: Exact
-    shift: Exact
+    shift: Exact | Figures
 
-    def like(self, rule: Rule, scale: Exact, shift: Exact) -> "Placeholder":
+    def like(self, rule: Rule, scale: Exact, shift: Exact | Figures) -> "Placeholder":
         """Another with the same arguments."""
         new = Placeholder()
         new.rule = rule
@@ -97,11 +98,11 @@ class Placeholder:
         return Call(self.rule, self.values)
 
     def __add__(self, other: Any) -> "Placeholder":
-        amount = other if type(other) is int else _exact(other)
+        amount = other if type(other) in (int, Figures) else _exact(other)
         return self.like(self.rule, self.scale, self.shift + amount)
 
     def __rsub__(self, other: Any) -> "Placeholder":
-        amount = other if type(other) is int else _exact(other)
+        amount = other if type(other) in (int, Figures) else _exact(other)
         return self.like(self.rule, -self.scale, amount - self.shift)
 
     def __mul__(self, other: Any) -> "Placeholder":
@@ -109,7 +110,7 @@ class Placeholder:
         return self.like(self.rule, self.scale * factor, self.shift * factor)
 
     def __sub__(self, other: Any) -> "Placeholder":
-        return self + -_exact(other)
+        return self + -(other if type(other) is Figures else _exact(other))
 
     def __truediv__(self, other: Any) -> "Placeholder":
         if not (divisor := _exact(other)):
@@ -147,12 +148,13 @@ class Placeholder:
         return scaled_text(str(self.call), self.scale, self.shift)
 
 
-def scaled_text(name: str, scale: Exact, shift: Exact) -> str:
+def scaled_text(name: str, scale: Exact, shift: Exact | Figures) -> str:
     """`f(2)`, `1 - f(2)` or `3 + 0.9 * f(2)`."""
     size = "" if scale in (1, -1) else f"{figure(unsigned(scale), 4)} * "
     if not shift:
         return f"{'-' if scale < 0 else ''}{size}{name}"
-    return f"{figure(shift, 4)} {'-' if scale < 0 else '+'} {size}{name}"
+    first = shift if isinstance(shift, Figures) else figure(shift, 4)
+    return f"{first} {'-' if scale < 0 else '+'} {size}{name}"
 
 
 def state(rule: Callable[Arguments, Any]) -> Callable[Arguments, Any]:

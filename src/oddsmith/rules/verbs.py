@@ -4,7 +4,7 @@ These run millions of times in a large game, so `roll` and `choose` retrace the
 commonest steps themselves, and leave the rest to the replay in progress.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -46,8 +46,11 @@ def draw(deck: "Deck") -> tuple[Any, "Deck"]:
     return drawn
 
 
-def choose(options: Iterable[Option], by: Player = ME) -> Option:
-    """The option that is best for the player: `ME` wants a high result and `RIVAL` a low one."""
+def choose(options: Iterable[Option], by: Hashable = ME) -> Option:
+    """The option that is best for the player: `ME` wants a high result and `RIVAL` a low one.
+
+    A player named by a number or by text wants the figure of that name to be high.
+    """
     if (replay := running.get()) is None:
         raise outside_error("choose()")
     if (depth := replay.depth) < len(replay.picks) and type(options) is list:

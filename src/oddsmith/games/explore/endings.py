@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from oddsmith.dice import Deck, Die, Pool
-from oddsmith.engine.model import Payoff
+from oddsmith.engine.model import Exact, Payoff
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_fraction
+from oddsmith.rules.players import Figures
 from oddsmith.rules.replay import Cut
 from oddsmith.rules.states import Call, Placeholder
 
@@ -32,6 +33,8 @@ def ending(result: Any) -> Payoff:
         raise OddsmithError(
             "The rule must be an ordinary function: use return, not yield or async."
         )
+    if type(result) is Figures:
+        return Payoff(0, 0, result, result)
     if not is_amount(result):
         return Payoff(0, 0, result)
     if isinstance(result, bool | np.bool_):
@@ -41,6 +44,11 @@ def ending(result: Any) -> Payoff:
     amount = as_fraction(result)
     exact = int(amount) if amount.denominator == 1 else amount
     return Payoff(0, exact, exact)
+
+
+def onward(scale: Exact, shift: Exact | Figures) -> Payoff:
+    """The payoff of `shift + scale * (a call)`."""
+    return Payoff(scale, 0, None, shift) if isinstance(shift, Figures) else Payoff(scale, shift)
 
 
 def objection(result: Any, error: Exception) -> str:

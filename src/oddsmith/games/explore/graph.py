@@ -13,7 +13,7 @@ import numpy as np
 from oddsmith.engine.components import towards
 from oddsmith.engine.model import END, NOTHING, ONWARD, Board, Ints, Mask, Payoff
 from oddsmith.errors import OddsmithError
-from oddsmith.games.explore.endings import ending, hashable, objection, unhashable
+from oddsmith.games.explore.endings import ending, hashable, objection, onward, unhashable
 from oddsmith.games.explore.layout import Shape, lay_out
 from oddsmith.games.explore.runaway import Rewrite, refuse_runaways
 from oddsmith.games.explore.size_limits import Gauge
@@ -128,8 +128,8 @@ class Graph:
     def _laid_out(self) -> tuple[Board, Ints]:
         arrays = (self.shape_of, self._first_end, self._end_states, self._end_payoffs)
         shape_of, first_end, states, payoffs = map(np.asarray, arrays)
-        high = RIVAL if self.minimize else ME
-        return lay_out(self.shapes, shape_of, first_end, states, payoffs, self.payoffs, high)
+        low = ME if self.minimize else RIVAL
+        return lay_out(self.shapes, shape_of, first_end, states, payoffs, self.payoffs, low)
 
     def _explore(self, rewrite: Rewrite | None) -> None:
         self._add_start()
@@ -199,7 +199,7 @@ class Graph:
 
     def _add_payoff(self, result: Any) -> int:
         is_call = type(result) is Placeholder
-        self.payoffs.append(Payoff(result.scale, result.shift) if is_call else ending(result))
+        self.payoffs.append(onward(result.scale, result.shift) if is_call else ending(result))
         key = (result.scale, result.shift) if is_call else (None, type(result), result)
         return self._payoff_places.setdefault(key, len(self.payoffs) - 1)
 

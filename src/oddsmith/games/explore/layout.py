@@ -5,7 +5,7 @@ NumPy stamps out the copies.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -16,6 +16,7 @@ from oddsmith.engine.model import (
     HIGH,
     LOW,
     LUCK,
+    NOBODY,
     ONWARD,
     Board,
     Ints,
@@ -31,8 +32,10 @@ Shape = tuple[Fork | None, ...]
 class _Patterns:
     """The nodes and edges of each shape. A child is one of its nodes, or `~n` for its nth end."""
 
-    def __init__(self, high: Player) -> None:
-        self.high = high
+    def __init__(self, low: Player) -> None:
+        self.low = low
+        self.players: dict[Hashable, int] = {}
+        self.mover = array("i")
         self.nodes, self.edges = array("i"), array("i")  # counts by shape
         self.kind, self.degree = array("b"), array("i")
         self.child, self.chance = array("i"), array("i")
@@ -44,6 +47,7 @@ class _Patterns:
         edges_before = len(self.child)
         for fork, children in zip(forks or [None], _children(shape), strict=True):
             self.kind.append(self._kind(fork))
+            self.mover.append(self._mover(fork))
             self.degree.append(len(children))
             self.child.extend(children)
             weights = fork.weights if fork and fork.by is None else ()
@@ -54,7 +58,12 @@ class _Patterns:
     def _kind(self, fork: Fork | None) -> int:
         if fork is None or fork.by is None or len(fork.options) == 1:
             return LUCK
-        return HIGH if fork.by is self.high else LOW
+        return LOW if fork.by is self.low else HIGH
+
+    def _mover(self, fork: Fork | None) -> int:
+        if fork is None or fork.by is None:
+            return NOBODY
+        return self.players.setdefault(fork.by, len(self.players))
 
     def _chances(self, weights: tuple[int, ...]) -> list[int]:
         if weights not in self._places:
@@ -89,10 +98,10 @@ def lay_out(
     end_states: Ints,
     end_payoffs: Ints,
     payoffs: Sequence[Payoff],
-    high: Player,
+    low: Player,
 ) -> tuple[Board, Ints]:
     """The board, and the first node of each state. The ends are those of every state in turn."""
-    patterns = _Patterns(high)
+    patterns = _Patterns(low)
     for shape in shapes:
         patterns.add(shape)
     nodes, edges = np.array(patterns.nodes), np.array(patterns.edges)
@@ -111,4 +120,6 @@ def lay_out(
     kind = np.array(patterns.kind)[node_pattern]
     first = offsets(np.array(patterns.degree)[node_pattern])
     chance = np.array(patterns.chance)[edge_pattern]
-    return Board(kind, first, target, chance, payoff, list(patterns.chances), payoffs), roots
+    players, mover = tuple(patterns.players), np.array(patterns.mover)[node_pattern]
+    chances = list(patterns.chances)
+    return Board(kind, first, target, chance, payoff, chances, payoffs, players, mover), roots

@@ -1,1 +1,3 @@
-"""A solved game as sentences, tables and charts."""
+"""The words, tables and charts of solved games."""
+
+REPORTS = {"Solution": "solution.report", "Bluff": "bluff.report"}
