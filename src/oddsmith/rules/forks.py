@@ -1,7 +1,6 @@
 """The places where a rule can go more than one way: a roll, or a choice."""
 
 import linecache
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -11,11 +10,20 @@ from typing import Any, NamedTuple
 
 from oddsmith.dice.outcomes import outcome_text
 from oddsmith.errors import quoted
+from oddsmith.rules.syntax import End, _variables, tree_of, variable_given
 
-HOME = str(Path(__file__).parent.parent / "_")[:-1]  # every file of ours starts with this
+_HOME = str(Path(__file__).parent.parent / "_")[:-1]  # every file of ours starts with this
+_RULE_FILES: set[str] = set()
 
-_ASSIGNMENT = re.compile(r"\s*(\w+)(?:\s*,\s*\w+)?\s*=\s*(?:\w+\.)?\w+\((.*)\)\s*(?:#.*)?")
-_ANOTHER_FORK = re.compile(r"\b(roll|chance|draw|choose|move)\(|\)\s*[-+*/<>=%]|\bif\b")
+
+def holds_rules(file: str) -> None:
+    """Have one of our own files quoted in policies and errors, as a user's file is."""
+    _RULE_FILES.add(file)
+
+
+def is_ours(file: str) -> bool:
+    """Whether code in this file is machinery, which a fork or a mistake is never placed in."""
+    return file.startswith(_HOME) and file not in _RULE_FILES
 
 
 class Player(Enum):
@@ -52,9 +60,9 @@ class Site(NamedTuple):
 
     @property
     def variable(self) -> str:
-        """`first` for the line `first = roll(d(6))`; empty if the line does more than that."""
-        found = _ASSIGNMENT.fullmatch(self.text)
-        return found[1] if found and not _ANOTHER_FORK.search(found[2]) else ""
+        """The one variable that a call on this line is given to. `Fork.label` knows better."""
+        names = [x for (n, _), x in _variables(tree_of(self.file)).items() if n == self.line]
+        return names[0] if len(names) == 1 else ""
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}"
@@ -62,7 +70,7 @@ class Site(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Fork:
-    """A roll, chance, draw or choice. Forks that are alike at one line are usually one object."""
+    """A roll, chance, draw or choice. Forks that are alike at one place are usually one object."""
 
     verb: str  # "roll", "chance", "draw", "choose", or a chooser's own tag such as "spend"
     options: tuple[Any, ...]  # the outcomes, cards or options, a branch each
@@ -73,6 +81,13 @@ class Fork:
     by: Any = None  # ME, RIVAL or a player's name, which may be 0; None for luck
     weights: tuple[int, ...] = ()
     tail: Fraction = Fraction(0)  # the chance that an unbounded die shows none of the options
+    end: End = (None, None)  # of the call at `site` that led to it
+    given_label: str = ""
+
+    @property
+    def label(self) -> str:
+        """What the rule calls its result, such as `first` in `first = roll(d(6))`. May be empty."""
+        return self.given_label or variable_given(self.site.file, self.end)
 
     @property
     def chances(self) -> list[Fraction]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from traceback import walk_tb
 
+from oddsmith.advice import Option, front_door
 from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.rules.forks import HOME, Event, Site, story
+from oddsmith.rules.forks import Event, Site, is_ours, story
 from oddsmith.rules.states import Call, Rule, body_of
 
 _LONGEST_MESSAGE = 400
@@ -18,15 +19,24 @@ STATE_EXAMPLE = (
     "For the rolls that it takes to get a 6, write @state above"
     " `def rolls(): return 1 if roll(d(6)) == 6 else 1 + rolls()`."
 )
-WITH_SECRETS = (
-    "A game with secrets is solved as one tree: use fewer dice, faces, options or rounds (give any"
-    " loop a last round), or sample it with --simulate 10000 --policy random --rival random."
-)
 NOT_REPEATABLE = (
     "The rule is not deterministic: given the same rolls and choices, it did something different."
     " Use roll(), chance() and draw() instead of the random module, and keep nothing from one call"
     " to the next."
 )
+
+
+def by_simulating() -> str:
+    """The options that sample any game, worded for the front door in force."""
+    options = Option("simulate", 10000), Option("policy", "random"), Option("rival", "random")
+    return front_door().options(options)
+
+
+def with_secrets() -> str:
+    return (
+        "A game with secrets is solved as one tree: use fewer dice, faces, options or rounds (give"
+        f" any loop a last round), or sample it with {by_simulating()}."
+    )
 
 
 def mistake(
@@ -44,8 +54,8 @@ def mistake(
 
 def failure(error: BaseException, call: Call, events: Sequence[Event]) -> OddsmithError:
     """The error for an exception that came out of a rule."""
-    kind = LimitError if isinstance(error, LimitError) else OddsmithError
-    return mistake(cause(error), call, events, raised_at(error), kind)
+    told = mistake(cause(error), call, events, raised_at(error))
+    return error.saying(told.problem) if isinstance(error, LimitError) else told
 
 
 def placed(problem: str, site: Site | None) -> str:
@@ -70,7 +80,7 @@ def raised_at(error: BaseException) -> Site | None:
     import sysconfig
 
     sites = [Site(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    outside = [site for site in sites if not site.file.startswith(HOME)]
+    outside = [site for site in sites if not is_ours(site.file)]
     libraries = (*_LIBRARY_FOLDERS, sysconfig.get_path("stdlib"))
     own = [site for site in outside if not any(part in site.file for part in libraries)]
     return next(reversed(own or outside), None)
@@ -79,7 +89,7 @@ def raised_at(error: BaseException) -> Site | None:
 def definition(rule: Rule) -> Site | None:
     """The line of a rule's `def`, beneath any decorators."""
     code = getattr(body_of(rule), "__code__", None)
-    if code is None or code.co_filename.startswith(HOME):
+    if code is None or is_ours(code.co_filename):
         return None
     site = Site(code.co_filename, code.co_firstlineno)
     while site.text.startswith("@"):

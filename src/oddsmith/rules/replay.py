@@ -25,17 +25,18 @@ from oddsmith.rules.branches import (
     luck_fork,
     luck_key,
 )
-from oddsmith.rules.forks import HOME, Event, Fork, Player, Site
+from oddsmith.rules.forks import Event, Fork, Player, Site, is_ours
 from oddsmith.rules.mistakes import (
     NOT_REPEATABLE,
     STATE_EXAMPLE,
     USE_STATE,
-    WITH_SECRETS,
     failure,
     mistake,
     raised_at,
+    with_secrets,
 )
 from oddsmith.rules.states import Call, Placeholder, Rule, running, unsigned
+from oddsmith.rules.syntax import End, end_of_call
 from oddsmith.rules.watchdog import Stuck, prints_diverted, watched
 
 Driver = Callable[[Fork, "Replay"], int]
@@ -73,6 +74,7 @@ class Replay:
         "_cutting",
         "_deepest",
         "_driver",
+        "_ends",
         "_known",
         "_last",
         "_latest",
@@ -82,6 +84,7 @@ class Replay:
         "forks",
         "hidden",
         "hidden_from",
+        "label",
         "picks",
         "unbounded",
     )  # fmt: skip
@@ -90,7 +93,9 @@ class Replay:
         self.hidden = False  # whether any fork so far was kept from a player
         self.unbounded = False  # whether any die so far had a tail, or any path was cut
         self.hidden_from = _NOBODY
+        self.label = ""  # for the forks made now, in place of the names in the code
         self._known: dict[Any, Fork] = {}
+        self._ends: dict[int, tuple[CodeType, End]] = {}
         self._latest: dict[int, tuple[CodeType, Fork]] = {}  # by the place in the user's code
         self.forks: list[Fork] = []  # the path being followed
         self.picks: list[int] = []
@@ -158,15 +163,20 @@ class Replay:
     def _look_up(
         self, caller: FrameType, make: Callable[..., Fork], verb: str, given: Any, key: Any
     ) -> Fork:
-        """The fork for what was given, made only if this line has not had one with this key."""
+        """The fork for what was given, made only if this place has not had one with this key."""
         frame = _users_frame(caller)
         site = (frame.f_code.co_filename, frame.f_lineno)
-        key = key and (verb, site, self.hidden_from, key)
+        code, end = self._ends.get(frame.f_lasti, _NOWHERE)
+        if code is not frame.f_code:
+            end = end_of_call(frame.f_code, frame.f_lasti)
+            self._ends[frame.f_lasti] = frame.f_code, end
+        key = key and (verb, site, end, self.label, self.hidden_from, key)
         try:
             fork = self._known[key]
         except (KeyError, TypeError):
             fork = self._learn(key, make, verb, *given, Site(*site))
-        if frame is caller:
+            fork.end, fork.given_label = end, self.label
+        if frame is caller and not self.label:
             self._latest[frame.f_lasti] = frame.f_code, fork
         return fork
 
@@ -203,7 +213,7 @@ class Replay:
 
     @property
     def _loop_advice(self) -> str:
-        return WITH_SECRETS if self.hidden else f"{USE_STATE} {STATE_EXAMPLE}"
+        return with_secrets() if self.hidden else f"{USE_STATE} {STATE_EXAMPLE}"
 
     def _run(self, job: Callable[..., Any], rule: Rule, values: Any, detail: Any) -> Any:
         self._calls += 1
@@ -215,8 +225,8 @@ class Replay:
         except Stuck as error:
             advice = f"It may never return: look for a loop that has no way out. {USE_STATE}"
             late = RULE_SECONDS.spent("The time without a roll, a choice or a result", advice)
-            call = Call(rule, values)
-            raise mistake(str(late), call, self.events, raised_at(error), type(late)) from None
+            told = mistake(str(late), Call(rule, values), self.events, raised_at(error))
+            raise late.saying(told.problem) from None
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
@@ -293,7 +303,7 @@ class Replay:
         if not self._cutting and steps > budget * min(1, 20 * (seen + width)):
             advice = f'Roll dice together where you can, as in roll("8d6"). {USE_STATE}'
             job = "Following every path through this rule"
-            raise RULE_STEPS.spent(job, WITH_SECRETS if self.hidden else advice)
+            raise RULE_STEPS.spent(job, with_secrets() if self.hidden else advice)
 
     def _likelihood(self) -> float:
         path = zip(self.forks, self.picks, strict=True)
@@ -329,8 +339,21 @@ def replaying() -> Iterator[Replay]:
             raise mistake(NOT_REPEATABLE, Call(*replay._last))
 
 
+@contextmanager
+def labelled(label: str) -> Iterator[None]:
+    """Give a label to the forks made inside this block, in a rule that is being replayed."""
+    replay = running.get()
+    assert replay is not None
+    before, replay.label = replay.label, label
+    replay._latest.clear()
+    try:
+        yield
+    finally:
+        replay.label = before
+
+
 def _users_frame(frame: FrameType) -> FrameType:
-    while frame.f_code.co_filename.startswith(HOME) and frame.f_back:
+    while is_ours(frame.f_code.co_filename) and frame.f_back:
         frame = frame.f_back
     return frame
 

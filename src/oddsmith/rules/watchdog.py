@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from traceback import walk_stack
+from types import FrameType
 from typing import Any, TextIO
 
 from oddsmith.limits import RULE_SECONDS
 
 _TICK = 0.25  # seconds
 _LINES_SHOWN = 20
+_SLOW_MODULES = ("importlib._bootstrap", "_frozen_importlib", "bdb")
 
 
 class Stuck(BaseException):
@@ -23,7 +25,7 @@ def watched(progress: Callable[[], object]) -> Iterator[None]:
     """Raise `Stuck` in this thread if `progress` gives the same thing, not None, for too long."""
     finished = threading.Event()
     patience = RULE_SECONDS.value / _TICK
-    job = (threading.get_ident(), progress, patience, finished)
+    job = (threading.get_ident(), _waits(sys._getframe()), progress, patience, finished)
     watcher = threading.Thread(target=_watch, args=job, name="oddsmith-watchdog", daemon=True)
     watcher.start()
     try:
@@ -34,13 +36,18 @@ def watched(progress: Callable[[], object]) -> Iterator[None]:
 
 
 def _watch(
-    thread: int, progress: Callable[[], object], patience: float, finished: threading.Event
+    thread: int,
+    waits: int,
+    progress: Callable[[], object],
+    patience: float,
+    finished: threading.Event,
 ) -> None:
     # Ticks are counted, not read off a clock, so that a computer that slept is not blamed.
     last, ticks = None, 0
     while not finished.wait(_TICK):
         now = progress()
-        ticks = ticks + 1 if now is not None and now == last and not _excused(thread) else 0
+        is_still = now is not None and now == last
+        ticks = ticks + 1 if is_still and _waits(sys._current_frames().get(thread)) <= waits else 0
         last = now
         if ticks >= patience:
             import ctypes
@@ -50,15 +57,10 @@ def _watch(
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), stuck)
 
 
-def _excused(thread: int) -> bool:
-    """Whether the thread is importing a library or waiting in the debugger, which take time."""
-    frames = walk_stack(sys._current_frames().get(thread))
-    files = [frame.f_code.co_filename for frame, _ in frames]
-    inner = files[: next((at for at, file in enumerate(files) if file.endswith(_CALLERS)), None)]
-    return any("<frozen importlib" in file or file.endswith("bdb.py") for file in inner)
-
-
-_CALLERS = ("replay.py", "loading.py")
+def _waits(frame: FrameType | None) -> int:
+    """How many of a stack's frames are importing a library or debugging, which take time."""
+    modules = (outer.f_globals.get("__name__") for outer, _ in walk_stack(frame))
+    return sum(module in _SLOW_MODULES for module in modules)
 
 
 class _Prints:
