@@ -52,7 +52,7 @@ class Values:
         payoffs = map(board.payoffs.__getitem__, board.payoff[edges].tolist())
         return [
             shift + scale * self.of(target if scale else END)
-            for (scale, shift, _), target in zip(payoffs, board.target[edges].tolist(), strict=True)
+            for (scale, shift, *_), target in zip(payoffs, board.target[edges].tolist(), strict=True)
         ]
 
     def best(self, call: Call, path: Sequence[int]) -> int:

@@ -77,7 +77,7 @@ class Function(Policy):
         if before and random.getstate() != before:
             problem = "The policy is not deterministic. Mix with chance() or roll(), not random."
             raise self._mistake(problem, moment)
-        if any(fork and fork.by for fork in trace.shape):
+        if any(fork and fork.by is not None for fork in trace.shape):
             raise self._mistake("A policy must return its option, not call choose().", moment)
         chances: dict[int, Fraction] = defaultdict(Fraction)
         for chance, answer, _ in paths(trace):
@@ -142,4 +142,4 @@ def _defaults(function: Rule) -> dict[str, Any]:
 
 @lru_cache(maxsize=4096)
 def _variable(fork: Fork) -> str:
-    return fork.site.variable
+    return fork.label
