@@ -7,10 +7,11 @@ from operator import attrgetter
 import numpy as np
 
 from oddsmith.abilities.cast.loading import Team
-from oddsmith.abilities.model.backup import Floats, Places
 from oddsmith.abilities.model.setup import Explored, Game
 from oddsmith.abilities.model.turn import Landing, Turn
 from oddsmith.abilities.solve.solo import Pace
+from oddsmith.engine.backup import Places
+from oddsmith.engine.model import Floats
 from oddsmith.games.hidden.decisions import sentences
 from oddsmith.games.solve import solve
 from oddsmith.report.words import capital, count_of, spans

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.abilities.cast.loading import Team
-from oddsmith.abilities.model.backup import Floats
 from oddsmith.abilities.model.setup import Game
 from oddsmith.abilities.model.turn import Turn
 from oddsmith.abilities.policy_words import policy_words
@@ -16,6 +15,7 @@ from oddsmith.abilities.solve.exact_turns import exact_turns
 from oddsmith.abilities.solve.solo import Pace
 from oddsmith.abilities.worth import Amount, Terms, TokenTurn, Worth
 from oddsmith.dice import Die
+from oddsmith.engine.model import Floats
 from oddsmith.errors import OddsmithError
 
 _GRAIN = 10**15  # a float chance becomes a die's whole weight out of this

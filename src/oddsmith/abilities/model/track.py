@@ -4,8 +4,8 @@ from math import prod
 
 import numpy as np
 
-from oddsmith.abilities.model.backup import Backup, Places
 from oddsmith.abilities.model.turn import Turn
+from oddsmith.engine.backup import Places
 from oddsmith.limits import RACE_FIGURES
 
 
@@ -20,18 +20,18 @@ class Course:
         self.name = name
         self.turn = turn
         self.track = track
-        self.backup = Backup(turn)
+        self.backup = turn.backup
         self.shape = tuple(tokens + 1 for tokens in turn.tokens)
         self.purses = prod(self.shape)
         self.barred = (track + 1) * self.purses
         self.start = self.barred - 1
         RACE_FIGURES.check(
-            self.barred * (self.backup.size + 8 * len(self.backup.landings)),
+            self.barred * (self.backup.size + 8 * len(turn.landings)),
             f"The race of {name}",
             "Use a shorter track or fewer tokens.",
         )
-        self.moves = np.array([float(landing.move) for landing in self.backup.landings])
-        self.spent = np.array([landing.spent for landing in self.backup.landings], dtype=np.intp)
+        self.moves = np.array([float(landing.move) for landing in turn.landings])
+        self.spent = np.array([landing.spent for landing in turn.landings], dtype=np.intp)
         self.after = self._after()
 
     @property

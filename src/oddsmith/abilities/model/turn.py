@@ -12,6 +12,7 @@ from math import gcd, lcm
 from operator import le, mul
 from typing import Any, NamedTuple, TypeVar
 
+from oddsmith.engine.backup import Backup, Pick, Roll
 from oddsmith.limits import TURN_BRANCHES
 
 
@@ -20,16 +21,6 @@ class Landing(NamedTuple):
 
     move: int
     spent: tuple[int, ...] = ()
-
-
-class Roll(NamedTuple):
-    children: tuple[int, ...]
-    weights: tuple[int, ...]
-
-
-class Pick(NamedTuple):
-    children: tuple[int, ...]
-    mine: bool
 
 
 Node = Landing | Roll | Pick
@@ -58,13 +49,18 @@ class Turn:
         return sorted(node for node in self.nodes if isinstance(node, Landing))
 
     @cached_property
+    def backup(self) -> Backup:
+        place = {node: at for at, node in enumerate(self.nodes) if isinstance(node, Landing)}
+        return Backup(self.nodes, [place[landing] for landing in self.landings])
+
+    @cached_property
     def has_choices(self) -> bool:
         return any(isinstance(node, Pick) for node in self.nodes)
 
     @cached_property
     def contested(self) -> bool:
         """Whether the rival has a say."""
-        return any(isinstance(node, Pick) and not node.mine for node in self.nodes)
+        return any(isinstance(node, Pick) and node.by for node in self.nodes)
 
     @property
     def paths(self) -> int:
@@ -123,7 +119,7 @@ class Turn:
                 values.append(worth(node))
                 continue
             free = [value for child in node.children if (value := values[child]) is not None]
-            if isinstance(node, Pick) and node.mine:
+            if isinstance(node, Pick) and not node.by:
                 values.append(max(free, default=None))
             elif len(free) < len(node.children):
                 values.append(None)
@@ -170,7 +166,7 @@ class Builder:
             options = tuple(o for o in options if o != OVERSPENT and mine) or (OVERSPENT,)
         elif self._racing:
             options = self._worth_taking(options, mine)
-        return options[0] if len(options) == 1 else self.add(Pick(options, mine))
+        return options[0] if len(options) == 1 else self.add(Pick(options, 0 if mine else -1))
 
     def copy(self, turn: Turn, then: Callable[[Landing], int]) -> int:
         """Add a whole turn, carrying on at the node `then(landing)` wherever it would end."""
@@ -181,7 +177,7 @@ class Builder:
             elif isinstance(node, Roll):
                 new.append(self.roll((new[child] for child in node.children), node.weights))
             else:
-                new.append(self.pick((new[child] for child in node.children), node.mine))
+                new.append(self.pick((new[child] for child in node.children), not node.by))
         return new[-1]
 
     def reached_from(self, root: int) -> tuple[Node, ...]:

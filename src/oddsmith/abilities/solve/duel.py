@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsmith.abilities.model.backup import Floats, Places
 from oddsmith.abilities.solve.solo import Pace
+from oddsmith.engine.backup import Places
+from oddsmith.engine.model import Floats
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import RACE_FIGURES, RACE_STEPS
 from oddsmith.report.progress import progress

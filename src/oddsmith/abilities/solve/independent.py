@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from oddsmith.abilities.model.backup import Floats
 from oddsmith.abilities.solve.solo import Pace
+from oddsmith.engine.model import Floats
 
 # Rounds are followed until the chance that the game is still going is below this.
 LEFT_OVER = 1e-12

@@ -12,9 +12,10 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
-from oddsmith.abilities.model.backup import Floats, Policy
 from oddsmith.abilities.model.track import Course
 from oddsmith.abilities.model.turn import Landing
+from oddsmith.engine.backup import Taken
+from oddsmith.engine.model import Floats
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import RACE_STEPS
 
@@ -88,7 +89,7 @@ def fastest(course: Course) -> Pace:
     return Pace(course, to_finish, float(now[-1]) * doubt / (1 - doubt), chances)
 
 
-def _opening(course: Course) -> Policy:
+def _opening(course: Course) -> Taken:
     """A policy that is sure to finish: the longest average, or else the likeliest step ahead."""
     free = ~course.spent.any(axis=1)
     for aim, least in (course.moves.clip(max=course.track), _TIE), (course.moves > 0, 0):
@@ -111,7 +112,7 @@ def _stuck(course: Course) -> str:
     return "never moves forward when the rival chooses to stop it"
 
 
-def _turns_under(course: Course, policy: Policy) -> Floats:
+def _turns_under(course: Course, policy: Taken) -> Floats:
     columns = course.barred - course.purses
     try:
         turns = splu(_system(course, course.backup.chances(policy, columns))).solve(
