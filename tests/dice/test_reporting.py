@@ -6,7 +6,8 @@ import pytest
 from oddsmith import Die, d
 from oddsmith.dice.report import dice as reporting
 from oddsmith.report.data import json_text
-from oddsmith.report.model import Table
+from oddsmith.report.forms import short, whole
+from oddsmith.report.model import Chart, Table
 
 
 def report(**named):
@@ -14,7 +15,7 @@ def report(**named):
 
 
 def outcome_table(die):
-    return [block for block in report(roll=die).blocks if isinstance(block, Table)][-1]
+    return [block for block in short(report(roll=die)).blocks if isinstance(block, Table)][-1]
 
 
 @pytest.mark.parametrize(
@@ -27,8 +28,11 @@ def outcome_table(die):
         ({"a": d(6) > 6, "b": d(6) > 0}, "a never happens; b always happens."),
         ({"a": d(6), "b": d(4) + 1}, "a and b both average 3.5."),
         ({"a": d(6), "b": d(8)}, "b has the highest average, 4.5, against 3.5 for a."),
-        ({"a": Die({"hit": 3, "miss": 1})}, "a most often gives hit, 75% of the time."),
-        ({"a": Die(["x", "y"])}, "a has 2 outcomes that are equally the likeliest, at 50% each."),
+        ({"a": Die({"hit": 3, "miss": 1})}, "a gives hit 75% and miss 25% of the time."),
+        (
+            {"a": Die([*"abcdefgh"])},
+            "a has 8 outcomes that are equally the likeliest, at 12.5% each.",
+        ),
     ],
 )
 def test_the_headline(named, headline):
@@ -40,7 +44,7 @@ def test_the_headline(named, headline):
 )
 def test_a_table_fits_a_screen_and_loses_no_chance(die):
     rows = outcome_table(die).rows
-    assert len(rows) <= 43
+    assert len(rows) <= 23
     assert sum(row[1].value for row in rows) == pytest.approx(1, abs=1e-12)
     assert rows[0][2].value == rows[-1][3].value == 1
 
@@ -79,7 +83,23 @@ def test_outcomes_that_are_not_numbers():
 
 def test_two_rolls_are_set_against_each_other():
     (text,) = (b.words for b in report(a=d(8), b=d(6)).blocks if hasattr(b, "words"))
-    assert "a is higher 56.3% of the time, b is higher 31.3%, and they tie 12.5%" in text
+    assert "a wins 56.3%, ties 12.5% and loses 31.3%" in text
+    a, b = report(a=d(8), b=d(6)).results()
+    assert (a["win"], a["tie"]) == (b["loss"], b["tie"]) == (Fraction(9, 16), Fraction(1, 8))
+
+
+def test_tables_and_charts_say_what_they_are_about():
+    blocks = whole(report(a=d(8), b=d(6))).blocks
+    for kind in (Table, Chart):
+        topics = [block.topic for block in blocks if isinstance(block, kind) and block.topic]
+        assert topics == ["exactly", "at_least", "at_most"]
+
+
+def test_a_chart_has_bars_only_for_results_that_can_happen():
+    damage = (d(20) + 7 >= 20) * (20 @ d(6) + 4)
+    exactly, at_least, at_most = (chart.series[0] for chart in report(a=damage).pictures)
+    assert (exactly.mark, at_least.mark, at_most.mark) == ("bar", "step_before", "step")
+    assert all(x in damage.weights and p for x, p in exactly.points)
 
 
 def test_a_die_shows_itself():

@@ -1,14 +1,19 @@
-"""The die: any distribution with whole weights, and all that can be asked of one or two."""
+"""The die, which is any distribution with whole weights, and the pool, which is several together.
+
+They share a file because each makes the other. Both are fronts: the algorithms are in
+`distribution` and `pools`, which know nothing of either. The algorithms for pools are imported on
+first use, so that plain dice start fast.
+"""
 
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from numbers import Number
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from oddsmith.dice.cost import afford, one_budget
 from oddsmith.dice.distribution import arithmetic, comparisons, explosions, sums
@@ -25,18 +30,16 @@ from oddsmith.dice.distribution.ways import (
     tally,
     with_unknown_tail,
 )
-from oddsmith.dice.faces import as_change, whole_weights
+from oddsmith.dice.faces import as_change, listed_items, whole_weights
 from oddsmith.dice.outcomes import Outcome, all_numbers, as_test, is_number
+from oddsmith.dice.pools.modifiers import AlikeDice, Map, Part, Recipe, Scoring
+from oddsmith.dice.pools.recipes import Modifiable, in_runs, optional_test, recipe_of
 from oddsmith.dice.symbols import as_symbols
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_fraction, as_whole
 from oddsmith.report.result import Result
 
-if TYPE_CHECKING:
-    from oddsmith.dice.pool import Pool
-    from oddsmith.report.model import Report
-
-NOT_SUMMED = "A pool is several dice. Make it one number first, as with .sum()."
+_NOT_SUMMED = "A pool is several dice. Make it one number first, as with .sum()."
 _SHOWN_IN_REPR = 20
 _NOT_ROLLED = (
     "A die is all of its outcomes at once, so it is neither true nor false, and equals no one"
@@ -154,13 +157,7 @@ class Die(Result):
 
     def map(self, function: Callable[[Outcome], object] | Mapping[Outcome, object]) -> "Die":
         """Replace each outcome, by a function or a mapping. A die that is put in is rolled."""
-        change = as_change(function)
-        with one_budget():
-            results = {x: change(x) for x in self.weights}
-            if _holds_dice(results.values()):
-                cases = [(ways_of(results[x]), weight) for x, weight in self.weights.items()]
-                return die_of(mixture(cases, self.total))
-            return die_of(mapped(self._ways, results.__getitem__))
+        return die_of(_changed(self._ways, as_change(function)))
 
     def given(self, when: object) -> "Die":
         """The die, knowing that its outcome passes the test."""
@@ -185,7 +182,7 @@ class Die(Result):
 
     def pool(self, count: "int | Die") -> "Pool":
         """So many of this die, rolled together."""
-        return _pool_maker()(self, count)
+        return pool_of(Recipe((_dice(self, count),)))
 
     def higher(self, other: object) -> "Die":
         """The better of the two rolls."""
@@ -263,11 +260,6 @@ class Die(Result):
             return f"<Die of {len(self.weights):,} outcomes from {first} to {last}{tail}>"
         return f"Die({{{', '.join(f'{quoted(x)}: {w}' for x, w in self.weights.items())}}})"
 
-    def _report(self) -> "Report":
-        from oddsmith.dice.report.dice import report
-
-        return report([("This roll", self)])
-
     def _moment(self, power: int) -> Fraction | float:
         arithmetic.need_numbers("An average", self._ways)
         if exact := exact_moments(self._ways):
@@ -285,6 +277,130 @@ class Die(Result):
         return ways.span[which] if is_number(ways.span[which]) else None
 
 
+class Pool(Modifiable):
+    """Dice rolled together: a list of dice and pools, or a mapping from each die to its number.
+
+    Each modifier gives a new pool, and they apply in the order written. Wherever a method takes
+    `when`, that is a face, a list of faces, or a function that tests a face.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, dice: "Iterable[Die | Pool] | Mapping[Die, int | Die]") -> None:
+        parts: list[Part] = []
+        self._depth = 0
+        for item, count in listed_items(dice, "Pool([d(6), d(8)]) or Pool({d(6): 2, d(8): 1})"):
+            if not isinstance(item, Pool):
+                parts.append(_dice(item, count))
+                continue
+            if isinstance(dice, Mapping):
+                raise OddsmithError("Join pools in a list, as in Pool([a, b]), or with a + b.")
+            own = item._recipe
+            parts += [own] if own.modifiers else own.parts
+            self._depth = max(self._depth, item._depth)
+        self._recipe = Recipe(in_runs(parts))
+
+    def map(self, function: Callable[[Outcome], object] | Mapping[Outcome, object]) -> "Pool":
+        """Replace each die's face, as `Die.map` does."""
+        return self._then(Map(as_change(function), _changed))
+
+    def sum(self) -> Die:
+        """The total of the dice."""
+        from oddsmith.dice.pools import totals
+
+        return die_of(totals.total(self._recipe))
+
+    def count(self, when: object = None, *, failures: object = None) -> Die:
+        """How many dice show these faces (or how many there are), less those that are failures."""
+        return self._then(Scoring(optional_test(when), optional_test(failures))).sum()
+
+    def largest_set(self) -> Die:
+        """The most dice that show the same face."""
+        from oddsmith.dice.pools import answers
+
+        return die_of(answers.largest_set(self._recipe))
+
+    def longest_straight(self) -> Die:
+        """The most consecutive numbers that all show."""
+        from oddsmith.dice.pools import answers
+
+        return die_of(answers.longest_straight(self._recipe))
+
+    def wins(self, other: "Pool") -> Die:
+        """Pair the dice from the highest down, and count the pairs that this pool wins outright."""
+        from oddsmith.dice.pools import answers
+
+        return die_of(answers.wins(self._recipe, recipe_of(other)))
+
+    def rolls(self) -> Die:
+        """Every roll, as a tuple with its lowest die first."""
+        from oddsmith.dice.pools import answers
+
+        return die_of(answers.rolls(self._recipe))
+
+    def sweep(
+        self,
+        step: Callable[..., Any],
+        start: object,
+        *,
+        finish: Callable[[Any], object] | None = None,
+        against: "Pool | Iterable[Pool]" = (),
+        lowest_first: bool = False,
+    ) -> Die:
+        """Your own rule. `step(state, face, count)` gives the next state, for each face in turn.
+
+        Faces come highest first, even those that no die shows. Each pool `against` adds a count
+        to the call. The outcome is the last state, or what `finish` makes of it.
+        """
+        others = against if isinstance(against, Iterable) else [against]
+        recipes = list(map(recipe_of, (self, *others)))
+        from oddsmith.dice.pools import answers
+
+        states = die_of(answers.swept_pools(recipes, step, start, lowest_first))
+        return states.map(finish or (lambda state: state))
+
+    def __add__(self, other: "Pool | Die") -> "Pool":
+        if not isinstance(other, Pool | Die):
+            raise OddsmithError(_NOT_SUMMED)
+        return Pool([self, other])
+
+    def _not_summed(self, *_: object) -> NoReturn:
+        raise OddsmithError(_NOT_SUMMED)
+
+    __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __floordiv__ = _not_summed
+    __lt__ = __le__ = __gt__ = __ge__ = _not_summed
+
+    def __bool__(self) -> NoReturn:
+        raise OddsmithError("A pool is neither true nor false. In a rule, use roll(pool) first.")
+
+
+def pool_of(recipe: Recipe) -> Pool:
+    pool = object.__new__(Pool)
+    pool._recipe, pool._depth = recipe, 0
+    return pool
+
+
+def _dice(die: object, count: object) -> AlikeDice:
+    if not isinstance(die, Die):
+        raise OddsmithError(f"A pool is made of dice, such as d(6), not of {quoted(die)}.")
+    if isinstance(count, Die):
+        counts = ways_of(count)
+        sums.check_counts(counts)
+        fixed = len(counts.weights) == 1 and not counts.tail
+        return AlikeDice(ways_of(die), int(counts.first) if fixed else counts)
+    if type(count) is not int or count < 0:
+        count = as_whole(count, "The number of dice", 0)
+    return AlikeDice(ways_of(die), count)
+
+
+def _changed(ways: Ways, change: Callable[[Outcome], object]) -> Ways:
+    with one_budget():
+        results = {x: change(x) for x in ways.weights}
+        if _holds_dice(results.values()):
+            return mixture([(ways_of(results[x]), w) for x, w in ways.weights.items()], ways.total)
+        return mapped(ways, results.__getitem__)
+
+
 def d(sides: int) -> Die:
     """The ordinary die, numbered from 1."""
     if type(sides) is not int or sides < 1:
@@ -300,13 +416,6 @@ def _small_die(sides: int) -> Die:
     return die_of(Ways(dict.fromkeys(range(1, sides + 1), 1), sides))
 
 
-@cache  # an import inside a method costs as much as a small roll does
-def _pool_maker() -> Callable[[Die, "int | Die"], "Pool"]:
-    from oddsmith.dice.pool import pool_of_dice
-
-    return pool_of_dice
-
-
 def die_of(ways: Ways) -> Die:
     die = object.__new__(Die)
     die._ways = ways
@@ -318,7 +427,7 @@ def ways_of(value: object) -> Ways:
     if isinstance(value, Die):
         return value._ways
     if hasattr(type(value), "sweep"):
-        raise OddsmithError(NOT_SUMMED)
+        raise OddsmithError(_NOT_SUMMED)
     return constant(value) if type(value) is int else Ways(tally([(value, 1)]), 1)
 
 

@@ -6,7 +6,7 @@ It gives the tree that the parser would, and leaves every mistake for the parser
 import re
 
 from oddsmith.notation.parse.dialects import Dialect
-from oddsmith.notation.tree import Chain, Dice, Keep, Link, Node, Number, Which
+from oddsmith.notation.tree import DiceTerm, Keep, Link, Node, Number, Operations, Which
 
 _EVERYDAY = re.compile(
     r"(([0-9]{0,9})d([1-9][0-9]{0,8})(?:([kdp][hl]?)([0-9]{0,9}))?)(?:([-+])([0-9]{1,9}))?"
@@ -25,7 +25,7 @@ def everyday_roll(text: str, dialect: Dialect) -> Node | None:
         modifiers = [
             Keep(Which((), count, 0) if keep.which.highest else Which((), 0, count), keep.drop)
         ]
-    dice = Dice(Number(rolled), Number(int(sides)), tuple(modifiers), (0, len(term)))
+    dice = DiceTerm(Number(rolled), Number(int(sides)), tuple(modifiers), (0, len(term)))
     if not sign:
         return dice
-    return Chain(dice, (Link(sign, Number(int(bonus)), (len(term) + 1, len(text))),))
+    return Operations(dice, (Link(sign, Number(int(bonus)), (len(term) + 1, len(text))),))

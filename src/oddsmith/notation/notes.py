@@ -9,7 +9,7 @@ from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.parse.chat_lines import Parsed, other_readings
 from oddsmith.notation.parse.dialects import DIALECTS, OURS, Dialect
 from oddsmith.notation.report.reading import reading, step
-from oddsmith.notation.tree import Clamp, Dice, Explode, Number, Shift, walk
+from oddsmith.notation.tree import Clamp, DiceTerm, Explode, Number, Shift, walk
 from oddsmith.report.words import listing
 
 _A_GLANCE = 50_000  # steps of dice arithmetic, or a few thousandths of a second
@@ -48,7 +48,7 @@ def _other_tools(parsed: Parsed) -> Iterator[str]:
 
 def _criticals(parsed: Parsed, name: str) -> Iterator[str]:
     """`5d10cs>=8` is plainly a count, where `1d20cs>19` may well be a range of criticals."""
-    d20 = any(isinstance(dice, Dice) and dice.sides == Number(20) for dice in walk(parsed.tree))
+    d20 = any(isinstance(dice, DiceTerm) and dice.sides == Number(20) for dice in walk(parsed.tree))
     if d20 or not _FOUNDRY_COUNT.search(parsed.text):
         tool = DIALECTS[name].title
         yield f"In {tool}, cs and cf only mark criticals. For that, pass --dialect {name}."
@@ -66,7 +66,7 @@ def _matters(one: Parsed, other: Parsed) -> bool:
 def _idle_modifiers(parsed: Parsed) -> Iterator[str]:
     """Conditions that no face can meet, such as the `x10` of someone who meant times ten."""
     for dice in walk(parsed.tree):
-        if not isinstance(dice, Dice) or not dice.modifiers or dice.rolled_sides:
+        if not isinstance(dice, DiceTerm) or not dice.modifiers or dice.rolled_sides:
             continue
         from oddsmith.notation.parse.terms import (
             telling_faces,  # a plain roll starts faster without

@@ -12,7 +12,16 @@ from oddsmith.notation.notes import notes_on
 from oddsmith.notation.parse.chat_lines import Parsed, parse
 from oddsmith.notation.parse.dialects import dialect_named
 from oddsmith.notation.report.reading import reading
-from oddsmith.notation.tree import Dice, Faces, Group, Number, Value, is_question, simplest, walk
+from oddsmith.notation.tree import (
+    DiceTerm,
+    Group,
+    ListedDie,
+    Number,
+    Value,
+    is_question,
+    simplest,
+    walk,
+)
 from oddsmith.report.figures import as_whole
 from oddsmith.report.progress import progress
 from oddsmith.report.result import Result
@@ -32,7 +41,7 @@ class Thrown:
 
 
 @dataclass(frozen=True, slots=True)
-class Roll:
+class SampledRoll:
     """`shown` is the text with the dice written in: `4d6kh3 [6, 5, (2), 3]`."""
 
     total: int | Fraction
@@ -41,11 +50,11 @@ class Roll:
 
 
 @dataclass(frozen=True)
-class Sample(Result):
+class SampledRolls(Result):
     name: str
     reading: str
     seed: int
-    rolls: tuple[Roll, ...]
+    rolls: tuple[SampledRoll, ...]
     notes: tuple[str, ...]
     _question: bool = field(repr=False)
     _marks: frozenset[str] = field(repr=False)
@@ -62,7 +71,7 @@ class Sample(Result):
 
 def sample(
     text: str, *, dialect: str | None = None, seed: int | None = None, times: int = 1
-) -> Sample:
+) -> SampledRolls:
     """Roll dice notation, showing every die. The same seed gives the same rolls."""
     language = dialect_named(dialect)
     parsed = parse(text, language)
@@ -76,18 +85,18 @@ def sample(
     with progress("Rolling", times) as reached:
         for done in range(times):
             total = simplest(roller.roll(parsed.tree))
-            rolls.append(Roll(total, _shown(text, roller), _thrown(roller)))
+            rolls.append(SampledRoll(total, _shown(text, roller), _thrown(roller)))
             marks.update(mark for _, dice in roller.terms for die in dice for mark in die.marks)
             reached(done)
     words, notes = reading(parsed.tree), notes_on(parsed, language)
-    return Sample(
+    return SampledRolls(
         text, words, seed, tuple(rolls), notes, is_question(parsed.tree), frozenset(marks)
     )
 
 
 def _least_steps(parsed: Parsed) -> int:
     """What one roll costs before any die is rerolled or explodes. Its text is kept too."""
-    numbers = [node.number for node in walk(parsed.tree) if isinstance(node, Dice)]
+    numbers = [node.number for node in walk(parsed.tree) if isinstance(node, DiceTerm)]
     dice = sum(int(number.value) for number in numbers if isinstance(number, Number))
     return 1 + dice + len(parsed.text) // 4
 
@@ -96,7 +105,7 @@ def _seeded(seed: int) -> Draw:
     generator = Random(seed)
     samplers: dict[str, Sampler] = {}
 
-    def draw(die: Faces | int) -> Value:
+    def draw(die: ListedDie | int) -> Value:
         if isinstance(die, int):
             return 1 + generator.randrange(die)
         if die.name not in samplers:
@@ -111,7 +120,7 @@ def _shown(text: str, roller: Roller) -> str:
     pieces, done = [], 0
     for term, dice in sorted(roller.terms, key=lambda pair: pair[0].span[1]):
         # A pool's dice are shown where they were rolled, and plain totals need no second look.
-        if isinstance(term, Dice) or (term.modifiers and not term.pooled):
+        if isinstance(term, DiceTerm) or (term.modifiers and not term.pooled):
             end = term.span[1]
             pieces += [text[done:end], f" [{', '.join(map(str, dice))}]"]
             done = end
@@ -127,6 +136,6 @@ def _thrown(roller: Roller) -> tuple[Thrown, ...]:
     )
 
 
-def _die_name(dice: Dice) -> str:
-    assert isinstance(dice.sides, Number | Faces)
-    return dice.sides.name if isinstance(dice.sides, Faces) else f"d{dice.sides.value}"
+def _die_name(dice: DiceTerm) -> str:
+    assert isinstance(dice.sides, Number | ListedDie)
+    return dice.sides.name if isinstance(dice.sides, ListedDie) else f"d{dice.sides.value}"

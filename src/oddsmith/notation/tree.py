@@ -92,7 +92,7 @@ class Shift(NamedTuple):
     by: Value
 
 
-class Score(NamedTuple):
+class Counting(NamedTuple):
     """Dice are counted, or count as -1 (`deduct`), or count against the total (`negate`)."""
 
     which: Which
@@ -100,14 +100,14 @@ class Score(NamedTuple):
     of_failures: bool = False
 
 
-Modifier = Keep | Reroll | Explode | Clamp | Shift | Score
+Modifier = Keep | Reroll | Explode | Clamp | Shift | Counting
 
 
 class Number(NamedTuple):
     value: Value
 
 
-class Faces(NamedTuple):
+class ListedDie(NamedTuple):
     """A die that is not numbered from 1 up: each face, with its weight."""
 
     name: str
@@ -115,16 +115,16 @@ class Faces(NamedTuple):
     weights: Mapping[Value, int]
 
 
-class Dice(NamedTuple):
+class DiceTerm(NamedTuple):
     number: "Node"
-    sides: "Node | Faces"
+    sides: "Node | ListedDie"
     modifiers: tuple[Modifier, ...]
     span: Span
 
     @property
     def rolled_sides(self) -> "Node | None":
         """The sides, if they must be worked out first, as in `2d(d6)`."""
-        return None if isinstance(self.sides, (Number, Faces)) else self.sides
+        return None if isinstance(self.sides, (Number, ListedDie)) else self.sides
 
 
 class Group(NamedTuple):
@@ -142,7 +142,7 @@ class Link(NamedTuple):
     span: Span
 
 
-class Chain(NamedTuple):
+class Operations(NamedTuple):
     """Operations from left to right. It is flat, so a long sum is not a deep tree."""
 
     first: "Node"
@@ -156,7 +156,7 @@ class Within(NamedTuple):
     conditions: tuple[Condition, Condition]
 
 
-class Call(NamedTuple):
+class Function(NamedTuple):
     """`size` belongs to the function `matches`: the fewest dice that make a set."""
 
     function: str
@@ -165,16 +165,16 @@ class Call(NamedTuple):
     size: int = 0
 
 
-Node = Number | Dice | Group | Chain | Within | Call
+Node = Number | DiceTerm | Group | Operations | Within | Function
 
 
 def children(node: Node) -> tuple[Node, ...]:
     match node:
-        case Dice(number, sides):
-            return (number,) if isinstance(sides, Faces) else (number, sides)
-        case Group(members) | Call(_, members):
+        case DiceTerm(number, sides):
+            return (number,) if isinstance(sides, ListedDie) else (number, sides)
+        case Group(members) | Function(_, members):
             return members
-        case Chain(first, links):
+        case Operations(first, links):
             return (first, *(link.operand for link in links))
         case Within(total):
             return (total,)
@@ -191,16 +191,16 @@ def walk(node: Node) -> Iterator[Node]:
 
 def is_question(node: Node) -> bool:
     """Whether the whole text is a comparison, with 1 for yes and 0 for no."""
-    if isinstance(node, Chain):
+    if isinstance(node, Operations):
         return node.links[-1].operation in SIGNS
     return isinstance(node, Within)
 
 
-def scores(modifiers: tuple[Modifier, ...]) -> list[Score]:
-    return [modifier for modifier in modifiers if isinstance(modifier, Score)]
+def scores(modifiers: tuple[Modifier, ...]) -> list[Counting]:
+    return [modifier for modifier in modifiers if isinstance(modifier, Counting)]
 
 
-def worth(face: Value, scoring: list[Score]) -> Value:
+def worth(face: Value, scoring: list[Counting]) -> Value:
     """What one kept die adds to the total. A failure outranks a success."""
     value = face
     for score in scoring:

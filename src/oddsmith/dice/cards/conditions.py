@@ -39,7 +39,7 @@ _WORD = re.compile(r"\w+")
 _LONGEST = 5000  # characters: far more than a condition on a hundred kinds of card
 
 
-class Comparison(NamedTuple):
+class Inequality(NamedTuple):
     """`offset` plus each kind's count times its factor, compared with 0."""
 
     factors: tuple[int, ...]
@@ -48,7 +48,7 @@ class Comparison(NamedTuple):
 
 
 # It holds when all the comparisons of any one of its alternatives do.
-Want = list[list[Comparison]]
+Want = list[list[Inequality]]
 
 
 def read_want(text: str, kinds: Sequence[str]) -> Want:
@@ -74,19 +74,19 @@ class _Reader:
             raise self.mistake("This does not belong here. Join conditions with 'and' or 'or'.")
         return alternatives
 
-    def chain(self) -> list[Comparison]:
+    def chain(self) -> list[Inequality]:
         """`a <= b <= c` is two comparisons, and so is `a = 2..5`."""
         start, left, found = self.at, self.total(), []
         while sign := self.mark(*SIGNS):
             if sign == "=" and (span := self.take(_RANGE)):
                 *factors, offset = left
                 low, high = sorted(map(int, span.groups()))
-                found.append(Comparison(tuple(factors), offset - low, ">="))
-                found.append(Comparison(tuple(factors), offset - high, "<="))
+                found.append(Inequality(tuple(factors), offset - low, ">="))
+                found.append(Inequality(tuple(factors), offset - high, "<="))
                 break
             right = self.total()
             *factors, offset = map(operator.sub, left, right)
-            found.append(Comparison(tuple(factors), offset, sign))
+            found.append(Inequality(tuple(factors), offset, sign))
             left = right
         if not found:
             raise self.mistake(f"A condition compares two things, as in '{self.kinds[0]}>=1'.")
@@ -157,7 +157,7 @@ def want_words(want: Want, kinds: Sequence[str]) -> str | None:
     )
 
 
-def _ranges(option: list[Comparison]) -> dict[tuple[int, ...], tuple[int, float]]:
+def _ranges(option: list[Inequality]) -> dict[tuple[int, ...], tuple[int, float]]:
     """The least and most that each sum of kinds may come to."""
     ranges: dict[tuple[int, ...], tuple[int, float]] = {}
     for factors, offset, sign in option:

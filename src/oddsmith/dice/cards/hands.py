@@ -12,7 +12,7 @@ from oddsmith.dice.distribution import polynomials
 from oddsmith.dice.distribution.arithmetic import need_numbers
 from oddsmith.dice.distribution.ways import Ways, Weights, in_order
 from oddsmith.dice.outcomes import Outcome, all_whole, as_test
-from oddsmith.dice.pool import spread_counts, swept
+from oddsmith.dice.pools.answers import last_states, spread_counts
 from oddsmith.dice.pools.face_sweep import MOVE_STEPS, Step, moves_from, pacing
 from oddsmith.dice.pools.patterns import check_straight_faces
 from oddsmith.dice.pools.sources import DealSource
@@ -84,7 +84,8 @@ class Hands:
     ) -> Die:
         """As `Pool.sweep`, with a count for each hand: `step(state, card, mine, yours)`."""
         source = DealSource(self._copies if lowest_first else self._copies[::-1], self._sizes)
-        return swept(source, spread_counts(step), start, finish)
+        states = die_of(last_states(source, spread_counts(step), start))
+        return states.map(finish or (lambda state: state))
 
     def __repr__(self) -> str:
         return f"<Hands of {', '.join(map(str, self._sizes))}>"
@@ -94,7 +95,7 @@ class Hands:
             return tuple([step(s, card, n) for s, n in zip(states, counts, strict=False)])
 
         source = DealSource(self._copies[::-1], self._sizes)
-        return swept(source, step_all, (start,) * len(self._sizes), None)
+        return die_of(last_states(source, step_all, (start,) * len(self._sizes)))
 
 
 def _packed_totals(copies: Sequence[tuple[int, int]], sizes: tuple[int, ...]) -> Ways:

@@ -8,7 +8,7 @@ condition is in doubt.
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from oddsmith.dice.cards.conditions import SIGNS, Comparison, Want
+from oddsmith.dice.cards.conditions import SIGNS, Inequality, Want
 from oddsmith.dice.cost import afford, one_budget
 from oddsmith.dice.distribution import polynomials
 
@@ -68,7 +68,7 @@ class _Judge:
                 chosen += [0] * (picked - len(chosen)) + [ways]
         return found
 
-    def _reach(self, comparison: Comparison, kind: int) -> tuple[int, int, int]:
+    def _reach(self, comparison: Inequality, kind: int) -> tuple[int, int, int]:
         """This kind's factor, and the least and most that later kinds can add."""
         later = [f * n for f, n in zip(comparison.factors, self._drawable, strict=True)][kind + 1 :]
         factor = comparison.factors[kind] if kind < len(comparison.factors) else 0

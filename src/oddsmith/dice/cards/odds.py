@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from oddsmith.advice import Option
 from oddsmith.dice.cards.conditions import all_of, read_want
 from oddsmith.dice.cards.hypergeometric import hands_meeting
 from oddsmith.dice.die import Die, die_of
@@ -16,9 +16,6 @@ from oddsmith.limits import KINDS
 from oddsmith.report.figures import as_whole, figure
 from oddsmith.report.result import Result
 from oddsmith.report.words import count_of
-
-if TYPE_CHECKING:
-    from oddsmith.report.model import Report
 
 _WHOLE_DECK = 120  # up to this many cards, the table by cards drawn runs to the last of them
 
@@ -36,11 +33,6 @@ class CardOdds(Result):
     want: tuple[str, ...]
     by_cards_drawn: tuple[Fraction, ...]
     in_hand: Mapping[str, Die]
-
-    def _report(self) -> "Report":
-        from oddsmith.dice.report.cards import card_report
-
-        return card_report(self)
 
 
 def cards(
@@ -106,7 +98,7 @@ def _read_kinds(kinds: Mapping[str, int] | Iterable[str] | str) -> dict[str, int
 def _pair(text: str, form: str) -> tuple[str, str]:
     name, equals, count = text.rpartition("=")
     if not equals or name.endswith(("<", ">", "!", "=")):
-        hint = " Each condition needs its own --want." if set(text) & set("<>!") else ""
+        hint = f" Each condition needs its own {Option('want')}." if set(text) & set("<>!") else ""
         raise OddsmithError(f"{form}, not {quoted(text)}.{hint}")
     return name, count
 

@@ -19,7 +19,7 @@ from oddsmith.dice.outcomes import Test
 from oddsmith.dice.pools.face_values import compounded
 from oddsmith.dice.pools.lineups import (
     Cases,
-    Kind,
+    DieKind,
     Lineup,
     Mix,
     afford_cases,
@@ -30,26 +30,26 @@ from oddsmith.dice.pools.lineups import (
     then,
 )
 from oddsmith.dice.pools.modifiers import (
+    AlikeDice,
     Cards,
     Change,
-    Clamp,
-    Dice,
-    Explode,
+    Clamping,
+    Exploding,
     Modifier,
     Only,
     Part,
     Ranks,
     Rationed,
     Recipe,
-    Reroll,
     RerollEnd,
+    Rerolling,
 )
 from oddsmith.dice.pools.remove_dropped import uncut
 from oddsmith.errors import OddsmithError
 
 _MOST_FILLED = 100
 
-Queue = tuple[Lineup, tuple[Kind, ...]]  # the dice that are settled, and those still waiting
+Queue = tuple[Lineup, tuple[DieKind, ...]]  # the dice that are settled, and those still waiting
 Queues = dict[Queue, Fraction | int]
 
 
@@ -65,9 +65,9 @@ def arranged(recipe: Recipe, following: tuple[Modifier, ...] = ()) -> Mix:
 
 def _together(parts: tuple[Part, ...], following: tuple[Modifier, ...]) -> Mix:
     plain = [
-        (Kind(part.die, part.die), part.number)
+        (DieKind(part.die, part.die), part.number)
         for part in parts
-        if isinstance(part, Dice) and isinstance(part.number, int)
+        if isinstance(part, AlikeDice) and isinstance(part.number, int)
     ]
     if len(plain) == len(parts):
         return {lined_up(plain): 1}
@@ -80,9 +80,9 @@ def _part(part: Part, following: tuple[Modifier, ...]) -> Mix:
         return arranged(part, following)
     if isinstance(part, Cards):
         copies = dict(part.copies)
-        cards = Kind(Ways(copies, sum(copies.values())), None, deck=object())
+        cards = DieKind(Ways(copies, sum(copies.values())), None, deck=object())
         return {lined_up([(cards, part.number)]): 1}
-    kind, counts = Kind(part.die, part.die), part.number
+    kind, counts = DieKind(part.die, part.die), part.number
     if isinstance(counts, int):
         return {lined_up([(kind, counts)]): 1}
     return gathered((lined_up([(kind, n)]), chance) for n, chance in _chances(counts))
@@ -102,13 +102,13 @@ def _modified(mix: Mix, modifier: Modifier, enough: int | None) -> Mix:
     if isinstance(modifier, RerollEnd):
         return then(mix, lambda lineup: _end_rerolled(lineup, modifier))
     # A clamp leaves dice in order, though it makes ties, which matter between different dice.
-    if not isinstance(modifier, Clamp) or len(fresh_dice(mix)) > 1:
+    if not isinstance(modifier, Clamping) or len(fresh_dice(mix)) > 1:
         mix = then(mix, uncut)
     if isinstance(modifier, Rationed):
         return then(mix, lambda lineup: _rationed(lineup, modifier))
     if isinstance(modifier, Only):
         return _each_group(mix, lambda kind, count: _filtered(kind, count, modifier))
-    if isinstance(modifier, Explode) and not modifier.compound:
+    if isinstance(modifier, Exploding) and not modifier.compound:
         return _each_group(mix, lambda kind, count: _exploded(kind, count, modifier, enough))
     most = max(sum(count for _, count in lineup.groups) for lineup in mix)
     kinds = {kind: None for lineup in mix for kind, _ in lineup.groups}
@@ -124,10 +124,10 @@ def _ranked(lineup: Lineup, ranks: Ranks) -> Lineup:
     return Lineup(lineup.groups, lineup.low + low, lineup.high + high)
 
 
-def _changed(kind: Kind, modifier: Change | Reroll | Explode, dice: int) -> Kind:
-    if isinstance(modifier, Reroll):
+def _changed(kind: DieKind, modifier: Change | Rerolling | Exploding, dice: int) -> DieKind:
+    if isinstance(modifier, Rerolling):
         shown = explosions.rerolled(kind.shown, _fresh(kind), modifier.test, once=modifier.once)
-    elif isinstance(modifier, Explode):
+    elif isinstance(modifier, Exploding):
         shown = compounded(kind.shown, _fresh(kind), modifier, POOL_TAIL / dice)
     else:
         shown = modifier.change(kind.shown)
@@ -136,17 +136,17 @@ def _changed(kind: Kind, modifier: Change | Reroll | Explode, dice: int) -> Kind
     return kind._replace(shown=shown)
 
 
-def _filtered(kind: Kind, count: int, only: Only) -> Cases:
+def _filtered(kind: DieKind, count: int, only: Only) -> Cases:
     for passed, _, chance in _splits(kind, count, only.keeps):
         yield lined_up(passed), chance
 
 
-def _exploded(kind: Kind, count: int, explode: Explode, enough: int | None) -> Cases:
+def _exploded(kind: DieKind, count: int, explode: Exploding, enough: int | None) -> Cases:
     fresh = _fresh(kind)
     test = explosions.trigger(fresh, explode.test)
 
-    def extra(ways: Ways) -> Kind:
-        return Kind(add(ways, constant(-1)) if explode.penetrate else ways, fresh)
+    def extra(ways: Ways) -> DieKind:
+        return DieKind(add(ways, constant(-1)) if explode.penetrate else ways, fresh)
 
     if explode.once:
         new = extra(fresh)
@@ -158,7 +158,7 @@ def _exploded(kind: Kind, count: int, explode: Explode, enough: int | None) -> C
     again = Fraction(fresh.total - stopping[1], fresh.total)
     # The best possible total needs explosions to fill every kept place, however rare that is.
     tail = min(POOL_TAIL, again ** min((enough or 0) + 1, _MOST_FILLED))
-    firsts: list[tuple[list[tuple[Kind, int]], int, Fraction]]
+    firsts: list[tuple[list[tuple[DieKind, int]], int, Fraction]]
     if kind.shown == fresh and not explode.penetrate:  # the first roll is like any other
         firsts = [([], count, Fraction(1))]
     else:
@@ -184,7 +184,7 @@ def _chances(counts: Ways, enough: int | None = None) -> list[tuple[int, Fractio
 def _rationed(lineup: Lineup, ration: Rationed) -> Cases:
     """The dice that pass wait their turn in the order listed, and new ones join at the back."""
 
-    def test(kind: Kind) -> Test:
+    def test(kind: DieKind) -> Test:
         return explosions.trigger(_fresh(kind), ration.test)
 
     queues: Queues = {(Lineup(()), ()): 1}
@@ -212,16 +212,16 @@ def _rationed(lineup: Lineup, ration: Rationed) -> Cases:
 
 
 def _served(
-    done: Lineup, waiting: tuple[Kind, ...], test: Test, ration: Rationed
+    done: Lineup, waiting: tuple[DieKind, ...], test: Test, ration: Rationed
 ) -> Iterator[tuple[Queue, Fraction]]:
     fresh = _fresh(waiting[0])
     stays = [] if ration.replaces else [(waiting[0], 1)]
-    for passed, failed, chance in _splits(Kind(fresh, fresh), 1, test):
+    for passed, failed, chance in _splits(DieKind(fresh, fresh), 1, test):
         settled, again = (passed + failed, ()) if ration.once else (failed, _singly(passed))
         yield (lined_up([*done.groups, *stays, *settled]), waiting[1:] + again), chance
 
 
-def _singly(groups: list[tuple[Kind, int]]) -> tuple[Kind, ...]:
+def _singly(groups: list[tuple[DieKind, int]]) -> tuple[DieKind, ...]:
     return tuple(kind for kind, count in groups for _ in range(count))
 
 
@@ -231,7 +231,7 @@ def _end_rerolled(lineup: Lineup, end: RerollEnd) -> Cases:
     for whole, p in uncut(lineup) if len(fresh_dice([lineup])) > 1 else [(lineup, 1)]:
         rolled = _dice_kept(whole)
         for rest, q in uncut(_ranked(whole, drop)):
-            again = [(Kind(die, die), n) for die, n in (rolled - _dice_kept(rest)).items()]
+            again = [(DieKind(die, die), n) for die, n in (rolled - _dice_kept(rest)).items()]
             yield lined_up([*rest.groups, *again]), p * q
 
 
@@ -244,15 +244,15 @@ def _dice_kept(lineup: Lineup) -> Counter[Ways]:
 
 
 def _splits(
-    kind: Kind, count: int, test: Test
-) -> Iterator[tuple[list[tuple[Kind, int]], list[tuple[Kind, int]], Fraction]]:
+    kind: DieKind, count: int, test: Test
+) -> Iterator[tuple[list[tuple[DieKind, int]], list[tuple[DieKind, int]], Fraction]]:
     """For each number of dice that can pass: those, the others, and the chance of it."""
     passed, failed = explosions.split(kind.shown, test)
     afford("This pool", outcomes=count, bits=count * kind.shown.bits, steps=count * count)
 
-    def part(case: explosions.Case | None, dice: int) -> list[tuple[Kind, int]]:
+    def part(case: explosions.Case | None, dice: int) -> list[tuple[DieKind, int]]:
         deck = kind.deck and (kind.deck, case is passed)
-        return [(Kind(case[0], kind.fresh, deck), dice)] if case and dice else []
+        return [(DieKind(case[0], kind.fresh, deck), dice)] if case and dice else []
 
     yes, no = (case[1] if case else 0 for case in (passed, failed))
     rolls = kind.draws(kind.shown.total, count)
@@ -262,13 +262,13 @@ def _splits(
             yield part(passed, n), part(failed, count - n), Fraction(orders * ways, rolls)
 
 
-def _each_group(mix: Mix, cases: Callable[[Kind, int], Cases]) -> Mix:
+def _each_group(mix: Mix, cases: Callable[[DieKind, int], Cases]) -> Mix:
     groups = {group: None for lineup in mix for group in lineup.groups}
     results = {group: gathered(cases(*group)) for group in groups}
     return then(mix, lambda lineup: joined(results[group] for group in lineup.groups).items())
 
 
-def _fresh(kind: Kind) -> Ways:
+def _fresh(kind: DieKind) -> Ways:
     if kind.fresh is None:
         raise OddsmithError("Cards cannot be rerolled or exploded: only dice can be rolled again.")
     return kind.fresh

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from oddsmith.dice.cost import FEWER, afford, effort, one_budget
 from oddsmith.dice.distribution.ways import Weights
 from oddsmith.dice.outcomes import Outcome
-from oddsmith.dice.pools.sources import Move, PoolSource, Source
+from oddsmith.dice.pools.sources import FaceSource, Move, PoolSource
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import DICE_STEPS
 from oddsmith.report.progress import progress
@@ -22,12 +22,13 @@ _JOB = "This pool"
 
 
 @contextmanager
-def pacing(source: Source) -> Iterator[Callable[[int, int], None]]:
+def pacing(source: FaceSource) -> Iterator[Callable[[int, int], None]]:
     """Gives a function that is told each face's steps, and refuses a sweep that is running away."""
     faces, before = len(source.faces), 0
 
     def pay(at: int, steps: int) -> None:
-        """Work that has just doubled has yet to peak; otherwise it may be about to fall away."""
+        """Forecasts the whole from this face's cost: over every face left while the cost is
+        still doubling, and over half of them once it has levelled off."""
         nonlocal before
         ahead = faces - at - 1 if steps > 2 * before else (faces - at) // 2
         DICE_STEPS.check(steps * ahead, _JOB, FEWER)
@@ -39,7 +40,7 @@ def pacing(source: Source) -> Iterator[Callable[[int, int], None]]:
         yield pay
 
 
-def moves_from(source: Source, at: int, places: Iterable[Any]) -> dict[Any, list[Move]]:
+def moves_from(source: FaceSource, at: int, places: Iterable[Any]) -> dict[Any, list[Move]]:
     moves, found = {}, 0
     for place in places:
         moves[place] = source.moves(at, place)
@@ -52,7 +53,7 @@ def count_in(collections: Iterable[Sized]) -> int:
     return sum(map(len, collections))
 
 
-def sweep(source: Source, step: Step, start: object) -> Weights:
+def sweep(source: FaceSource, step: Step, start: object) -> Weights:
     """The weight of each state that the last face leaves, out of the source's total."""
     numbers: dict[object, int] = {}
     tables = {place: {_number(start, numbers): weight} for place, weight in source.starts.items()}

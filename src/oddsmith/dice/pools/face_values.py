@@ -10,7 +10,7 @@ from oddsmith.dice.distribution.explosions import Case
 from oddsmith.dice.distribution.sums import repeat, repeat_rolled
 from oddsmith.dice.distribution.tails import DIE_TAIL
 from oddsmith.dice.distribution.ways import Ways, constant, mixture
-from oddsmith.dice.pools.modifiers import EachDie, Explode, Only, Reroll
+from oddsmith.dice.pools.modifiers import EachDie, Exploding, Only, Rerolling
 
 _CALL_STEPS = 1000  # each explosion multiplies the calls, so they count against the budget
 
@@ -23,7 +23,7 @@ def worth_of_many(shown: Ways, fresh: Ways, count: int | Ways, later: Sequence[E
     first, rest = later[0], later[1:]
     tail = DIE_TAIL / max(count, 1)
     plain = shown is fresh and count > 0
-    if plain and isinstance(first, Explode) and _is_chain(first, rest):
+    if plain and isinstance(first, Exploding) and _is_chain(first, rest):
         return _chains(fresh, first, rest, count, tail)
     return repeat(worth(shown, fresh, later, tail), count)
 
@@ -31,7 +31,7 @@ def worth_of_many(shown: Ways, fresh: Ways, count: int | Ways, later: Sequence[E
 def worth(shown: Ways, fresh: Ways, later: Sequence[EachDie], tail: Fraction) -> Ways:
     """What one die adds, with any dice that it explodes into."""
     for at, modifier in enumerate(later):
-        if isinstance(modifier, Reroll):
+        if isinstance(modifier, Rerolling):
             shown = explosions.rerolled(shown, fresh, modifier.test, once=modifier.once)
         elif isinstance(modifier, Only):
             kept, dropped = explosions.split(shown, modifier.keeps)
@@ -40,7 +40,7 @@ def worth(shown: Ways, fresh: Ways, later: Sequence[EachDie], tail: Fraction) ->
                 dropped and (constant(0), dropped[1]),
             ]
             return mixture(list(filter(None, cases)), shown.total)
-        elif not isinstance(modifier, Explode):
+        elif not isinstance(modifier, Exploding):
             shown = modifier.change(shown)
         elif modifier.compound:
             shown = compounded(shown, fresh, modifier, tail)
@@ -49,20 +49,20 @@ def worth(shown: Ways, fresh: Ways, later: Sequence[EachDie], tail: Fraction) ->
     return shown
 
 
-def compounded(shown: Ways, fresh: Ways, explode: Explode, tail: Fraction) -> Ways:
+def compounded(shown: Ways, fresh: Ways, explode: Exploding, tail: Fraction) -> Ways:
     need_numbers("Exploding", shown, fresh)
     if shown is fresh and not explode.once:
         return _chains(fresh, explode, (), 1, tail)
     return _exploded(shown, fresh, explode, (), tail)
 
 
-def _is_chain(explode: Explode, later: Sequence[EachDie]) -> bool:
+def _is_chain(explode: Exploding, later: Sequence[EachDie]) -> bool:
     """Whether every roll in a chain of explosions is worth the same, wherever in it it comes."""
     return not explode.once and not (later and (explode.compound or explode.penetrate))
 
 
 def _chains(
-    die: Ways, explode: Explode, later: Sequence[EachDie], count: int, tail: Fraction
+    die: Ways, explode: Exploding, later: Sequence[EachDie], count: int, tail: Fraction
 ) -> Ways:
     """Plain dice, each rolled until it stops. Penetration is charged to the roll that explodes."""
     going, stopping = explosions.endings(die, explosions.trigger(die, explode.test))
@@ -73,7 +73,7 @@ def _chains(
 
 
 def _exploded(
-    shown: Ways, fresh: Ways, explode: Explode, later: Sequence[EachDie], tail: Fraction
+    shown: Ways, fresh: Ways, explode: Exploding, later: Sequence[EachDie], tail: Fraction
 ) -> Ways:
     afford("Exploding these dice", steps=_CALL_STEPS)
     test = explosions.trigger(fresh, explode.test)

@@ -1,8 +1,28 @@
-"""The total of the best few of unequal dice, or of a hand of cards, one threshold at a time.
+"""The total of the best k of unequal dice, or of a hand of cards, by conditioning on the k-th
+order statistic: the worst face kept.
 
-A face is the worst one kept when too few dice beat it to fill the kept places, but enough match or
-beat it. So each face needs only a short row: entry j is the packed polynomial of the totals when
-exactly j dice beat it. That row also serves the face before, so there is one row for each face.
+Totals are probability generating functions in x, with whole weights. A face f is written x^s(f),
+where s(f) is how far it falls short of the best face. For a threshold t and each kind of die i, of
+which there are n_i, let
+
+    G_i(t) = the sum of weight * x^s(f) over the faces f that beat t
+    B_i(t) = the weight of all its other faces
+
+Then R(t, j), the coefficient of y^j in the product over i of (B_i(t) + y G_i(t))^n_i, gives the
+total of the dice that beat t, over the rolls in which exactly j do. Call R(t, 0..k-1) t's row.
+
+The worst face kept is t when fewer than k dice beat t, but k or more beat the next worse face u.
+The j dice that beat t are kept, and the other k - j places show t. So the rolls in which fewer than
+k beat t add up to the sum over j of R(t, j) x^((k - j) s(t)). Those among them in which fewer than
+k beat u add up to the same sum of R(u, j), since a die that shows t is worth x^s(t) in either.
+Hence
+
+    total = the sum over t, and over j < k, of (R(t, j) - R(u, j)) x^((k - j) s(t))
+
+The inner sum is taken by Horner's rule, and each row serves two thresholds. For cards, drawn
+without replacement, R(t, j) is the ways to pick j better cards times C(other cards, n - j).
+
+A polynomial is packed into one integer (Kronecker substitution), so x^s is a shift.
 """
 
 from collections.abc import Iterator, Sequence

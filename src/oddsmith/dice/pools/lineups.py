@@ -13,7 +13,7 @@ _CASE_STEPS = 400  # what it takes to make one line-up and work out its chance
 _CASE_OUTCOMES = 4  # and how many outcomes would fit in its memory
 
 
-class Kind(NamedTuple):
+class DieKind(NamedTuple):
     """What a die shows now, and what a fresh roll of it would show.
 
     Cards have no fresh roll. Those that leave the same `deck` are drawn without replacement, and
@@ -29,7 +29,7 @@ class Kind(NamedTuple):
         return comb(weight, count) if self.deck else weight**count
 
 
-Groups: TypeAlias = tuple[tuple[Kind, int], ...]
+Groups: TypeAlias = tuple[tuple[DieKind, int], ...]
 
 
 class Lineup(NamedTuple):
@@ -54,8 +54,8 @@ Cases: TypeAlias = Iterable[tuple[Lineup, Fraction | int]]
 Case = TypeVar("Case")
 
 
-def lined_up(groups: Iterable[tuple[Kind, int]]) -> Lineup:
-    counts: dict[Kind, int] = {}
+def lined_up(groups: Iterable[tuple[DieKind, int]]) -> Lineup:
+    counts: dict[DieKind, int] = {}
     for kind, count in groups:
         if count:
             counts[kind] = counts.get(kind, 0) + count

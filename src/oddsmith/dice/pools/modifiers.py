@@ -4,7 +4,6 @@ from collections.abc import Callable
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias, cast
 
-from oddsmith.dice.die import die_of, ways_of
 from oddsmith.dice.distribution.arithmetic import need_numbers
 from oddsmith.dice.distribution.tails import Bound, Tail
 from oddsmith.dice.distribution.ways import Ways, mapped, mapped_in_order, with_tail
@@ -44,12 +43,12 @@ class Only(NamedTuple):
         return bool(self.test(face)) == self.passing
 
 
-class Reroll(NamedTuple):
+class Rerolling(NamedTuple):
     test: Test
     once: bool
 
 
-class Explode(NamedTuple):
+class Exploding(NamedTuple):
     test: Test | None
     once: bool
     compound: bool
@@ -66,13 +65,16 @@ class Rationed(NamedTuple):
 
 
 class Map(NamedTuple):
+    """The function may give dice, which only the front knows how to `apply`."""
+
     function: Callable[[Outcome], object]
+    apply: Callable[[Ways, Callable[[Outcome], object]], Ways]
 
     def change(self, ways: Ways) -> Ways:
-        return ways_of(die_of(ways).map(self.function))
+        return self.apply(ways, self.function)
 
 
-class Clamp(NamedTuple):
+class Clamping(NamedTuple):
     low: Bound = -inf
     high: Bound = inf
 
@@ -81,7 +83,7 @@ class Clamp(NamedTuple):
         return mapped_in_order(ways, lambda face: min(max(face, self.low), self.high), self)
 
 
-class Score(NamedTuple):
+class Scoring(NamedTuple):
     """A success is worth 1 and a failure -1. With no test, every die is a success."""
 
     success: Test | None
@@ -97,12 +99,14 @@ class Score(NamedTuple):
         return (self.success is None or bool(self.success(face))) - failed
 
 
-Change: TypeAlias = Map | Clamp | Score
-EachDie: TypeAlias = Change | Only | Reroll | Explode  # what one die does, whatever the others show
+Change: TypeAlias = Map | Clamping | Scoring
+EachDie: TypeAlias = (
+    Change | Only | Rerolling | Exploding
+)  # what one die does, whatever the others show
 Modifier: TypeAlias = EachDie | Ranks | RerollEnd | Rationed
 
 
-class Dice(NamedTuple):
+class AlikeDice(NamedTuple):
     die: Ways
     number: int | Ways
 
@@ -119,7 +123,7 @@ class Recipe(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
 
 
-Part: TypeAlias = Dice | Cards | Recipe
+Part: TypeAlias = AlikeDice | Cards | Recipe
 
 
 def most_dice(part: Part) -> int | float:
@@ -131,7 +135,7 @@ def most_dice(part: Part) -> int | float:
         match modifier:
             case Ranks(verb, _, dice):
                 most = min(most, dice) if verb == "keep" else max(most - dice, 0)
-            case Explode(once=once, compound=False) if most:
+            case Exploding(once=once, compound=False) if most:
                 most = 2 * most if once else inf
             case Rationed(most=extra, replaces=False) if most:
                 most += extra
@@ -141,6 +145,6 @@ def most_dice(part: Part) -> int | float:
 def has_endless_faces(part: Part) -> bool:
     """Whether a single die can run to any value."""
     if not isinstance(part, Recipe):
-        return isinstance(part, Dice) and part.die.tail is not None
-    compounds = (isinstance(m, Explode) and m.compound and not m.once for m in part.modifiers)
+        return isinstance(part, AlikeDice) and part.die.tail is not None
+    compounds = (isinstance(m, Exploding) and m.compound and not m.once for m in part.modifiers)
     return any(compounds) or any(map(has_endless_faces, part.parts))

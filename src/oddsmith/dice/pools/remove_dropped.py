@@ -15,7 +15,7 @@ from oddsmith.dice.distribution.ways import Ways, Weights, constant, in_order
 from oddsmith.dice.pools.face_sweep import kept_rolls
 from oddsmith.dice.pools.lineups import (
     Cases,
-    Kind,
+    DieKind,
     Lineup,
     Mix,
     afford_cases,
@@ -41,12 +41,12 @@ def uncut(lineup: Lineup) -> Cases:
     return then(lower, lambda rest: _by_worst_kept(rest._replace(low=low))).items()
 
 
-def _listed(lineup: Lineup) -> Iterator[tuple[list[Kind], Fraction]]:
+def _listed(lineup: Lineup) -> Iterator[tuple[list[DieKind], Fraction]]:
     """Each roll of the kept dice, lowest first, as dice that can show nothing else."""
     dice = fresh_dice([lineup])
     mix: Mix = {labelled(lineup, dice): 1}
     source = PoolSource(mix, faces_of(mix))
-    kinds = {label: Kind(constant(label[0]), dice[label[1]]) for label in source.faces}
+    kinds = {label: DieKind(constant(label[0]), dice[label[1]]) for label in source.faces}
     rolls = kept_rolls(source)
     afford_cases(len(rolls))
     for roll, weight in rolls.items():
@@ -67,7 +67,7 @@ def _by_worst_kept(lineup: Lineup) -> Cases:
         ties = [kind.shown.weights.get(label, 0) for kind in kinds]
         worse = [ways - tie for ways, tie in zip(worse, ties, strict=True)]
         better = [_showing(faces, kind) for faces, kind in zip(beating, kinds, strict=True)]
-        tied = Kind(constant(label[0]), dice[label[1]])
+        tied = DieKind(constant(label[0]), dice[label[1]])
         for ahead in product(
             *(range(min(n + 1, kept) if b else 1) for n, b in zip(counts, beating, strict=True))
         ):
@@ -86,8 +86,8 @@ def _by_worst_kept(lineup: Lineup) -> Cases:
                 faces[label[0]] = tie
 
 
-def _showing(faces: Weights, kind: Kind) -> Kind:
-    return Kind(Ways(in_order(faces), sum(faces.values())), kind.fresh)
+def _showing(faces: Weights, kind: DieKind) -> DieKind:
+    return DieKind(Ways(in_order(faces), sum(faces.values())), kind.fresh)
 
 
 def _filling(places: int, dice: list[int], ties: list[int], worse: list[int]) -> int:

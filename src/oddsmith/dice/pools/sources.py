@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeAlias
 
 from oddsmith.dice.cost import afford, effort
 from oddsmith.dice.outcomes import Outcome, ordered
-from oddsmith.dice.pools.lineups import Kind, Mix
+from oddsmith.dice.pools.lineups import DieKind, Mix
 
 # How many kept dice show the face, the place that this leads to, and its weight.
 Move: TypeAlias = tuple[Any, Any, int]
@@ -34,7 +34,7 @@ _START_STEPS = 600  # what it takes to find the place where one line-up starts
 DONE = Place((), 0, 0)
 
 
-class Source(Protocol):
+class FaceSource(Protocol):
     faces: Sequence[Outcome]
     starts: dict[Any, int]
     total: int
@@ -118,7 +118,7 @@ class PoolSource:
             left = tuple([counts.get(kind, 0) for kind in self._kinds])
             bits = sum(n * (size - 1).bit_length() for n, size in zip(left, sizes, strict=True))
             afford("This pool", bits=bits, steps=effort(bits, bits // 8))
-            rolls = prod(map(Kind.draws, self._kinds, sizes, left))
+            rolls = prod(map(DieKind.draws, self._kinds, sizes, left))
             skip = lineup.low if lowest_first else lineup.high
             place, gain = self.keeping(self._merged(0, left), skip, lineup.kept)
             cases.append((place, gain * chance.numerator, chance.denominator * rolls))
@@ -190,7 +190,7 @@ class PoolSource:
         return tuple(merged)
 
 
-def _twins(kinds: list[Kind], weights: list[list[int]]) -> list[list[int]]:
+def _twins(kinds: list[DieKind], weights: list[list[int]]) -> list[list[int]]:
     """At each face, for each kind, the first kind with the same weights from there on."""
     if len(kinds) < 2:
         return []

@@ -14,16 +14,16 @@ from oddsmith.dice.pools.face_values import worth, worth_of_many
 from oddsmith.dice.pools.kept_totals import alike_total, endless_total, kept_total, plain_total
 from oddsmith.dice.pools.lineups import Lineup, Mix, fresh_dice, labelled
 from oddsmith.dice.pools.modifiers import (
+    AlikeDice,
     Change,
-    Dice,
     EachDie,
-    Explode,
+    Exploding,
     Modifier,
     Only,
     Part,
     Ranks,
     Recipe,
-    Reroll,
+    Rerolling,
     has_endless_faces,
     most_dice,
 )
@@ -49,7 +49,7 @@ def total(recipe: Recipe) -> Ways:
 
 def _one_keep(part: Part, modifier: Modifier) -> Ways | None:
     """The commonest pool of all, such as 4d6kh3, needs no arranging."""
-    if isinstance(part, Dice) and isinstance(part.number, int) and isinstance(modifier, Ranks):
+    if isinstance(part, AlikeDice) and isinstance(part.number, int) and isinstance(modifier, Ranks):
         return alike_total(part.die, part.number, *modifier.dropped(part.number))
     return None
 
@@ -59,13 +59,13 @@ def _symbol_dice(parts: Sequence[Part]) -> list[tuple[Ways, int]]:
     groups = [
         (part.die, part.number)
         for part in parts
-        if isinstance(part, Dice) and isinstance(part.number, int) and shows_symbols(part.die)
+        if isinstance(part, AlikeDice) and isinstance(part.number, int) and shows_symbols(part.die)
     ]
     return groups if len(groups) == len(parts) else []
 
 
 def _part_total(part: Part, later: tuple[EachDie, ...]) -> Ways:
-    if isinstance(part, Dice):
+    if isinstance(part, AlikeDice):
         return worth_of_many(part.die, part.die, part.number, later)
     if isinstance(part, Recipe):
         return total(Recipe(part.parts, part.modifiers + later))
@@ -112,7 +112,7 @@ def _with_worths(mix: Mix, later: Sequence[EachDie]) -> tuple[Mix, dict[object, 
     """Each face's worth. Where that depends on which die shows it, the faces are labelled."""
     tail = POOL_TAIL / max(1, *(lineup.kept for lineup in mix))
     dice = fresh_dice(mix)
-    if len(dice) > 1 and any(isinstance(modifier, Reroll | Explode) for modifier in later):
+    if len(dice) > 1 and any(isinstance(modifier, Rerolling | Exploding) for modifier in later):
         mix = {labelled(lineup, dice): chance for lineup, chance in mix.items()}
         shown = {label: (constant(label[0]), dice[label[1]]) for label in faces_of(mix)}
     else:

@@ -1,6 +1,6 @@
 """The report of one distribution, or of several side by side."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import inf
 
@@ -10,14 +10,23 @@ from oddsmith.dice.report.charts import charts
 from oddsmith.dice.report.running_totals import Ladder
 from oddsmith.dice.report.tables import outcome_tables
 from oddsmith.dice.symbols import Symbols
+from oddsmith.inputs.percentiles import read_percentiles
 from oddsmith.report.figures import Figure, Percent, figure, one_in, percent
 from oddsmith.report.model import Axis, Bar, Block, Cell, Chart, Record, Report, Series, Table, Text
 from oddsmith.report.words import listing
 
 Named = Sequence[tuple[str, Die]]
+Shares = Mapping[str, Fraction]  # each percentile by its key, as `read_percentiles` gives them
 
 _PERCENTILES = (5, 25, 50, 75, 95)
+_USUAL = read_percentiles(_PERCENTILES)
 _LONGEST_NAME = 60
+_LEADERS_NAMED = 3
+_BRIEF_ROWS = 24
+
+
+def die_report(die: Die) -> Report:
+    return report([("This roll", die)])
 
 
 def report(
@@ -26,13 +35,15 @@ def report(
     lead: Sequence[Block] = (),
     notes: Sequence[str] = (),
     questions: Collection[str] = (),
+    percentile: object = None,
 ) -> Report:
-    """`questions` names the dice whose 0 and 1 mean no and yes."""
+    """`questions` names the dice whose 0 and 1 mean no and yes. `lead` goes before the figures."""
+    shares = read_percentiles(percentile, _PERCENTILES)
     return Report(
         headline(named, questions),
-        [*lead, *blocks(named, questions)],
+        [*lead, *blocks(named, questions, shares)],
         method(named),
-        results=lambda: [result(name, die) for name, die in named],
+        results=lambda: results(named, shares),
         rows=lambda: rows(named),
         notes=notes,
     )
@@ -41,19 +52,25 @@ def report(
 def headline(named: Named, questions: Collection[str] = ()) -> str:
     asked, amounts, others = _by_kind(named, questions)
     clauses = [_happens(name, die) for name, die in asked]
+    if len(asked) > 2:
+        ends = (end(asked, key=lambda pair: _yes(pair[1])) for end in (max, min))
+        likeliest, rarest = (_happens(*pair) for pair in ends)
+        clauses = [f"At the most, {likeliest}", f"at the least, {rarest}"]
+        if len({_yes(die) for _, die in asked}) == 1:
+            clauses = [_happens(f"Each of the {len(asked):,}", asked[0][1])]
     if len(amounts) == 1:
         clauses.append(_averages(*amounts[0]))
     elif amounts:
         clauses.append(_ranking(amounts))
-    clauses += [_likeliest(name, die) for name, die in others]
+    clauses += [_likeliest(name, die) for name, die in others[:2]]
     return "; ".join(clauses) + "."
 
 
-def blocks(named: Named, questions: Collection[str] = ()) -> list[Block]:
+def blocks(named: Named, questions: Collection[str] = (), shares: Shares = _USUAL) -> list[Block]:
     asked, amounts, others = _by_kind(named, questions)
     found: list[Block] = [_chances(asked)] if asked else []
     if amounts:
-        found += [_summary(amounts), *_head_to_head(amounts)]
+        found += [_summary(amounts, shares), *_head_to_head(amounts)]
     for group in filter(None, [amounts, others]):
         ladders = [(name, Ladder(die)) for name, die in group]
         found += [*outcome_tables(ladders), *charts(ladders)]
@@ -75,7 +92,24 @@ def method(named: Named) -> str:
     )
 
 
-def result(name: str, die: Die) -> Record:
+def results(named: Named, shares: Shares = _USUAL) -> list[Record]:
+    """Two rolls of numbers are also set against each other."""
+    dice = [die for _, die in named]
+    against = contests(*dice) if are_rivals(dice) else [{}] * len(dice)
+    return [{**result(*pair, shares), **own} for pair, own in zip(named, against, strict=True)]
+
+
+def are_rivals(dice: Sequence[Die]) -> bool:
+    return len(dice) == 2 and all(all_numbers(die.weights) for die in dice)
+
+
+def contests(a: Die, b: Die) -> list[dict[str, Fraction | float]]:
+    """For each of the two, its chance to roll higher than the other, to tie and to roll lower."""
+    win, tie, loss = (Ladder(answer).exactly(True) for answer in (a > b, a.equals(b), a < b))
+    return [{"win": win, "tie": tie, "loss": loss}, {"win": loss, "tie": tie, "loss": win}]
+
+
+def result(name: str, die: Die, shares: Shares = _USUAL) -> Record:
     numbers = all_numbers(die.weights)
     return {
         "name": name,
@@ -84,10 +118,14 @@ def result(name: str, die: Die) -> Record:
         "spread": die.spread if numbers else None,
         "min": _plain(die.min),
         "max": _plain(die.max),
-        "percentiles": {p: _plain(die.percentile(p)) for p in _PERCENTILES} if numbers else None,
+        "percentiles": percentiles(die, shares) if numbers else None,
         "tail": die.tail,
         "distribution": distribution(die),
     }
+
+
+def percentiles(die: Die, shares: Shares) -> dict[str, Outcome]:
+    return {key: die.percentile(100 * share) for key, share in shares.items()}
 
 
 def distribution(die: Die) -> list[Record]:
@@ -117,14 +155,18 @@ def _plain(outcome: Outcome) -> object:
     return outcome if outcome is None or is_number(outcome) else outcome_text(outcome)
 
 
+def short_name(name: str) -> str:
+    """On one line. A long one loses its middle, since rolls often differ only at one end."""
+    name, half = " ".join(name.split()), _LONGEST_NAME // 2 - 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]} ... {name[-half:]}"
+
+
 def _by_kind(named: Named, questions: Collection[str]) -> tuple[Named, Named, Named]:
     """Those that are yes or no, those that are amounts, and the rest."""
     kinds: tuple[list[tuple[str, Die]], ...] = ([], [], [])
     for name, die in named:
         asked = name in questions or all(isinstance(outcome, bool) for outcome in die.weights)
-        short = " ".join(name.split())
-        short = short if len(short) <= _LONGEST_NAME else short[: _LONGEST_NAME - 3] + "..."
-        kinds[0 if asked else 1 if all_numbers(die.weights) else 2].append((short, die))
+        kinds[0 if asked else 1 if all_numbers(die.weights) else 2].append((short_name(name), die))
     return kinds[0], kinds[1], kinds[2]
 
 
@@ -159,17 +201,26 @@ def _ranking(amounts: Named) -> str:
     means = [die.mean for _, die in amounts]
     best, worst = max(means), min(means)
     if best == worst:
-        names = listing(name for name, _ in amounts)
+        names = _some([name for name, _ in amounts])
         return f"{names} {'both' if len(amounts) == 2 else 'all'} average {figure(best)}"
     leaders, trailers = ([n for n, die in amounts if die.mean == mean] for mean in (best, worst))
     places = next((n for n in range(2, 9) if figure(best, n) != figure(worst, n)), 9)
     return (
-        f"{listing(leaders)} {'has' if len(leaders) == 1 else 'have'} the highest average,"
-        f" {figure(best, places)}, against {figure(worst, places)} for {listing(trailers)}"
+        f"{_some(leaders)} {'has' if len(leaders) == 1 else 'have'} the highest average,"
+        f" {figure(best, places)}, against {figure(worst, places)} for {_some(trailers)}"
     )
 
 
+def _some(names: list[str]) -> str:
+    if len(names) > _LEADERS_NAMED + 1:
+        names = [*names[:_LEADERS_NAMED], f"{len(names) - _LEADERS_NAMED:,} others"]
+    return listing(names)
+
+
 def _likeliest(name: str, die: Die) -> str:
+    if 1 < len(die.weights) <= 5 and all(isinstance(word, str) for word in die.weights):
+        each = (f"{word} {percent(die.chance(word))}" for word in die.weights)
+        return f"{name} gives {listing(each)} of the time"
     most = max(die.weights.values())
     tied = [outcome for outcome, weight in die.weights.items() if weight == most]
     chance = percent(Fraction(most, die.total))
@@ -184,7 +235,7 @@ def _chances(asked: Named) -> Table:
         for name, die in asked
         for yes in [_yes(die)]
     ]
-    return Table("", ["", "Yes", "No", ""], body)
+    return Table("", ["", "Yes", "No", ""], body, brief=_BRIEF_ROWS)
 
 
 def _chance_chart(asked: Named) -> Chart:
@@ -192,32 +243,29 @@ def _chance_chart(asked: Named) -> Chart:
     return Chart("How often it happens", Axis("Roll"), Axis("Chance", percent=True), [series])
 
 
-def _summary(amounts: Named) -> Table:
+def _summary(amounts: Named, shares: Shares) -> Table:
     body: list[list[Cell]] = [
         [
             name,
             Figure(die.mean),
             "no limit" if die.spread == inf else Figure(die.spread),
             "no limit" if die.min is None else die.min,
-            *(die.percentile(p) for p in _PERCENTILES),
+            *percentiles(die, shares).values(),
             "no limit" if die.max is None else die.max,
         ]
         for name, die in amounts
     ]
     return Table(
         "",
-        ["", "Average", "Spread", "Lowest", *(f"{p}%" for p in _PERCENTILES), "Highest"],
+        ["", "Average", "Spread", "Lowest", *(f"{key}%" for key in shares), "Highest"],
         body,
-        "Spread is the standard deviation: how far a typical roll is from the average."
-        " Under 25% is the result that a quarter of rolls do not exceed, and so on.",
+        "Spread is the standard deviation. Under 25% is the result that 25% of rolls do not pass.",
+        brief=_BRIEF_ROWS,
     )
 
 
 def _head_to_head(amounts: Named) -> Iterator[Text]:
     if len(amounts) == 2:
         (first, a), (second, b) = amounts
-        yield Text(
-            f"Rolled against each other, {first} is higher {percent(a.beats(b))} of the time,"
-            f" {second} is higher {percent(b.beats(a))}, and they tie"
-            f" {percent(a.equals(b).chance(True))}."
-        )
+        win, tie, loss = map(percent, contests(a, b)[0].values())
+        yield Text(f"Against {second}, {first} wins {win}, ties {tie} and loses {loss}.")

@@ -2,63 +2,77 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 from math import floor, inf, log10
 from typing import NamedTuple
 
+from oddsmith.advice import Option
 from oddsmith.dice.distribution.polynomials import Exact
 from oddsmith.dice.distribution.tails import Bound
 from oddsmith.dice.outcomes import ordered, outcome_text
 from oddsmith.dice.report.running_totals import Chance, Ladder
 from oddsmith.report.figures import Percent, figure
-from oddsmith.report.model import Bar, Cell, Table
+from oddsmith.report.model import Bar, Block, Cell, More, Table
+from oddsmith.report.words import capital
 
 Ladders = Sequence[tuple[str, Ladder]]
 
 _MOST_ROWS = 41
 _MOST_RANGES = 25
+_BRIEF_ROWS = 21  # for one die; each further die takes two lines of the screen from them
+_BRIEF_DICE = 6  # the columns of more would not fit across it
 _RARE = Fraction(1, 20)  # per cent: outcomes further out than this share a row at each end
-_KINDS = ("Exactly", "At least (>=) and at most (<=)")
-_WHOLE_LIST = "--csv and --json list every outcome."
 
 
-class Row(NamedTuple):
+class OutcomeRow(NamedTuple):
     label: str
     low: Bound
     high: Bound
 
 
-def outcome_tables(ladders: Ladders, title: str = "", heading: str = "Result") -> list[Table]:
-    """One die gets one table with bars; several share that table, and one of running totals."""
+def outcome_tables(ladders: Ladders, title: str = "", heading: str = "Result") -> list[Block]:
+    """One die gets one table. Several get three, of which the short report has the first."""
     if not all(ladder.has_numbers for _, ladder in ladders):
         return [_of_names(ladders, heading)]
-    rows = rows_for([ladder for _, ladder in ladders], _MOST_ROWS, _MOST_RANGES)
-    caption = _caption(rows)
+    dice = [ladder for _, ladder in ladders]
+    room = min(_BRIEF_ROWS, _BRIEF_ROWS + 3 - 2 * len(dice))
+    rows = rows_for(dice, _MOST_ROWS, _MOST_RANGES)
+    whole = _tables(ladders, rows, title, heading)
+    if len(dice) > _BRIEF_DICE:
+        return [More(whole)]
+    if len(rows) > room:
+        rows = rows_for(dice, room - 2, room - 1)
+    elif len(dice) == 1:
+        return [*whole]
+    return [More(whole, instead=_tables(ladders, rows, title, heading)[:1])]
+
+
+def _tables(ladders: Ladders, rows: list[OutcomeRow], title: str, heading: str) -> list[Table]:
+    labels, caption = [row.label for row in rows], _caption(rows)
+    spans: dict[str, list[tuple[Bound, Bound]]] = {
+        "exactly": [(row.low, row.high) for row in rows],
+        "at_least": [(row.low, inf) for row in rows],
+        "at_most": [(-inf, row.high) for row in rows],
+    }
     if len(ladders) == 1:
-        ladder = ladders[0][1]
-        chances = [ladder.between(row.low, row.high) for row in rows]
-        body: list[list[Cell]] = [
-            [
-                row.label,
-                Percent(p),
-                Percent(ladder.at_least(row.low)),
-                Percent(ladder.at_most(row.high)),
-                bar,
-            ]
-            for row, p, bar in zip(rows, chances, _bars(chances, max(chances)), strict=True)
-        ]
+        chances = [[ladders[0][1].between(*span) for span in own] for own in spans.values()]
+        columns: list[Sequence[Cell]] = [labels, *([*map(Percent, own)] for own in chances)]
+        body = list(zip(*columns, _bars(chances[0], max(chances[0])), strict=True))
         return [Table(title, [heading, "Exactly", "At least", "At most", ""], body, caption)]
-    labels = [row.label for row in rows]
-    exactly = [(name, [own.between(row.low, row.high) for row in rows]) for name, own in ladders]
-    titles = [f"{title}: {kind.lower()}" if title else kind for kind in _KINDS]
-    return [
-        _side_by_side(titles[0], heading, labels, exactly, ""),
-        _running(titles[1], heading, ladders, rows, caption),
-    ]
+    tables = []
+    for topic, own in spans.items():
+        words = topic.replace("_", " ")
+        named = [(name, [ladder.between(*span) for span in own]) for name, ladder in ladders]
+        table = _side_by_side(
+            f"{title}: {words}" if title else capital(words), heading, labels, named
+        )
+        tables.append(replace(table, caption=caption, topic=topic))
+    return tables
 
 
-def rows_for(ladders: Sequence[Ladder], most_rows: int, most_ranges: int) -> list[Row]:
+def rows_for(ladders: Sequence[Ladder], most_rows: int, most_ranges: int) -> list[OutcomeRow]:
     """A row for each outcome if they are few, and otherwise for each range of a round width."""
     outcomes = ladders[0].outcomes
     if len(ladders) > 1:  # each list is in order already, which makes this sort quick
@@ -87,35 +101,28 @@ def rows_for(ladders: Sequence[Ladder], most_rows: int, most_ranges: int) -> lis
         start = end
     if first:
         rows.insert(
-            0, Row(f"{outcome_text(outcomes[first - 1])} or less", -inf, outcomes[first - 1])
+            0, OutcomeRow(f"{outcome_text(outcomes[first - 1])} or less", -inf, outcomes[first - 1])
         )
     if last < len(outcomes):
-        rows.append(Row(f"{outcome_text(outcomes[last])} or more", outcomes[last], inf))
+        rows.append(OutcomeRow(f"{outcome_text(outcomes[last])} or more", outcomes[last], inf))
     return rows
 
 
 def likeliest(ladders: Ladders, most: int) -> tuple[list[object], int]:
     """Up to `most` outcomes that are not numbers, and how many others there are."""
-    outcomes = ordered({outcome: None for _, ladder in ladders for outcome in ladder.outcomes})
+    outcomes = list({outcome: None for _, ladder in ladders for outcome in ladder.outcomes})
+    if all(ladder.outcomes == ordered(ladder.outcomes) for _, ladder in ladders):
+        outcomes = ordered(outcomes)  # otherwise they are words, in an order that means something
     if len(outcomes) > most:
         dice = [(ladder.die.weights, ladder.die.total) for _, ladder in ladders]
         outcomes.sort(key=lambda x: -max(weights.get(x, 0) / total for weights, total in dice))
     return outcomes[:most], max(len(outcomes) - most, 0)
 
 
-def _running(title: str, heading: str, ladders: Ladders, rows: list[Row], caption: str) -> Table:
-    """A die's cells are blank beyond its own lowest and highest."""
-    body: list[list[Cell]] = [[row.label] for row in rows]
-    for _, ladder in ladders:
-        for cells, row in zip(body, rows, strict=True):
-            both = ladder.at_least(row.low), ladder.at_most(row.high)
-            cells += map(Percent, both) if all(both) else [None, None]
-    headers = [f"{name} {sign}" for name, _ in ladders for sign in (">=", "<=")]
-    return Table(title, [heading, *headers], body, caption)
-
-
-def _row(low: Exact, high: Exact) -> Row:
-    return Row(outcome_text(low) if low == high else f"{_end(low)} to {_end(high)}", low, high)
+def _row(low: Exact, high: Exact) -> OutcomeRow:
+    return OutcomeRow(
+        outcome_text(low) if low == high else f"{_end(low)} to {_end(high)}", low, high
+    )
 
 
 def _end(outcome: Exact) -> str:
@@ -130,31 +137,24 @@ def _round_width(least: Fraction) -> Exact:
     return int(width) if width.denominator == 1 else width
 
 
-def _caption(rows: list[Row]) -> str:
+def _caption(rows: list[OutcomeRow]) -> str:
     if any(-inf < row.low < row.high < inf for row in rows):
-        return (
-            f"For a range, at least counts from its start and at most up to its end. {_WHOLE_LIST}"
-        )
-    return _WHOLE_LIST if rows[0].low == -inf or rows[-1].high == inf else ""
+        return "For a range, at least counts from its start and at most up to its end."
+    return ""
 
 
 def _of_names(ladders: Ladders, heading: str) -> Table:
     shown, others = likeliest(ladders, _MOST_ROWS)
     columns = [(name, [ladder.exactly(x) for x in shown]) for name, ladder in ladders]
-    caption = (
-        f"These are the likeliest; {others:,} more are left out. {_WHOLE_LIST}" if others else ""
-    )
     if len(columns) == 1:
         columns = [("Chance", columns[0][1])]
-    return _side_by_side("", heading, [outcome_text(x) for x in shown], columns, caption)
+    table = _side_by_side("", heading, [outcome_text(x) for x in shown], columns)
+    rest = f"These are the likeliest; {others:,} more are left out. {Option('csv', True)} has all."
+    return replace(table, caption=rest if others else "", brief=_BRIEF_ROWS)
 
 
 def _side_by_side(
-    title: str,
-    heading: str,
-    labels: list[str],
-    columns: list[tuple[str, list[Chance]]],
-    caption: str,
+    title: str, heading: str, labels: list[str], columns: list[tuple[str, list[Chance]]]
 ) -> Table:
     tallest = max(max(chances) for _, chances in columns)
     headers = [heading]
@@ -162,7 +162,7 @@ def _side_by_side(
     for name, chances in columns:
         headers += [name, ""]
         cells += [[Percent(p) if p else None for p in chances], _bars(chances, tallest)]
-    return Table(title, headers, list(zip(*cells, strict=True)), caption)
+    return Table(title, headers, list(zip(*cells, strict=True)))
 
 
 def _bars(chances: list[Chance], tallest: Chance) -> list[Bar]:

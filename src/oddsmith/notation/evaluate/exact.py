@@ -9,8 +9,18 @@ from oddsmith.dice.cost import afford, one_budget
 from oddsmith.notation.evaluate.operations import FUNCTIONS, operate
 from oddsmith.notation.parse.chat_lines import parse
 from oddsmith.notation.parse.dialects import dialect_named
-from oddsmith.notation.parse.scanner import Place
-from oddsmith.notation.tree import Call, Chain, Condition, Dice, Faces, Group, Node, Number, Within
+from oddsmith.notation.parse.scanner import AtSpan
+from oddsmith.notation.tree import (
+    Condition,
+    DiceTerm,
+    Function,
+    Group,
+    ListedDie,
+    Node,
+    Number,
+    Operations,
+    Within,
+)
 
 _SHORT_SUM = 4
 _SLOW_TO_MAKE = 1000  # sides; a sum of larger dice is costed before even one of them is made
@@ -32,34 +42,34 @@ def evaluate(tree: Node, text: str) -> Die:
 def die_for(node: Node, text: str) -> Die:
     if isinstance(node, Number):
         return Die([node.value])
-    if isinstance(node, Chain):
+    if isinstance(node, Operations):
         return _chain(node, text)
     if isinstance(node, Within):
         return _within(die_for(node.total, text), node.conditions)
-    with Place(text, node.span):
-        if isinstance(node, Dice) and not node.modifiers and not node.rolled_sides:
+    with AtSpan(text, node.span):
+        if isinstance(node, DiceTerm) and not node.modifiers and not node.rolled_sides:
             return _plain_sum(node, text)
-        if isinstance(node, Call) and node.function in FUNCTIONS:
+        if isinstance(node, Function) and node.function in FUNCTIONS:
             return FUNCTIONS[node.function](*[die_for(part, text) for part in node.arguments])
         return _pool_answer()(node, text)
 
 
 @cache
-def _pool_answer() -> Callable[[Dice | Group | Call, str], Die]:
+def _pool_answer() -> Callable[[DiceTerm | Group | Function, str], Die]:
     """Loaded on first use, since a plain roll starts faster without the engine for pools."""
     from oddsmith.notation.evaluate.pools import pool_answer
 
     return pool_answer
 
 
-def one_die(dice: Dice) -> Die:
+def one_die(dice: DiceTerm) -> Die:
     if isinstance(dice.sides, Number):
         return d(int(dice.sides.value))
-    assert isinstance(dice.sides, Faces)
+    assert isinstance(dice.sides, ListedDie)
     return Die(dice.sides.weights)
 
 
-def how_many(dice: Dice, text: str) -> int | Die:
+def how_many(dice: DiceTerm, text: str) -> int | Die:
     if isinstance(dice.number, Number):
         return int(dice.number.value)
     from oddsmith.notation.parse.terms import check_number  # a plain roll starts faster without
@@ -70,7 +80,7 @@ def how_many(dice: Dice, text: str) -> int | Die:
     return number
 
 
-def _plain_sum(dice: Dice, text: str) -> Die:
+def _plain_sum(dice: DiceTerm, text: str) -> Die:
     number = how_many(dice, text)
     sides = int(dice.sides.value) if isinstance(dice.sides, Number) else 0
     if isinstance(number, int) and sides > _SLOW_TO_MAKE:
@@ -79,7 +89,7 @@ def _plain_sum(dice: Dice, text: str) -> Die:
     return die if isinstance(number, int) and number == 1 else number @ die
 
 
-def _chain(chain: Chain, text: str) -> Die:
+def _chain(chain: Operations, text: str) -> Die:
     die = die_for(chain.first, text)
     for adding, run in groupby(chain.links, lambda link: link.operation in ("+", "-")):
         links = list(run)

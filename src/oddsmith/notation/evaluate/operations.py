@@ -7,7 +7,7 @@ from functools import reduce
 
 from oddsmith.dice import Die
 from oddsmith.limits import DIGITS
-from oddsmith.notation.parse.scanner import Place
+from oddsmith.notation.parse.scanner import AtSpan
 from oddsmith.notation.tree import Link
 
 _TOO_LONG = 10**DIGITS.value
@@ -49,7 +49,7 @@ FUNCTIONS: dict[str, Callable[..., Die]] = {
 
 
 def operate(left: Die, link: Link, right: Die, text: str) -> Die:
-    with Place(text, link.span):
+    with AtSpan(text, link.span):
         result = _OPERATIONS[link.operation](left, right)
     if link.operation in ("*", "/", "//", "**"):
         _check_digits(result)

@@ -8,16 +8,16 @@ from oddsmith.dice.cost import afford
 from oddsmith.notation.evaluate.exact import die_for, how_many, one_die
 from oddsmith.notation.parse.terms import with_sides
 from oddsmith.notation.tree import (
-    Call,
     Clamp,
-    Dice,
+    Counting,
+    DiceTerm,
     Explode,
+    Function,
     Group,
     Keep,
     Modifier,
     Node,
     Reroll,
-    Score,
     Shift,
     Value,
     Which,
@@ -29,7 +29,7 @@ from oddsmith.notation.tree import (
 _STEPS_PER_POOL = 500
 
 
-def pool_answer(node: Dice | Group | Call, text: str) -> Die:
+def pool_answer(node: DiceTerm | Group | Function, text: str) -> Die:
     """The total of a pool, or a function of pools, over every way its dice can get their sides."""
     rolled = [die_for(sides, text) for sides in _rolled_sides(node)]
     if not rolled:
@@ -41,7 +41,7 @@ def pool_answer(node: Dice | Group | Call, text: str) -> Die:
 
 
 def _rolled_sides(node: Node) -> list[Node]:
-    if isinstance(node, Dice):
+    if isinstance(node, DiceTerm):
         return [sides] if (sides := node.rolled_sides) else []
     if isinstance(node, Group) and not node.pooled:
         return []
@@ -50,29 +50,29 @@ def _rolled_sides(node: Node) -> list[Node]:
 
 def _given_sides(node: Node, sides: Iterator[Value]) -> Node:
     match node:
-        case Dice() if node.rolled_sides:
+        case DiceTerm() if node.rolled_sides:
             return with_sides(node, next(sides))
         case Group(members, pooled=True):
             return node._replace(members=tuple(_given_sides(pool, sides) for pool in members))
-        case Call(_, pools):
+        case Function(_, pools):
             return node._replace(arguments=tuple(_given_sides(pool, sides) for pool in pools))
     return node
 
 
 def _answer(node: Node, text: str) -> Die:
-    if isinstance(node, Call) and node.function == "matches":
+    if isinstance(node, Function) and node.function == "matches":
         pool = _pool(node.arguments[0], text)
         return pool.sweep(lambda sets, _, count: sets + (count >= node.size), 0)
-    if isinstance(node, Call):
+    if isinstance(node, Function):
         rule: Callable[..., Die] = getattr(Pool, node.function)
         return rule(*[_pool(pool, text) for pool in node.arguments])
-    assert isinstance(node, Dice | Group)
+    assert isinstance(node, DiceTerm | Group)
     if scoring := scores(node.modifiers):
         return _scored(_pool(node, text), scoring)
     return _pool(node, text).sum()
 
 
-def _scored(pool: Pool, scoring: list[Score]) -> Die:
+def _scored(pool: Pool, scoring: list[Counting]) -> Die:
     if len(scoring) == 1 and scoring[0].kind == "count":
         return pool.count(scoring[0].which.matches)
     if [score.kind for score in scoring] == ["count", "deduct"]:
@@ -81,7 +81,7 @@ def _scored(pool: Pool, scoring: list[Score]) -> Die:
 
 
 def _pool(node: Node, text: str) -> Pool:
-    if isinstance(node, Dice):
+    if isinstance(node, DiceTerm):
         pool = _with_lasting_rerolls(node).pool(how_many(node, text))
     else:
         assert isinstance(node, Group)
@@ -90,7 +90,7 @@ def _pool(node: Node, text: str) -> Pool:
     return reduce(_modified, node.modifiers, pool)
 
 
-def _with_lasting_rerolls(dice: Dice) -> Die:
+def _with_lasting_rerolls(dice: DiceTerm) -> Die:
     die = one_die(dice)
     for modifier in dice.modifiers:
         if isinstance(modifier, Reroll) and modifier.lasting:

@@ -9,22 +9,22 @@ from oddsmith.limits import SAMPLE_STEPS
 from oddsmith.notation.evaluate.operations import FUNCTIONS, operate
 from oddsmith.notation.parse import terms
 from oddsmith.notation.parse.dialects import POOL_FUNCTIONS
-from oddsmith.notation.parse.scanner import Place
+from oddsmith.notation.parse.scanner import AtSpan
 from oddsmith.notation.report.reading import number_text
 from oddsmith.notation.tree import (
-    Call,
-    Chain,
     Clamp,
-    Dice,
+    Counting,
+    DiceTerm,
     Explode,
-    Faces,
+    Function,
     Group,
     Keep,
+    ListedDie,
     Modifier,
     Node,
     Number,
+    Operations,
     Reroll,
-    Score,
     Shift,
     Value,
     Within,
@@ -34,7 +34,7 @@ from oddsmith.notation.tree import (
 
 FEWER_ROLLS = "Roll fewer dice, or fewer times."
 
-Draw = Callable[[Faces | int], Value]  # one face of a listed die, or of one with so many sides
+Draw = Callable[[ListedDie | int], Value]  # one face of a listed die, or of one with so many sides
 
 
 class Rolled:
@@ -74,7 +74,7 @@ class Roller:
     """`terms` holds the dice of each term in the last roll."""
 
     def __init__(self, text: str, draw: Draw) -> None:
-        self.terms: list[tuple[Dice | Group, list[Rolled]]] = []
+        self.terms: list[tuple[DiceTerm | Group, list[Rolled]]] = []
         self._text = text
         self._draw = draw
         self._steps_left = SAMPLE_STEPS.value
@@ -92,9 +92,9 @@ class Roller:
         match node:
             case Number(value):
                 return value
-            case Dice() | Group():
+            case DiceTerm() | Group():
                 return sum(self._worths(node))
-            case Chain(first, links):
+            case Operations(first, links):
                 total = self._sure(first)
                 for link in links:
                     total = operate(total, link, self._sure(link.operand), self._text)
@@ -102,11 +102,11 @@ class Roller:
             case Within(inner, conditions):
                 value = self._value(inner)
                 return int(all(condition.holds(value) for condition in conditions))
-            case Call("matches", (pool,), _, size):
+            case Function("matches", (pool,), _, size):
                 return sum(count >= size for count in Counter(self._worths(pool)).values())
-            case Call(function, pools) if function in POOL_FUNCTIONS:
+            case Function(function, pools) if function in POOL_FUNCTIONS:
                 return _POOL_RULES[function](*map(self._worths, pools))
-            case Call(function, arguments):
+            case Function(function, arguments):
                 return _only(FUNCTIONS[function](*map(self._sure, arguments)))
 
     def _sure(self, node: Node) -> Die:
@@ -121,8 +121,8 @@ class Roller:
         return [worth(die.value, scoring) for die in kept]
 
     def _kept(self, node: Node) -> list[Rolled]:
-        assert isinstance(node, Dice | Group)
-        if isinstance(node, Dice):
+        assert isinstance(node, DiceTerm | Group)
+        if isinstance(node, DiceTerm):
             node, dice = self._thrown(node)
         elif node.pooled:
             dice = [die for member in node.members for die in self._kept(member)]
@@ -134,21 +134,21 @@ class Roller:
         self.terms.append((node, dice))
         return _standing(dice)
 
-    def _thrown(self, dice: Dice) -> tuple[Dice, list[Rolled]]:
+    def _thrown(self, dice: DiceTerm) -> tuple[DiceTerm, list[Rolled]]:
         number = self._value(dice.number)
-        with Place(self._text, dice.span):
+        with AtSpan(self._text, dice.span):
             terms.check_number(number)
             if sides := dice.rolled_sides:
                 dice = terms.with_sides(dice, self._value(sides))
         SAMPLE_STEPS.check(int(number), "This sample", FEWER_ROLLS)
         return dice, [self._fresh(dice) for _ in range(int(number))]
 
-    def _fresh(self, dice: Dice | Group, before: Reroll | None = None) -> Rolled:
+    def _fresh(self, dice: DiceTerm | Group, before: Reroll | None = None) -> Rolled:
         """A new die, after the lasting rerolls that come before the given one."""
-        assert isinstance(dice, Dice) and isinstance(dice.sides, Number | Faces)
+        assert isinstance(dice, DiceTerm) and isinstance(dice.sides, Number | ListedDie)
         self._step()
         die = Rolled(
-            self._draw(dice.sides if isinstance(dice.sides, Faces) else int(dice.sides.value))
+            self._draw(dice.sides if isinstance(dice.sides, ListedDie) else int(dice.sides.value))
         )
         for modifier in dice.modifiers:
             if modifier is before or not (isinstance(modifier, Reroll) and modifier.lasting):
@@ -156,7 +156,7 @@ class Roller:
             self._reroll(modifier, [die], dice)
         return die
 
-    def _apply(self, modifier: Modifier, dice: list[Rolled], term: Dice | Group) -> None:
+    def _apply(self, modifier: Modifier, dice: list[Rolled], term: DiceTerm | Group) -> None:
         standing = _standing(dice)
         match modifier:
             case Keep():
@@ -167,10 +167,10 @@ class Roller:
                 dice += self._explode(modifier, standing, term)
             case Clamp() | Shift():
                 _change(modifier, standing)
-            case Score():
+            case Counting():
                 _score(modifier, standing)
 
-    def _reroll(self, reroll: Reroll, dice: list[Rolled], term: Dice | Group) -> None:
+    def _reroll(self, reroll: Reroll, dice: list[Rolled], term: DiceTerm | Group) -> None:
         waiting = deque(dice[place] for place in reroll.which.places([die.value for die in dice]))
         left = inf if reroll.most is None else reroll.most
         while waiting and left:
@@ -180,7 +180,9 @@ class Roller:
             if not reroll.once and reroll.which.matches(die.value):
                 waiting.append(die)
 
-    def _explode(self, explode: Explode, dice: list[Rolled], term: Dice | Group) -> list[Rolled]:
+    def _explode(
+        self, explode: Explode, dice: list[Rolled], term: DiceTerm | Group
+    ) -> list[Rolled]:
         """The extra dice, unless they are compounded into the dice that they came from."""
         waiting = deque(die for die in dice if explode.which.matches(die.value))
         left = inf if explode.most is None else explode.most
@@ -224,7 +226,7 @@ def _change(change: Clamp | Shift, dice: list[Rolled]) -> None:
             die.mark("changed", f"={number_text(value)}")
 
 
-def _score(score: Score, dice: list[Rolled]) -> None:
+def _score(score: Counting, dice: list[Rolled]) -> None:
     for die in dice:
         if score.which.matches(die.value):
             die.mark(*(("counted", "*") if score.kind == "count" else ("failed", "x")))

@@ -13,7 +13,16 @@ from oddsmith.limits import NOTATION_LENGTH
 from oddsmith.notation.everyday import everyday_roll
 from oddsmith.notation.parse.dialects import DIALECTS, OURS, Dialect
 from oddsmith.notation.parse.scanner import Scanner
-from oddsmith.notation.tree import Call, Chain, Dice, Keep, Node, Number, Which, is_question
+from oddsmith.notation.tree import (
+    DiceTerm,
+    Function,
+    Keep,
+    Node,
+    Number,
+    Operations,
+    Which,
+    is_question,
+)
 
 _COMMAND = re.compile(
     r"[/!](?:r|roll|gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|pr|publicroll)(?![a-z])"
@@ -76,7 +85,7 @@ def _line(text: str, dialect: Dialect) -> Parsed:
     if scanner.next < len(text):
         tree, comment = _last_words(scanner, tree, from_chat or dialect.free_comments)
     if dialect.whole_total and may_be_fraction(tree) and not is_question(tree):
-        tree = Call("trunc", (tree,), (0, len(text)))
+        tree = Function("trunc", (tree,), (0, len(text)))
     borrowed = tuple(dict.fromkeys(scanner.borrowed))
     return Parsed(text, tree, comment, tuple(scanner.remarks), borrowed, scanner.colours)
 
@@ -102,10 +111,10 @@ def _last_words(scanner: Scanner, tree: Node, free: bool) -> tuple[Node, str]:
 
 def _rolled_twice(node: Node, keep_higher: bool) -> Node | None:
     """The roll with its leading d20 made into two, as Avrae does it."""
-    if isinstance(node, Chain):
+    if isinstance(node, Operations):
         first = _rolled_twice(node.first, keep_higher)
         return first and node._replace(first=first)
-    if isinstance(node, Dice) and (node.number, node.sides) == (Number(1), Number(20)):
+    if isinstance(node, DiceTerm) and (node.number, node.sides) == (Number(1), Number(20)):
         keep = Keep(Which(highest=1) if keep_higher else Which(lowest=1))
         return node._replace(number=Number(2), modifiers=(keep, *node.modifiers))
     return None

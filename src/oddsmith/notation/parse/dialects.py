@@ -8,7 +8,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from oddsmith.errors import quoted, unknown
-from oddsmith.notation.tree import Clamp, Condition, Explode, Faces, Keep, Reroll, Score, Which
+from oddsmith.notation.tree import (
+    Clamp,
+    Condition,
+    Counting,
+    Explode,
+    Keep,
+    ListedDie,
+    Reroll,
+    Which,
+)
 
 
 class Mark(NamedTuple):
@@ -37,14 +46,14 @@ class Matches(NamedTuple):
 
 # A spelling stands for a modifier with its defaults. A count or condition in the text replaces
 # `which`, and must be there when `which` is empty.
-Spelt = Keep | Reroll | Explode | Clamp | Score | Mark | Sort | Margin | Matches
+Spelt = Keep | Reroll | Explode | Clamp | Counting | Mark | Sort | Margin | Matches
 Ending = Margin | Matches  # these give one number, so no modifier can follow
 
 
 class Dialect(NamedTuple):
     title: str
     modifiers: Mapping[str, Spelt]
-    dice: Mapping[str, Faces | int]  # what can follow the d, besides a number
+    dice: Mapping[str, ListedDie | int]  # what can follow the d, besides a number
     operators: Mapping[str, str]
     functions: tuple[str, ...]
     groups: str  # the brackets that hold a list of rolls
@@ -74,9 +83,9 @@ _KEEPS_AND_DROPS: dict[str, Spelt] = {
 }
 _ARITHMETIC = {"+": "+", "-": "-", "*": "*", "/": "/"}
 _ROUNDING = ("floor", "ceil", "round", "abs")
-_FATE = Faces("Fate die", "Fate dice", {-1: 1, 0: 1, 1: 1})
-_COIN = Faces("coin (0 or 1)", "coins (0 or 1)", {0: 1, 1: 1})
-_TENS = Faces("tens die (0 to 90)", "tens dice (0 to 90)", dict.fromkeys(range(0, 100, 10), 1))
+_FATE = ListedDie("Fate die", "Fate dice", {-1: 1, 0: 1, 1: 1})
+_COIN = ListedDie("coin (0 or 1)", "coins (0 or 1)", {0: 1, 1: 1})
+_TENS = ListedDie("tens die (0 to 90)", "tens dice (0 to 90)", dict.fromkeys(range(0, 100, 10), 1))
 POOL_FUNCTIONS = {"largest_set": 1, "longest_straight": 1, "wins": 2}
 
 ROLL20 = Dialect(
@@ -88,7 +97,7 @@ ROLL20 = Dialect(
         "!": Explode(_TOP),
         "!!": Explode(_TOP, compound=True),
         "!p": Explode(_TOP, penetrate=True),
-        "f": Score(_GIVEN, "deduct"),
+        "f": Counting(_GIVEN, "deduct"),
         **dict.fromkeys(["cs", "cf"], Mark(_TOP)),
         **dict.fromkeys(["s", "sa", "sd"], Sort()),
         "m": Matches(counted=False),
@@ -116,12 +125,12 @@ FOUNDRY = Dialect(
         "xo": Explode(_TOP, once=True),
         "min": Clamp("low"),
         "max": Clamp("high"),
-        "cs": Score(_TOP, "count"),
-        "cf": Score(_BOTTOM, "count", of_failures=True),
-        "even": Score(Which((Condition("parity", 0),)), "count"),
-        "odd": Score(Which((Condition("parity", 1),)), "count"),
-        "df": Score(_GIVEN, "deduct"),
-        "sf": Score(_GIVEN, "negate"),
+        "cs": Counting(_TOP, "count"),
+        "cf": Counting(_BOTTOM, "count", of_failures=True),
+        "even": Counting(Which((Condition("parity", 0),)), "count"),
+        "odd": Counting(Which((Condition("parity", 1),)), "count"),
+        "df": Counting(_GIVEN, "deduct"),
+        "sf": Counting(_GIVEN, "negate"),
         "ms": Margin(_GIVEN),
     },
     dice={"%": 100, "f": _FATE, "c": _COIN},

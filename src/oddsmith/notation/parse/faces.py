@@ -7,10 +7,10 @@ from math import lcm
 from oddsmith.limits import OUTCOMES
 from oddsmith.notation.parse import mistakes
 from oddsmith.notation.parse.scanner import Scanner
-from oddsmith.notation.tree import Faces, Value
+from oddsmith.notation.tree import ListedDie, Value
 
 
-def read_faces(scanner: Scanner, start: int) -> Faces:
+def read_faces(scanner: Scanner, start: int) -> ListedDie:
     """Reads from just after the opening bracket, which is at `start`."""
     weights: defaultdict[Value, Value] = defaultdict(int)
     in_percent: list[bool] = []
@@ -32,7 +32,7 @@ def read_faces(scanner: Scanner, start: int) -> Faces:
     scale = lcm(*(weight.denominator for weight in weights.values()))
     whole = {face: int(weight * scale) for face, weight in sorted(weights.items()) if weight}
     name = "d" + "".join(scanner.folded[start : scanner.at].split())
-    return Faces(name, name, whole)
+    return ListedDie(name, name, whole)
 
 
 def _faces(scanner: Scanner) -> range | list[Value]:

@@ -9,11 +9,11 @@ from oddsmith.notation.parse.scanner import Scanner
 from oddsmith.notation.tree import (
     Clamp,
     Condition,
+    Counting,
     Explode,
     Keep,
     Modifier,
     Reroll,
-    Score,
     Shift,
     Which,
 )
@@ -52,7 +52,7 @@ def _next_spelt(scanner: Scanner, earlier: list[Modifier], of_dice: bool) -> Spe
     if start == len(scanner.text):
         return None
     if scanner.dialect.bare_count and scanner.touching and scanner.peek(_SIGN_AHEAD):
-        return Score(Which((_condition(scanner),)), "count")
+        return Counting(Which((_condition(scanner),)), "count")
     may_explode = of_dice and scanner.touching and "!" in scanner.dialect.modifiers
     if (scanner.sees("!=") and not may_explode) or not (spelling := _read_spelling(scanner)):
         return None
@@ -120,7 +120,7 @@ def _matches(scanner: Scanner, matches: Matches, spelling: str) -> Matches | Mar
 
 def _with_condition(
     scanner: Scanner,
-    spelt: Keep | Reroll | Explode | Score | Mark | Margin,
+    spelt: Keep | Reroll | Explode | Counting | Mark | Margin,
     spelling: str,
     earlier: list[Modifier],
 ) -> Spelt:
@@ -139,7 +139,7 @@ def _with_condition(
                 f" {spelling}, remove the space."
             )
         return spelt
-    if isinstance(spelt, Score) and spelling != "f" and (failures := _failures(earlier)):
+    if isinstance(spelt, Counting) and spelling != "f" and (failures := _failures(earlier)):
         return spelt._replace(which=failures)
     example = f"as in {spelling}1 or {spelling}<3"
     raise scanner.error(f"{spelling} needs a condition that touches it, {example}.", start)
@@ -175,7 +175,7 @@ def _capped(scanner: Scanner, spelt: Spelt) -> Spelt | None:
 def _failures(earlier: list[Modifier]) -> Which | None:
     """What a bare `df` deducts: the failures just counted, or all but the successes."""
     for modifier in earlier:
-        if isinstance(modifier, Score) and modifier.kind == "count":
+        if isinstance(modifier, Counting) and modifier.kind == "count":
             if modifier.of_failures:
                 return modifier.which
             sign, target = modifier.which.conditions[0]
@@ -185,8 +185,8 @@ def _failures(earlier: list[Modifier]) -> Which | None:
 
 
 def _misplaced(new: Modifier, earlier: list[Modifier], scanner: Scanner) -> str:
-    kinds = [modifier.kind for modifier in earlier if isinstance(modifier, Score)]
-    if isinstance(new, Score):
+    kinds = [modifier.kind for modifier in earlier if isinstance(modifier, Counting)]
+    if isinstance(new, Counting):
         if new.kind == "count" and kinds:
             return "Dice are counted once, before any failures are taken off, as in 5d10cs>=8df1."
         if scanner.dialect.bare_count and new.kind != "count" and not kinds:
@@ -201,7 +201,7 @@ def _arranged(modifiers: list[Modifier], scanner: Scanner) -> tuple[Modifier, ..
         return tuple(modifiers)
     dialect = scanner.dialect
     # A count only marks dice, so it can wait until the last has been dropped.
-    modifiers.sort(key=_roll20_turn if dialect.rolling_first else lambda m: isinstance(m, Score))
+    modifiers.sort(key=_roll20_turn if dialect.rolling_first else lambda m: isinstance(m, Counting))
     joined = modifiers[:1]
     for modifier in modifiers[1:]:
         joined[-1:] = _joined(joined[-1], modifier, scanner)
@@ -213,7 +213,7 @@ def _arranged(modifiers: list[Modifier], scanner: Scanner) -> tuple[Modifier, ..
 def _roll20_turn(modifier: Modifier) -> int:
     if isinstance(modifier, Reroll) and modifier.which.conditions:
         return int(modifier.once)
-    return 2 + (Explode, Reroll, Clamp, Keep, Score).index(type(modifier))
+    return 2 + (Explode, Reroll, Clamp, Keep, Counting).index(type(modifier))
 
 
 def _lasting(modifier: Modifier) -> Modifier:

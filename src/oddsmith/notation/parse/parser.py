@@ -7,19 +7,19 @@ from oddsmith.notation.parse import mistakes, terms
 from oddsmith.notation.parse.dialects import OURS, POOL_FUNCTIONS, Ending, Matches
 from oddsmith.notation.parse.faces import read_faces
 from oddsmith.notation.parse.modifiers import read_modifiers
-from oddsmith.notation.parse.scanner import Place, Scanner
+from oddsmith.notation.parse.scanner import AtSpan, Scanner
 from oddsmith.notation.tree import (
     SIGNS,
-    Call,
-    Chain,
     Condition,
-    Dice,
-    Faces,
+    DiceTerm,
+    Function,
     Group,
     Keep,
     Link,
+    ListedDie,
     Node,
     Number,
+    Operations,
     Span,
     Within,
     walk,
@@ -70,7 +70,7 @@ def _operation(scanner: Scanner) -> str:
 
 def _chained(scanner: Scanner, first: Node, links: list[Link]) -> Node:
     if len(links) < 2 or links[-2].operation not in SIGNS or not scanner.dialect.ranges:
-        return Chain(first, tuple(links)) if links else first
+        return Operations(first, tuple(links)) if links else first
     low, high = links[-2:]
     in_order = low.operation[0] == high.operation[0] in "<>"
     last = high.operand
@@ -93,7 +93,7 @@ def _operand(scanner: Scanner) -> Node:
             return node
         if isinstance(node, Number):
             return Number(-node.value)
-        return Call("negative", (node,), (start, scanner.at))
+        return Function("negative", (node,), (start, scanner.at))
     node = _term(scanner, start)
     scanner.skip_labels()
     return node
@@ -127,18 +127,18 @@ def _dice(scanner: Scanner, number: Node, start: int) -> Node:
     sides = _sides(scanner)
     if scanner.dialect.rounds_counts:
         number = _rounded(number, (start, scanner.at))
-        sides = sides if isinstance(sides, Faces) else _rounded(sides, (start, scanner.at))
+        sides = sides if isinstance(sides, ListedDie) else _rounded(sides, (start, scanner.at))
     modifiers, ending = read_modifiers(scanner, of_dice=True)
-    dice = Dice(number, sides, modifiers, (start, scanner.at))
-    with Place(scanner.text, dice.span):
+    dice = DiceTerm(number, sides, modifiers, (start, scanner.at))
+    with AtSpan(scanner.text, dice.span):
         return _ended(ending, terms.checked_dice(dice), dice.span)
 
 
 def _rounded(node: Node, span: Span) -> Node:
-    return Call("round", (node,), span) if may_be_fraction(node) else node
+    return Function("round", (node,), span) if may_be_fraction(node) else node
 
 
-def _sides(scanner: Scanner) -> Node | Faces:
+def _sides(scanner: Scanner) -> Node | ListedDie:
     start = scanner.next
     if (number := scanner.number()) is not None:
         return Number(number)
@@ -196,8 +196,8 @@ def _group(scanner: Scanner, members: list[Node], opener: str, start: int) -> No
     modifiers, ending = read_modifiers(scanner, of_dice=False)
     span = start, scanner.at
     first, *others = members
-    pooled = dialect.pools_dice if opener == "{" else isinstance(first, Dice)
-    with Place(scanner.text, span):
+    pooled = dialect.pools_dice if opener == "{" else isinstance(first, DiceTerm)
+    with AtSpan(scanner.text, span):
         if pooled and not others and not ends_in_comma:
             return _ended(ending, terms.group_of_dice(first, modifiers, span), span)
         return _ended(ending, terms.group_of_totals(members, modifiers, span), span)
@@ -210,11 +210,11 @@ def _ended(ending: Ending | None, total: Node, span: Span) -> Node:
         pool = terms.pool_argument(total, "mt", span)
         if ending.which.conditions:
             pool = Group((pool,), True, (Keep(ending.which),), span)
-        return Call("matches", (pool,), span, ending.size)
+        return Function("matches", (pool,), span, ending.size)
     (condition,) = ending.which.conditions
     target = Number(condition.number)
     ahead, behind = (target, total) if "<" in condition.sign else (total, target)
-    return Chain(ahead, (Link("-", behind, span),))
+    return Operations(ahead, (Link("-", behind, span),))
 
 
 def _call(scanner: Scanner, name: str, start: int) -> Node:
@@ -228,17 +228,19 @@ def _call(scanner: Scanner, name: str, start: int) -> Node:
     if problem := mistakes.wrong_arguments(name, len(arguments)):
         raise scanner.error(problem, start)
     if name in POOL_FUNCTIONS:
-        with Place(scanner.text, span):
+        with AtSpan(scanner.text, span):
             arguments = [terms.pool_argument(argument, name, span) for argument in arguments]
-    return Call(name, tuple(arguments), span)
+    return Function(name, tuple(arguments), span)
 
 
 def may_be_fraction(node: Node) -> bool:
-    if isinstance(node, Call) and node.function in ("floor", "ceil", "round", "trunc"):
+    if isinstance(node, Function) and node.function in ("floor", "ceil", "round", "trunc"):
         return False
     for part in walk(node):
         if isinstance(part, Number) and part.value.denominator != 1:
             return True
-        if isinstance(part, Chain) and any(link.operation in ("/", "**") for link in part.links):
+        if isinstance(part, Operations) and any(
+            link.operation in ("/", "**") for link in part.links
+        ):
             return True
     return False

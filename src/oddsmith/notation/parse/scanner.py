@@ -29,7 +29,7 @@ _SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _LABEL = re.compile(r"\s*(?:\[(?!\[)[^\]]*\]|&\{[^}]*\})")
 
 
-class Place:
+class AtSpan:
     """Gives a refusal from inside a `with` block its place in the text."""
 
     def __init__(self, text: str, span: Span) -> None:

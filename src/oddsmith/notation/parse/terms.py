@@ -6,19 +6,19 @@ from math import floor
 
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.tree import (
-    Chain,
     Clamp,
-    Dice,
+    Counting,
+    DiceTerm,
     Explode,
-    Faces,
     Group,
     Keep,
     Link,
+    ListedDie,
     Modifier,
     Node,
     Number,
+    Operations,
     Reroll,
-    Score,
     Shift,
     Span,
     Value,
@@ -32,7 +32,7 @@ _TOTALS_OR_DICE = "Commas separate totals, as in {d8, d6}kh1; {2d4+d8}kh2 choose
 _NOT_A_POOL = "can hold only dice that are added together, as in {2d4+d8}"
 
 
-def checked_dice(dice: Dice) -> Dice:
+def checked_dice(dice: DiceTerm) -> DiceTerm:
     """Dice whose defaults are filled in. Sides that are still to be rolled leave that for later."""
     if isinstance(dice.number, Number):
         check_number(dice.number.value)
@@ -43,16 +43,16 @@ def checked_dice(dice: Dice) -> Dice:
     if not dice.modifiers:
         return dice
     _check_size(dice)
-    if not isinstance(dice.sides, Number | Faces):
+    if not isinstance(dice.sides, Number | ListedDie):
         return dice
-    faces = dice.sides.weights if isinstance(dice.sides, Faces) else (1, dice.sides.value)
+    faces = dice.sides.weights if isinstance(dice.sides, ListedDie) else (1, dice.sides.value)
     ends = {"lowest": min(faces), "highest": max(faces)}
     dice = dice._replace(modifiers=tuple(_aimed(modifier, ends) for modifier in dice.modifiers))
     _check_it_stops(dice)
     return dice
 
 
-def with_sides(dice: Dice, sides: Value) -> Dice:
+def with_sides(dice: DiceTerm, sides: Value) -> DiceTerm:
     """Dice such as `2d(d6)`, once their sides have been rolled."""
     return checked_dice(dice._replace(sides=Number(sides)))
 
@@ -77,9 +77,9 @@ def check_sides(sides: Value) -> None:
         )
 
 
-def telling_faces(dice: Dice) -> list[Value]:
+def telling_faces(dice: DiceTerm) -> list[Value]:
     """Enough faces to stand for them all: each condition treats a face like one of these."""
-    if isinstance(dice.sides, Faces):
+    if isinstance(dice.sides, ListedDie):
         return list(dice.sides.weights)
     assert isinstance(dice.sides, Number)
     near = [1, dice.sides.value]
@@ -100,7 +100,7 @@ def _aimed(modifier: Modifier, ends: dict[str, Value]) -> Modifier:
     return modifier._replace(which=modifier.which._replace(conditions=conditions))
 
 
-def _check_it_stops(dice: Dice) -> None:
+def _check_it_stops(dice: DiceTerm) -> None:
     endless = [
         modifier
         for modifier in dice.modifiers
@@ -121,9 +121,9 @@ def _check_it_stops(dice: Dice) -> None:
 
 def _check_size(pool: Node) -> Value | None:
     """Refuses to keep more than there are. Gives the most left, if the text alone says."""
-    assert isinstance(pool, Dice | Group)
+    assert isinstance(pool, DiceTerm | Group)
     most: Value | None
-    if isinstance(pool, Dice):
+    if isinstance(pool, DiceTerm):
         most = pool.number.value if isinstance(pool.number, Number) else None
     else:
         sizes = [_check_size(member) if pool.pooled else 1 for member in pool.members]
@@ -132,7 +132,7 @@ def _check_size(pool: Node) -> Value | None:
         if most is None or (isinstance(modifier, Explode) and not modifier.compound):
             return None
         if isinstance(modifier, Keep | Reroll):
-            most = _left_after(modifier, most, isinstance(pool, Dice) or pool.pooled)
+            most = _left_after(modifier, most, isinstance(pool, DiceTerm) or pool.pooled)
     return most
 
 
@@ -173,7 +173,7 @@ def group_of_dice(member: Node, modifiers: tuple[Modifier, ...], span: Span) -> 
         modifiers, bonus = (Shift(bonus), *modifiers), 0
     group = _checked_group(Group(tuple(pools), True, modifiers, span))
     link = Link("+" if bonus > 0 else "-", Number(abs(bonus)), span)
-    return Chain(group, (link,)) if bonus else group
+    return Operations(group, (link,)) if bonus else group
 
 
 def _handed_to_dice(
@@ -181,7 +181,7 @@ def _handed_to_dice(
 ) -> tuple[list[Node], tuple[Modifier, ...]]:
     """`{2d4+d8}!kh2` as `{2d4!+d8!}kh2`: only the dice know what to roll again."""
     handed = tuple(takewhile(_rolls_each_die_alone, modifiers))
-    plain = [pool for pool in pools if isinstance(pool, Dice) and not pool.modifiers]
+    plain = [pool for pool in pools if isinstance(pool, DiceTerm) and not pool.modifiers]
     if not handed or len(plain) < len(pools):
         return pools, modifiers
     dice: list[Node] = [checked_dice(pool._replace(modifiers=handed)) for pool in plain]
@@ -211,7 +211,7 @@ def _checked_group(group: Group) -> Group:
             raise OddsmithError(
                 "Put this group's reroll or explosion on the dice inside, as in {d8!, d6!}kh1."
             )
-        conditions = modifier.which.conditions if isinstance(modifier, Score) else ()
+        conditions = modifier.which.conditions if isinstance(modifier, Counting) else ()
         if any(isinstance(condition.target, str) for condition in conditions):
             raise OddsmithError("A count of a group needs a condition, as in {d8, d6}cs>=4.")
     return group
@@ -224,7 +224,7 @@ def _pools_and_bonus(node: Node) -> tuple[list[Node], Value]:
     for operation, term in _terms(node):
         if isinstance(term, Number) and operation in ("+", "-"):
             bonus += term.value if operation == "+" else -term.value
-        elif operation == "+" and isinstance(term, Dice | Group) and not scores(term.modifiers):
+        elif operation == "+" and isinstance(term, DiceTerm | Group) and not scores(term.modifiers):
             pools.append(term)
         else:
             return [], 0
@@ -232,7 +232,7 @@ def _pools_and_bonus(node: Node) -> tuple[list[Node], Value]:
 
 
 def _terms(node: Node) -> Iterator[tuple[str, Node]]:
-    if not isinstance(node, Chain):
+    if not isinstance(node, Operations):
         yield "+", node
         return
     yield from _terms(node.first)
@@ -241,4 +241,4 @@ def _terms(node: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _is_several(node: Node) -> bool:
-    return isinstance(node, Dice) and node.number != Number(1) and not scores(node.modifiers)
+    return isinstance(node, DiceTerm) and node.number != Number(1) and not scores(node.modifiers)

@@ -8,9 +8,9 @@ from oddsmith.notation.evaluate.roller import Roller
 from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.report.working import GRID_SIDE, grid, ways_times_value
 from oddsmith.notation.tree import (
-    Dice,
+    DiceTerm,
     Explode,
-    Faces,
+    ListedDie,
     Node,
     Number,
     Reroll,
@@ -43,7 +43,7 @@ def _plainest_ways(tree: Node, die: Die) -> dict[Value, int]:
     """Out of every way that the dice can first land (36 for 2d6), or the least multiple of that."""
     landings = 1
     for term in walk(tree):
-        if isinstance(term, Dice) and isinstance(term.number, Number):
+        if isinstance(term, DiceTerm) and isinstance(term.number, Number):
             landings *= _face_count(term.sides) ** min(int(term.number.value), _MANY_DICE)
     ways = lcm(landings, die.total // gcd(*die.weights.values()))
     return {value: count * ways // die.total for value, count in die.weights.items()}
@@ -68,7 +68,7 @@ def _two_dice(tree: Node) -> list[list[Value]]:
     """The equally likely faces of each die, if two small dice are all that is ever rolled."""
     dice: list[list[Value]] = []
     for term in walk(tree):
-        if isinstance(term, Dice):
+        if isinstance(term, DiceTerm):
             again = any(isinstance(modifier, Reroll | Explode) for modifier in term.modifiers)
             faces = _faces(term.sides)
             if again or not faces or not isinstance(term.number, Number) or term.number.value > 2:
@@ -77,16 +77,16 @@ def _two_dice(tree: Node) -> list[list[Value]]:
     return dice if len(dice) == 2 else []
 
 
-def _face_count(sides: Node | Faces) -> int:
+def _face_count(sides: Node | ListedDie) -> int:
     """How many equally likely faces a die has. Sides that are rolled for count as 1."""
-    if isinstance(sides, Faces):
+    if isinstance(sides, ListedDie):
         return sum(sides.weights.values())
     return int(sides.value) if isinstance(sides, Number) else 1
 
 
-def _faces(sides: Node | Faces) -> list[Value]:
+def _faces(sides: Node | ListedDie) -> list[Value]:
     if _face_count(sides) > GRID_SIDE:
         return []
-    if isinstance(sides, Faces):
+    if isinstance(sides, ListedDie):
         return [face for face, weight in sides.weights.items() for _ in range(weight)]
     return list(range(1, int(sides.value) + 1)) if isinstance(sides, Number) else []

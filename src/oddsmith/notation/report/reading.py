@@ -4,20 +4,20 @@ from fractions import Fraction
 
 from oddsmith.notation.tree import (
     SIGNS,
-    Call,
-    Chain,
     Clamp,
     Condition,
-    Dice,
+    Counting,
+    DiceTerm,
     Explode,
-    Faces,
+    Function,
     Group,
     Keep,
+    ListedDie,
     Modifier,
     Node,
     Number,
+    Operations,
     Reroll,
-    Score,
     Shift,
     Value,
     Which,
@@ -75,18 +75,18 @@ def _steps(node: Node) -> list[str]:
     match node:
         case Number(value):
             return [f"take {number_text(value)}"]
-        case Dice(number, _, modifiers):
+        case DiceTerm(number, _, modifiers):
             first = [] if isinstance(number, Number) else _steps(number)
             return [*first, f"roll {_dice(node)}", *map(step, modifiers)]
         case Group():
             return _group(node)
-        case Chain(first, links):
+        case Operations(first, links):
             later = [_OPERATIONS[link.operation].format(_thing(link.operand)) for link in links]
             return _steps(first) + later
         case Within(total, conditions):
             both = " and ".join(_ASKED[c.sign].format(_target(c)) for c in conditions)
             return [*_steps(total), f"ask whether that is {both}"]
-        case Call():
+        case Function():
             return _call(node)
 
 
@@ -94,12 +94,12 @@ def _thing(node: Node) -> str:
     """A node as part of a sentence. Steps of its own go in brackets."""
     if isinstance(node, Number):
         return number_text(node.value)
-    if isinstance(node, Dice) and isinstance(node.number, Number) and not node.modifiers:
+    if isinstance(node, DiceTerm) and isinstance(node.number, Number) and not node.modifiers:
         return _dice(node)
     return f"({reading(node)})"
 
 
-def _call(call: Call) -> list[str]:
+def _call(call: Function) -> list[str]:
     if call.function in _FUNCTIONS:
         return [*_steps(call.arguments[0]), _FUNCTIONS[call.function]]
     if call.function == "matches":
@@ -121,15 +121,15 @@ def _group(group: Group) -> list[str]:
     return [f"take {things} as {'one pool' if group.pooled else 'separate totals'}", *later]
 
 
-def _dice(dice: Dice) -> str:
+def _dice(dice: DiceTerm) -> str:
     one, several = _die_names(dice.sides)
     if not isinstance(dice.number, Number):
         return f"that many {several}"
     return f"a {one}" if dice.number.value == 1 else f"{_count(dice.number.value)} {several}"
 
 
-def _die_names(sides: Node | Faces) -> tuple[str, str]:
-    if isinstance(sides, Faces):
+def _die_names(sides: Node | ListedDie) -> tuple[str, str]:
+    if isinstance(sides, ListedDie):
         return sides.name, sides.plural
     if isinstance(sides, Number):
         return f"d{sides.value}", f"d{sides.value}"
@@ -157,7 +157,7 @@ def step(modifier: Modifier, noun: str = "die") -> str:
         case Shift(by):
             change = "add {} to" if by > 0 else "take {} from"
             return f"{change.format(number_text(max(by, -by)))} each {noun}"
-        case Score(which, kind):
+        case Counting(which, kind):
             verb = {"count": "count 1 for", "deduct": "count -1 for", "negate": "subtract"}[kind]
             return f"{verb} each {_faces(which, noun)}"
 

@@ -25,7 +25,7 @@ from oddsmith.report.words import count_of
 
 if TYPE_CHECKING:
     from oddsmith.notation.compare import Answer
-    from oddsmith.notation.samples import Roll, Sample
+    from oddsmith.notation.samples import SampledRoll, SampledRolls
 
 _ROLLS_SHOWN = 200
 _LEGEND = {
@@ -61,7 +61,7 @@ def _read_as(reading: str) -> Text:
     return Text(f"Read as: {reading}.")
 
 
-def sample_report(sample: "Sample", question: bool, marks: Set[str]) -> Report:
+def sample_report(sample: "SampledRolls", question: bool, marks: Set[str]) -> Report:
     return Report(
         _sample_headline(sample, question),
         [_read_as(sample.reading), *_rolls(sample, question, marks), _totals_chart(sample)],
@@ -75,7 +75,7 @@ def sample_report(sample: "Sample", question: bool, marks: Set[str]) -> Report:
     )
 
 
-def _sample_headline(sample: "Sample", question: bool) -> str:
+def _sample_headline(sample: "SampledRolls", question: bool) -> str:
     name, totals = sample.name.strip(), sample.totals
     if len(totals) == 1:
         yes_or_no = "happened" if totals[0] else "did not happen"
@@ -88,8 +88,8 @@ def _sample_headline(sample: "Sample", question: bool) -> str:
     return f"In {rolls}, {name} averaged {mean}, with a lowest of {low} and a highest of {high}."
 
 
-def _rolls(sample: "Sample", question: bool, marks: Set[str]) -> Iterator[Block]:
-    def result(roll: "Roll") -> str:
+def _rolls(sample: "SampledRolls", question: bool, marks: Set[str]) -> Iterator[Block]:
+    def result(roll: "SampledRoll") -> str:
         return ("yes" if roll.total else "no") if question else outcome_text(roll.total)
 
     shown = sample.rolls[:_ROLLS_SHOWN]
@@ -101,13 +101,13 @@ def _rolls(sample: "Sample", question: bool, marks: Set[str]) -> Iterator[Block]
         yield Text(f"Key: {'; '.join(_LEGEND[m] for m in _LEGEND if m in marks)}.", "quiet")
 
 
-def _totals_chart(sample: "Sample") -> Chart:
+def _totals_chart(sample: "SampledRolls") -> Chart:
     counts = sorted(Counter(sample.totals).items())
     title = f"{count_of(len(sample.rolls), 'roll')} of {sample.name.strip()}"
     return Chart(title, Axis("Total"), Axis("Times rolled"), [Series(sample.name, counts)])
 
 
-def _sample_result(sample: "Sample") -> Record:
+def _sample_result(sample: "SampledRolls") -> Record:
     return {
         "name": sample.name,
         "reading": sample.reading,
@@ -117,7 +117,7 @@ def _sample_result(sample: "Sample") -> Record:
     }
 
 
-def _roll_result(roll: "Roll") -> Record:
+def _roll_result(roll: "SampledRoll") -> Record:
     dice = [
         {"die": die.die, "faces": list(die.faces), "value": die.value, "marks": list(die.marks)}
         for die in roll.dice
