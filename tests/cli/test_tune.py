@@ -7,7 +7,7 @@ def test_the_run_defaults_to_the_cap(cli):
 def test_the_answer_says_what_to_do_next(cli):
     said = cli.text("tune 75% --run 4 --frustrated 50 --players 5000 --per-hour 10 --hours 5")
     assert "in 50 draws to an average of at most 50 players in 5,000" in said
-    assert "oddsmith export capped:75%,longest=3" in said
+    assert "oddsmith export --lang csharp" in said
 
 
 def test_exact_fractions_on_request(cli):

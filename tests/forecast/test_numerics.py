@@ -10,10 +10,10 @@ from oddsmith import allow, streaks
 from oddsmith.forecast.chain import walks
 from oddsmith.forecast.chain.explore import chain_of
 from oddsmith.forecast.chain.long_run import long_run
-from oddsmith.forecast.chain.markov import Chain
+from oddsmith.forecast.chain.markov import HitChain
 from oddsmith.forecast.chain.runs import ERROR, Runs
 from oddsmith.forecast.chain.work import required
-from oddsmith.randomizers.machine import machine_of
+from oddsmith.randomizers.forms import machine_of
 from oddsmith.randomizers.spec import parse
 
 
@@ -61,7 +61,7 @@ def random_chain(seed):
         ways = {(luck.random() < 0.6, luck.randrange(size)) for _ in range(luck.randint(1, 3))}
         weights = {way: luck.choice([1, 2, 50, 10**5]) for way in sorted(ways)}
         moves.append([(Fraction(n, sum(weights.values())), *way) for way, n in weights.items()])
-    return Chain(dict.fromkeys(range(size), Fraction(1, size)), moves)
+    return HitChain(dict.fromkeys(range(size), Fraction(1, size)), moves)
 
 
 @pytest.fixture(params=["squaring", "settling"])
@@ -102,10 +102,10 @@ def test_the_true_rate_is_the_average_over_a_very_long_time(seed):
     # With every miss followed by a made-up hit, each miss is a run of one.
     size = len(chain)
     moves = [[(p, hit, to + size) for p, hit, to in row] for row in chain.mirrored().moves]
-    padded = Chain(chain.start, [*moves, *([(Fraction(1), True, s)] for s in range(size))])
+    padded = HitChain(chain.start, [*moves, *([(Fraction(1), True, s)] for s in range(size))])
     rate = precisely(padded, 1, 2 * draws, counting=True) / draws
     assert long_run(chain).rate == pytest.approx(rate, rel=1e-10, abs=1e-12)
-    inexact = Chain(chain.start, chain.moves, exact=False)
+    inexact = HitChain(chain.start, chain.moves, exact=False)
     assert long_run(inexact).rate == pytest.approx(rate, rel=1e-10, abs=1e-12)
 
 
@@ -116,7 +116,7 @@ def test_a_machine_too_tangled_to_reduce_is_followed_until_it_settles():
         return [(chance, True, (2 * recent + 1) % 2048), (1 - chance, False, 2 * recent % 2048)]
 
     with allow(forecast_work=10**9):
-        found = long_run(Chain({0: Fraction(1)}, [row(recent) for recent in range(2048)]))
+        found = long_run(HitChain({0: Fraction(1)}, [row(recent) for recent in range(2048)]))
     assert (found.rate, found.predictability) == pytest.approx((0.4, 0.6), rel=1e-12)
 
 

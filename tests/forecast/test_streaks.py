@@ -152,7 +152,7 @@ def test_a_machine_that_remembers_its_last_eight_draws():
         ({"hours": 3, "per_hour": 5, "draws": 9}, "not both"),
         ({"hours": 0.1, "per_hour": 5}, "less than one draw"),
         ({"hours": -1, "per_hour": 5}, "more than 0"),
-        ({"hit": "7"}, "use --hits"),
+        ({"hit": "7"}, "use hits="),
         ({"hits": 0}, "number of hits"),
         ({"hits": 10**17}, "fewer hits"),
         ({"sweep": "10..90:10"}, "write 10%"),

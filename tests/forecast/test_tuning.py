@@ -90,7 +90,7 @@ def test_when_every_family_is_past_a_limit_the_limit_is_named():
 @pytest.mark.parametrize(
     ("rate", "goal", "words"),
     [
-        ("10%", {"longest": 3}, "rate to 25% or more, or keep 10% and allow --longest 9"),
+        ("10%", {"longest": 3}, "rate to 25% or more, or keep 10% and allow longest=9"),
         ("30%", {"longest": 2}, r"1/3 \(about 33.3%\)"),
         ("10%", {"run": 5, "frustrated": "1%"}, "nearest, .* rate to 20% .* runs of 10 or more"),
         ("0%", {"longest": 3}, "every draw misses"),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from oddsmith import LimitError, OddsmithError, Stream, allow, chance, choose, d, randomizer, roll
-from oddsmith.randomizers.machine import machine_of
+from oddsmith.randomizers.forms import machine_of
 from oddsmith.randomizers.spec import read
 from tests.randomizers.samples import aim_assist, momentum
 

@@ -10,7 +10,8 @@ import pytest
 from oddsmith import OddsmithError
 from oddsmith.randomizers import bag, capped, cards, deck, entropy, pity, prd
 from oddsmith.randomizers.families.rates import with_rate
-from oddsmith.randomizers.machine import Follower, machine_of
+from oddsmith.randomizers.forms import machine_of
+from oddsmith.randomizers.machine import Follower
 from oddsmith.randomizers.spec import parse
 from tests.randomizers.samples import aim_assist, momentum, token_bag
 
@@ -156,7 +157,7 @@ def hit_chances(randomizer):
     """The chance of a hit on each try of a ladder."""
     machine = machine_of(randomizer)
     return [
-        sum(move.chance for move in machine.moves((misses,)) if move.hit)
+        sum(move.chance for move in machine.moves((misses,)) if move.outcome)
         for misses in range(machine.size)
     ]
 
@@ -208,7 +209,7 @@ def test_size_bounds_the_states_that_are_reached(spec):
 
 
 def test_a_bag_must_be_told_what_a_hit_is():
-    with pytest.raises(OddsmithError, match="--hit 'I'"):
+    with pytest.raises(OddsmithError, match="hit='I'"):
         machine_of(parse("bag:I,O"))
     with pytest.raises(OddsmithError, match="no item called 'Q' in the bag"):
         machine_of(parse("bag:I,O"), "Q")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from oddsmith import OddsmithError, Stream
-from oddsmith.randomizers.machine import machine_of
+from oddsmith.randomizers.forms import machine_of
 from oddsmith.randomizers.threefry import below, is_even_handed, threefry
 from tests.randomizers.samples import AWKWARD, EVERY
 

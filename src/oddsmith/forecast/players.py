@@ -1,4 +1,8 @@
-"""What a whole player base meets. Its players are independent, and play equally long."""
+"""What a whole player base meets. Its players are independent, and play equally long.
+
+If one player's count of runs has the characteristic function f(t) = E[exp(i t runs)], the count
+for N players has f(t)^N, and the inverse discrete Fourier transform gives its distribution.
+"""
 
 from collections.abc import Callable
 from math import ceil, pi, sqrt
@@ -6,13 +10,13 @@ from math import ceil, pi, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
+from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
 from oddsmith.forecast.chain.run_embedding import Pairs
 from oddsmith.forecast.chain.walks import expm1, log1p
 from oddsmith.forecast.chain.work import Work
-from oddsmith.forecast.question import Question
+from oddsmith.forecast.question import StreakQuestion
 
-MOST_RUNS = 10**12  # past this, a float cannot place a count within its spread
+MOST_RUNS = 10**12  # past this, a float cannot place a count among its likely values
 
 _POINTS = 120
 _FADED = 1e-12
@@ -22,7 +26,7 @@ _WRAPPED = 1e-7  # the chance that may fall outside the counts looked at
 Complexes = NDArray[np.complex128]
 
 
-def players_meeting(chance: Chance, players: int) -> Spread:
+def players_meeting(chance: Chance, players: int) -> CountDistribution:
     """How many meet a run, which is binomial."""
     from scipy.special import betainc
 
@@ -31,10 +35,12 @@ def players_meeting(chance: Chance, players: int) -> Spread:
             return float(not count)
         return float(betainc(float(count), float(players - count + 1), float(chance)))
 
-    return spread_of(at_least, players, _POINTS, players * chance)
+    return distribution_of(at_least, players, _POINTS, players * chance)
 
 
-def runs_in_all(pairs: Pairs, question: Question, mean: Chance, work: Work) -> Spread:
+def runs_in_all(
+    pairs: Pairs, question: StreakQuestion, mean: Chance, work: Work
+) -> CountDistribution:
     """How many runs they meet between them, by Fourier inversion of its characteristic function."""
 
     def log_wave(angle: float, work: Work = work) -> complex:
@@ -48,7 +54,7 @@ def runs_in_all(pairs: Pairs, question: Question, mean: Chance, work: Work) -> S
         window = _Window(max(0, round(mean) - reach), 2 * reach + 1, log_wave)
         # Counts outside the window wrap round into it, and that shows in its mean.
         if abs(window.mean - mean) <= _WRAPPED * window.width + mean / 10**10:
-            return spread_of(window.at_least, window.low + window.width, _POINTS, mean)
+            return distribution_of(window.at_least, window.low + window.width, _POINTS, mean)
         reach *= 4
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import FORECAST_DRAWS, PLAYER_BASE
 from oddsmith.report.figures import as_fraction, as_whole, figure
@@ -14,7 +15,7 @@ USUAL_DRAWS = 1000
 
 
 @dataclass(frozen=True)
-class Question:
+class StreakQuestion:
     """`reading` says how the draws were arrived at, if they were not given outright."""
 
     run: int
@@ -39,7 +40,7 @@ def question_of(
     per_hour: Amount | None,
     hours: Amount | None,
     exact: bool,
-) -> Question:
+) -> StreakQuestion:
     length = as_whole(run, "The length of a run")
     FORECAST_DRAWS.check(length, "This run")
     people = 1 if players is None else as_whole(players, "The number of players")
@@ -47,24 +48,27 @@ def question_of(
     if per_hour is None and hours is None:
         count = USUAL_DRAWS if draws is None else as_whole(draws, "The number of draws")
         FORECAST_DRAWS.check(count, "This forecast")
-        return Question(length, count, people, exact)
+        return StreakQuestion(length, count, people, exact)
     if draws is not None:
-        raise OddsmithError("Give either --draws, or --per-hour with --hours, but not both.")
+        timed = f"{Option('per_hour')} with {Option('hours')}"
+        raise OddsmithError(f"Give {Option('draws')}, or {timed}, but not both.", option="draws")
     count, reading = _draws_in(per_hour, hours)
-    return Question(length, count, people, exact, reading)
+    return StreakQuestion(length, count, people, exact, reading)
 
 
 def _draws_in(per_hour: Amount | None, hours: Amount | None) -> tuple[int, str]:
     if per_hour is None or hours is None:
         raise OddsmithError(
-            "--per-hour and --hours go together: a player's draws are one times the other."
+            f"{Option('per_hour')} and {Option('hours')} go together: a player's draws are one"
+            " times the other.",
+            option="hours" if hours is None else "per_hour",
         )
     pace, time = _positive(per_hour, "Draws an hour"), _positive(hours, "Hours played")
     count = int(pace * time)
     FORECAST_DRAWS.check(count, "This forecast")
     sum_words = f"{count_of(pace, 'draw')} an hour for {count_of(time, 'hour')}"
     if not count:
-        raise OddsmithError(f"{sum_words} is less than one draw. Raise --per-hour or --hours.")
+        raise OddsmithError(f"{sum_words} is less than one draw. Raise either.", option="hours")
     rounded = "" if count == pace * time else f", rounded down from {figure(pace * time)}"
     return count, f"{sum_words} is {count_of(count, 'draw')} a player{rounded}."
 

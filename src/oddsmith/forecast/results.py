@@ -1,14 +1,10 @@
 """What `streaks` and `tune` give back."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from oddsmith.forecast.chain.counts import Chance, Spread
-from oddsmith.forecast.question import Question
+from oddsmith.forecast.chain.counts import Chance, CountDistribution
+from oddsmith.forecast.question import StreakQuestion
 from oddsmith.report.result import Result, Results
-
-if TYPE_CHECKING:
-    from oddsmith.report.model import Report
 
 NEARLY_ALL = 0.999  # past this chance of a run, only the number of runs tells randomizers apart
 
@@ -48,13 +44,13 @@ class Forecast(Result):
     lucky: Lucky | None = None
     shortcut_runs: Chance | None = None
     hits: int | None = None
-    longest_run: Spread | None = field(default=None, repr=False)
-    wait: Spread | None = field(default=None, repr=False)
-    tries: Spread | None = field(default=None, repr=False)
-    population: Spread | None = field(default=None, repr=False)
-    affected: Spread | None = field(default=None, repr=False)
+    longest_run: CountDistribution | None = field(default=None, repr=False)
+    wait: CountDistribution | None = field(default=None, repr=False)
+    tries: CountDistribution | None = field(default=None, repr=False)
+    population: CountDistribution | None = field(default=None, repr=False)
+    affected: CountDistribution | None = field(default=None, repr=False)
     sweep: tuple["Forecast", ...] | None = field(default=None, repr=False)
-    _question: Question = field(repr=False)
+    _question: StreakQuestion = field(repr=False)
     _description: str = field(repr=False)
     _notes: tuple[str, ...] = field(default=(), repr=False)
 
@@ -68,9 +64,6 @@ class Forecast(Result):
         """A float of 1 may fall short by too little to hold."""
         return not isinstance(self.p_run, float) and self.p_run == 1
 
-    def _report(self) -> "Report":
-        return Forecasts((self,))._report()
-
 
 @dataclass(frozen=True)
 class Forecasts(Results[Forecast]):
@@ -78,8 +71,3 @@ class Forecasts(Results[Forecast]):
 
     _goal: str = field(default="", repr=False)
     _notes: tuple[str, ...] = field(default=(), repr=False)
-
-    def _report(self) -> "Report":
-        from oddsmith.forecast.report.forecast import forecast_report
-
-        return forecast_report(self)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from oddsmith.errors import OddsmithError, quoted
+from oddsmith.advice import Option
+from oddsmith.errors import OddsmithError
 from oddsmith.forecast.question import Amount, question_of
 from oddsmith.forecast.results import Forecasts
 from oddsmith.limits import FORECAST_DRAWS
@@ -47,8 +48,9 @@ def streaks(
     found = [read(given) for given in randomizers]
     if hit is not None and not any(randomizer.items for randomizer in found):
         raise OddsmithError(
-            f"--hit {quoted(hit)} names an item in a bag, and there is no bag here. For the tries"
-            " needed to collect several hits, use --hits."
+            f"{Option('hit', hit)} names an item in a bag, and there is no bag here. For the tries"
+            f" needed to collect several hits, use {Option('hits')}.",
+            option="hit",
         )
     hit = tuple(hit) if isinstance(hit, Iterable) and not isinstance(hit, str) else hit
     subjects = [

@@ -7,19 +7,20 @@ from functools import cached_property, partial
 from math import isclose
 from typing import TypeVar
 
-from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
+from oddsmith.advice import front_door
+from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
 from oddsmith.forecast.chain.explore import chain_of
-from oddsmith.forecast.chain.long_run import LongRun, long_run
+from oddsmith.forecast.chain.long_run import SteadyState, long_run
 from oddsmith.forecast.chain.run_embedding import Pairs
 from oddsmith.forecast.chain.runs import ERROR, Runs
 from oddsmith.forecast.chain.waits import tries_for, wait_between_hits
 from oddsmith.forecast.chain.work import Work, optional, required
 from oddsmith.forecast.players import MOST_RUNS, players_meeting, runs_in_all
-from oddsmith.forecast.question import Question
+from oddsmith.forecast.question import StreakQuestion
 from oddsmith.forecast.results import Forecast, Lucky
 from oddsmith.limits import FORECAST_WORK
 from oddsmith.randomizers import Randomizer
-from oddsmith.randomizers.machine import machine_of
+from oddsmith.randomizers.forms import machine_of
 from oddsmith.report.words import count_of, listing
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ _SMALLER = "Ask about a shorter run or fewer draws, or give the randomizer fewer
 
 class Subject:
     def __init__(
-        self, randomizer: Randomizer, question: Question, hit: Hit = None, name: str = ""
+        self, randomizer: Randomizer, question: StreakQuestion, hit: Hit = None, name: str = ""
     ) -> None:
         self.randomizer, self.question = randomizer, question
         self.name = name or randomizer.name
@@ -40,7 +41,7 @@ class Subject:
         self.runs = Runs(self.chain, question.draws, question.exact)
 
     @cached_property
-    def settled(self) -> LongRun:
+    def settled(self) -> SteadyState:
         return long_run(self.chain, self.question.exact)
 
     @cached_property
@@ -104,8 +105,8 @@ class Subject:
             else extra("the tries for the first hit", tries),
             wait=extra("the wait between hits", wait) if self.settled.rate else None,
             lucky=extra("lucky runs", self._lucky),
-            longest_run=extra("the spread of the longest run", self.runs.longest),
-            population=extra("the spread of the runs in all", in_all) if counted else None,
+            longest_run=extra("the distribution of the longest run", self.runs.longest),
+            population=extra("the distribution of the runs in all", in_all) if counted else None,
             _notes=(self._left_out(left_out),) if left_out else (),
         )
 
@@ -115,9 +116,9 @@ class Subject:
         expected = runs.expected(question.run, work)
         return Lucky(chain.longest, expected and runs.chance(question.run, work), expected)
 
-    def _runs_in_all(self, mean: Chance, work: Work) -> Spread:
+    def _runs_in_all(self, mean: Chance, work: Work) -> CountDistribution:
         if not mean:
-            return spread_of(lambda count: float(not count), 0, 1, mean)
+            return distribution_of(lambda count: float(not count), 0, 1, mean)
         pairs = Pairs(self.chain, self.question.run, work, counting=True)
         return runs_in_all(pairs, self.question, mean, work)
 
@@ -134,5 +135,5 @@ class Subject:
     def _left_out(self, figures: list[str]) -> str:
         return (
             f"To save time, the forecast for {self.name} leaves out {listing(figures)}. To spend"
-            f" longer, pass --limit {FORECAST_WORK.name}={10 * FORECAST_WORK.value}."
+            f" longer, {front_door().raise_limit(FORECAST_WORK.name, 10 * FORECAST_WORK.value)}."
         )

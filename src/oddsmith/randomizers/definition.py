@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
+from oddsmith.randomizers.machine import Machine
 from oddsmith.randomizers.mechanism import Blueprint
-
-if TYPE_CHECKING:
-    from oddsmith.randomizers.machine import Machine
 
 Item = str | int
 
@@ -20,12 +17,12 @@ class Workings:
     """`merged` takes the items that count as hits. `identity` is what a fingerprint is taken of."""
 
     blueprint: Blueprint
-    merged: Callable[[frozenset[Item]], "Machine"]
+    merged: Callable[[frozenset[Item]], Machine]
     states: int
     identity: str = ""
 
     @classmethod
-    def of(cls, blueprint: Blueprint, machine: "Machine", states: int | None = None) -> "Workings":
+    def of(cls, blueprint: Blueprint, machine: Machine, states: int | None = None) -> "Workings":
         return cls(blueprint, lambda _: machine, states or machine.size)
 
 
@@ -81,11 +78,6 @@ class Randomizer:
 
     def __hash__(self) -> int:
         return hash(self.name)
-
-    def __reduce__(self) -> str | tuple[object, ...]:
-        from oddsmith.randomizers.spec import parse
-
-        return parse, (self.name,)
 
     def __str__(self) -> str:
         return self.name

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
-from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.randomizers.definition import Item, Randomizer
 from oddsmith.randomizers.mechanism import Blueprint, Words
 
 Key = TypeVar("Key")
 
 
-class Move(NamedTuple):
-    hit: bool
+class Transition(NamedTuple):
+    outcome: Any
     state: Hashable
     chance: Fraction
 
@@ -28,37 +26,11 @@ class Machine:
     """
 
     starts: Mapping[Hashable, Fraction]
-    moves: Callable[[Any], Sequence[Move]]
+    moves: Callable[[Any], Sequence[Transition]]
     size: int
     shown: Fraction | None
     block: int | None = None
     exact: bool = True
-
-
-def machine_of(randomizer: Randomizer, hit: Item | Iterable[Item] | None = None) -> Machine:
-    """The merged machine. `hit` names the items of a bag that count as hits."""
-    return randomizer._workings.merged(hit_items(randomizer, hit))
-
-
-def hit_items(randomizer: Randomizer, hit: Item | Iterable[Item] | None) -> frozenset[Item]:
-    """The items meant by one name, by names with commas between them, or by a list of either."""
-    items = {str(item): item for item in randomizer.items}
-    if not items:
-        return frozenset()
-    given = hit if isinstance(hit, Iterable) and not isinstance(hit, str) else [hit]
-    names: list[str] = []
-    for text in (str(one) for one in given if one is not None):
-        names += [text] if text in items else map(str.strip, text.split(","))
-    if not names:
-        first = quoted(randomizer.items[0])
-        raise OddsmithError(
-            f"A bag deals items, so say which of them is a hit: --hit {first} (in Python:"
-            f" hit={first})."
-        )
-    for name in names:
-        if name not in items:
-            raise unknown("item", name, items, "the bag")
-    return frozenset(items[name] for name in names)
 
 
 def summed(weighted: Iterable[tuple[Key, Fraction]]) -> dict[Key, Fraction]:
@@ -119,10 +91,10 @@ def followed(
 ) -> Machine:
     """The machine that a mechanism traces out. `alike` picks one of the states that hit alike."""
 
-    def moves(state: Words) -> list[Move]:
+    def moves(state: Words) -> list[Transition]:
         draws = Follower(blueprint).draws(state).items()
         merged = summed(((bool(hit), alike(after)), p) for (hit, after), p in draws)
-        return [Move(hit, after, p) for (hit, after), p in merged.items()]
+        return [Transition(hit, after, p) for (hit, after), p in merged.items()]
 
     starts: dict[Hashable, Fraction]
     starts = summed((alike(state), p) for state, p in Follower(blueprint).starts().items())

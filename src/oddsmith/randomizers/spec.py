@@ -1,5 +1,6 @@
 """Reading a SPEC: `name:arguments` for a built-in randomizer, or `FILE.py:name`."""
 
+import copyreg
 import json
 import re
 from collections import Counter
@@ -84,6 +85,10 @@ def parse(spec: str) -> Randomizer:
     if name == "bag":
         return _bag(arguments)
     return FAMILIES[name].make(**_settings(name, arguments))
+
+
+# A built-in randomizer is pickled as its SPEC.
+copyreg.pickle(Randomizer, lambda randomizer: (parse, (randomizer.name,)))
 
 
 def settings_of(randomizer: Randomizer) -> tuple[str, dict[str, str]]:

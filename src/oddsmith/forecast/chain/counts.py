@@ -17,7 +17,7 @@ _TIE = 1e-11  # so that a float which should be exactly a half is taken as one
 
 
 @dataclass(frozen=True)
-class Spread:
+class CountDistribution:
     """`distribution` maps a count to the chance of it or of one of the next `step - 1` counts.
 
     `tail` is the chance of the counts that are too unlikely to list. A percentile is None if that
@@ -31,9 +31,9 @@ class Spread:
     mean: Chance | None = None
 
 
-def spread_of(
+def distribution_of(
     at_least: Callable[[int], Chance], most: int, points: int, mean: Chance | None = None
-) -> Spread:
+) -> CountDistribution:
     """From the chance of each count or more, which is asked for as seldom as possible."""
     at_least = cache(at_least)
     never = at_least(most + 1)
@@ -55,7 +55,7 @@ def spread_of(
     tail = 1 - at_least(edges[0]) + at_least(edges[-1])
     ranks = {share: first_with(1 - share / 100 + _TIE) for share in PERCENTILES}
     percentiles = {share: rank if rank <= most else None for share, rank in ranks.items()}
-    return Spread(distribution, step, tail, percentiles, mean)
+    return CountDistribution(distribution, step, tail, percentiles, mean)
 
 
 def _round_step(least: float) -> int:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from math import lcm
 
-from oddsmith.forecast.chain.markov import Chain
+from oddsmith.forecast.chain.markov import HitChain
 from oddsmith.forecast.chain.work import Work
 
 # From a count and whether a draw hits: the new count (None to stop following that history), and
@@ -17,7 +17,7 @@ _MOVE_COST = 900
 _TRIAL = 1 / 10  # of the allowance, spent in the hope of a repeat before a long job is given up
 
 
-def chance_of_run(chain: Chain, run: int, draws: int, work: Work) -> Fraction:
+def chance_of_run(chain: HitChain, run: int, draws: int, work: Work) -> Fraction:
     def tally(misses: int, hit: bool) -> tuple[int | None, bool]:
         if hit:
             return 0, False
@@ -26,7 +26,7 @@ def chance_of_run(chain: Chain, run: int, draws: int, work: Work) -> Fraction:
     return _score(_Histories(chain, chain.start, tally, work), draws)
 
 
-def expected_runs(chain: Chain, run: int, draws: int, work: Work) -> Fraction:
+def expected_runs(chain: HitChain, run: int, draws: int, work: Work) -> Fraction:
     def tally(misses: int, hit: bool) -> tuple[int | None, bool]:
         return (0, False) if hit else (min(misses + 1, run), misses + 1 == run)
 
@@ -34,7 +34,7 @@ def expected_runs(chain: Chain, run: int, draws: int, work: Work) -> Fraction:
 
 
 def still_waiting(
-    chain: Chain, start: Mapping[int, Fraction], hits: int, draws: int, work: Work
+    chain: HitChain, start: Mapping[int, Fraction], hits: int, draws: int, work: Work
 ) -> list[Fraction]:
     """The chance of fewer than `hits` hits after 0, 1, ... `draws` draws."""
 
@@ -75,7 +75,7 @@ class _Histories:
     """The weight of each (state, count), and of the score so far, out of `whole`."""
 
     def __init__(
-        self, chain: Chain, start: Mapping[int, Fraction], tally: Tally, work: Work
+        self, chain: HitChain, start: Mapping[int, Fraction], tally: Tally, work: Work
     ) -> None:
         self.chain, self.tally, self.work = chain, cache(tally), work
         self.whole = lcm(*(chance.denominator for chance in start.values()))

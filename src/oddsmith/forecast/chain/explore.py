@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 from math import log
 
-from oddsmith.forecast.chain.markov import Chain, Move
+from oddsmith.forecast.chain.markov import HitChain, Link
 from oddsmith.limits import FORECAST_STATES
 from oddsmith.randomizers.machine import Machine
 
@@ -12,7 +12,7 @@ _LONG_LADDER = 2_000
 _LOG_OF_LEAST_FLOAT = -760
 
 
-def chain_of(machine: Machine, name: str) -> Chain:
+def chain_of(machine: Machine, name: str) -> HitChain:
     if machine.size > _LONG_LADDER and (ladder := _shortened_ladder(machine)):
         return ladder
     FORECAST_STATES.check(machine.size, f"Forecasting {name}", "Try a smaller one.")
@@ -26,11 +26,11 @@ def chain_of(machine: Machine, name: str) -> Chain:
         return numbers[state]
 
     # The list grows as it is read, which makes this a breadth-first search.
-    moves = [[(m.chance, m.hit, number_of(m.state)) for m in machine.moves(s)] for s in states]
-    return Chain(dict(enumerate(machine.starts.values())), moves, machine.exact)
+    moves = [[(m.chance, m.outcome, number_of(m.state)) for m in machine.moves(s)] for s in states]
+    return HitChain(dict(enumerate(machine.starts.values())), moves, machine.exact)
 
 
-def _shortened_ladder(machine: Machine) -> Chain | None:
+def _shortened_ladder(machine: Machine) -> HitChain | None:
     """A built-in count of misses, as far as anyone could climb it, or None for another machine.
 
     The chance of getting past rung 31,000 of the 637,000 in prd:0.1% is too small for a float.
@@ -39,15 +39,17 @@ def _shortened_ladder(machine: Machine) -> Chain | None:
         return None
     [foot] = machine.starts
     rung, reach = foot, 0.0
-    moves: list[list[Move]] = []
+    moves: list[list[Link]] = []
     while reach > _LOG_OF_LEAST_FLOAT:
         row = machine.moves(rung)
-        misses = [move for move in row if not move.hit]
-        if len(misses) != 1 or any(move.hit != (move.state == foot) for move in row):
+        misses = [move for move in row if not move.outcome]
+        if len(misses) != 1 or any(move.outcome != (move.state == foot) for move in row):
             return None
         if len(moves) >= FORECAST_STATES.value:
             return None
-        moves.append([(move.chance, move.hit, 0 if move.hit else len(moves) + 1) for move in row])
+        moves.append(
+            [(move.chance, move.outcome, 0 if move.outcome else len(moves) + 1) for move in row]
+        )
         rung, reach = misses[0].state, reach + log(misses[0].chance)
     moves.append([(Fraction(1), True, 0)])
-    return Chain({0: Fraction(1)}, moves, exact=False, unlisted=machine.size - len(moves))
+    return HitChain({0: Fraction(1)}, moves, exact=False, unlisted=machine.size - len(moves))

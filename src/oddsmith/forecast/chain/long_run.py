@@ -1,5 +1,8 @@
 """Where a chain spends its time in the long run, and what follows from that.
 
+The stationary distribution solves s = s P, where P holds the chances of going from state to state.
+The true rate is the sum of s[i] h[i], where h[i] is the chance of a hit from state i.
+
 The method is the state reduction of Grassmann, Taksar and Heyman, which never subtracts. It needs
 no convergence, so decks are no trouble. A state that is left with no way out stands for a closed
 class, which is how a machine that can settle in several places is handled. A large machine
@@ -19,7 +22,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from oddsmith.forecast.chain.markov import Chain
+from oddsmith.forecast.chain.markov import HitChain
 from oddsmith.forecast.chain.walks import same_shape
 from oddsmith.forecast.chain.work import ARRAY_CALL, Work, in_fractions, optional, required
 
@@ -34,7 +37,7 @@ _STEPS_A_LOOK = 8
 
 
 @dataclass(frozen=True)
-class LongRun:
+class SteadyState:
     rate: Fraction | float
     predictability: Fraction | float
     surprise: float  # bits of entropy in a hit or miss, for someone who knows the state
@@ -42,12 +45,12 @@ class LongRun:
     after_hit: Mapping[int, Fraction | float]  # the state that a typical hit leads to
 
 
-def long_run(chain: Chain, exact: bool = False) -> LongRun:
-    def reduced(number: Callable[[Fraction], N], work: Work) -> LongRun:
+def long_run(chain: HitChain, exact: bool = False) -> SteadyState:
+    def reduced(number: Callable[[Fraction], N], work: Work) -> SteadyState:
         work.spend(8 * len(chain) * _cost(number(Fraction(0))))
         return _averages(chain, _Reduction(chain, number, work).closed_classes(), number, work)
 
-    def followed(work: Work) -> LongRun:
+    def followed(work: Work) -> SteadyState:
         return _averages(chain, [_settled_shares(chain, work)], _decimal, work)
 
     if chain.exact and (found := in_fractions(partial(reduced, Fraction), exact)):
@@ -59,7 +62,7 @@ def long_run(chain: Chain, exact: bool = False) -> LongRun:
         )
 
 
-def _settled_shares(chain: Chain, work: Work) -> dict[int, Decimal]:
+def _settled_shares(chain: HitChain, work: Work) -> dict[int, Decimal]:
     """Standing still half of the time leaves the shares as they are, and damps any cycle."""
     arrivals, where = (chain.hits + chain.misses).T.tocsr(), chain.vector(chain.start)
     while True:
@@ -77,8 +80,8 @@ def _decimal(chance: Fraction) -> Decimal:
 
 
 def _averages(
-    chain: Chain, classes: Iterable[Mapping[int, N]], number: Callable[[Fraction], N], work: Work
-) -> LongRun:
+    chain: HitChain, classes: Iterable[Mapping[int, N]], number: Callable[[Fraction], N], work: Work
+) -> SteadyState:
     zero = number(Fraction(0))
     rate = guessed = hitting = zero
     surprise = 0.0
@@ -96,7 +99,7 @@ def _averages(
                 landings[to] += share * number(chance)
     after_hit = {state: _plain(share / rate) for state, share in landings.items()}
     mean_wait = _plain(hitting / rate) if rate else None
-    return LongRun(_plain(rate), _plain(guessed), surprise, mean_wait, after_hit)
+    return SteadyState(_plain(rate), _plain(guessed), surprise, mean_wait, after_hit)
 
 
 def _plain(value: Fraction | Decimal) -> Fraction | float:
@@ -116,7 +119,7 @@ def _cost(value: Fraction | Decimal) -> float:
 class _Reduction(Generic[N]):
     """Takes states out one at a time, joining each way in to each way out."""
 
-    def __init__(self, chain: Chain, number: Callable[[Fraction], N], work: Work) -> None:
+    def __init__(self, chain: HitChain, number: Callable[[Fraction], N], work: Work) -> None:
         self.work = work
         self.zero: N = number(Fraction(0))
         self.onward: dict[int, dict[int, N]] = {s: {} for s in range(_START, len(chain))}

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
-Move = tuple[Fraction, bool, int]  # its chance, whether it hits, and the next state
+Link = tuple[Fraction, bool, int]  # its chance, whether it hits, and the next state
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class HitChain:
     """States are numbered from 0, every one can be reached, and no move has a chance of 0.
 
     A chain is not `exact` when its chances were rounded from irrational numbers. The `unlisted`
@@ -23,17 +23,17 @@ class Chain:
     """
 
     start: Mapping[int, Fraction]
-    moves: Sequence[Sequence[Move]]
+    moves: Sequence[Sequence[Link]]
     exact: bool = True
     unlisted: int = 0
 
     def __len__(self) -> int:
         return len(self.moves)
 
-    def mirrored(self) -> "Chain":
+    def mirrored(self) -> "HitChain":
         """Hits and misses swapped, so that what is said of losing runs is said of lucky ones."""
         moves = [[(chance, not hit, to) for chance, hit, to in row] for row in self.moves]
-        return Chain(self.start, moves, self.exact)
+        return HitChain(self.start, moves, self.exact)
 
     @cached_property
     def hits(self) -> csr_array:

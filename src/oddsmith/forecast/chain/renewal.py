@@ -1,7 +1,9 @@
 """Chains for which every hit is a fresh start, so that the waits for hits are independent.
 
-The chance of a hit at each draw then obeys the renewal equation, which is solved for twice as many
-draws at a time until it reaches its known limit.
+If w[k] is the chance that a wait takes k draws, the chance u[n] of a fresh start at draw n obeys
+the renewal equation, u[n] = w[1] u[n-1] + ... + w[n] u[0], with u[0] = 1. It is solved for twice as
+many draws at a time, until u reaches its limit of 1 / (the mean wait). A wait that is long enough
+to be a run never renews, so w adds up to less than 1, and is first made to by exponential tilting.
 """
 
 from math import exp, expm1

@@ -1,10 +1,14 @@
-"""The chain of pairs (misses in a row, state), which is the Markov chain embedding of a run."""
+"""Runs by finite Markov chain embedding: each state is paired with the misses in a row so far.
+
+A hit takes (m, state) to (0, next state) and a miss to (m + 1, next state). The chance of a run of
+k is then the chance of reaching m = k, which `walks.py` adds up.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from oddsmith.forecast.chain.markov import Chain
+from oddsmith.forecast.chain.markov import HitChain
 from oddsmith.forecast.chain.walks import Walk
 from oddsmith.forecast.chain.work import ARRAY_CALL, Work
 
@@ -15,7 +19,7 @@ _PAIR_BYTES = 250
 class Pairs:
     """The pairs that can happen. If `counting`, they go on past a run, to meet the next one."""
 
-    def __init__(self, chain: Chain, run: int, work: Work, *, counting: bool = False) -> None:
+    def __init__(self, chain: HitChain, run: int, work: Work, *, counting: bool = False) -> None:
         pairs = _reachable(chain, run, counting, work)
         streaks, states = np.divmod(pairs, len(chain))
         links = (np.diff(chain.hits.indptr) + np.diff(chain.misses.indptr))[states].sum()
@@ -45,12 +49,12 @@ class Pairs:
         return Walk(self._start, moves, stop * self._ending, self._phases, True).score(draws, work)
 
 
-def cost_to_build(chain: Chain, links: int) -> float:
+def cost_to_build(chain: HitChain, links: int) -> float:
     """Of a walk over this chain, or over its pairs."""
     return _LINK_COST * links + 10 * ARRAY_CALL * (int(chain.phases.max()) + 10)
 
 
-def _reachable(chain: Chain, run: int, counting: bool, work: Work) -> NDArray[np.intp]:
+def _reachable(chain: HitChain, run: int, counting: bool, work: Work) -> NDArray[np.intp]:
     """In order, each as `misses * len(chain) + state`."""
     work.spend(run * (2 * (chain.misses.nnz + len(chain)) + 2 * ARRAY_CALL))
     arrivals = chain.misses.T.tocsr()

@@ -9,8 +9,8 @@ from fractions import Fraction
 import numpy as np
 
 from oddsmith.forecast.chain import exact as rational
-from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
-from oddsmith.forecast.chain.markov import Chain, Floats
+from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
+from oddsmith.forecast.chain.markov import Floats, HitChain
 from oddsmith.forecast.chain.renewal import fresh_starts
 from oddsmith.forecast.chain.run_embedding import Pairs, cost_to_build
 from oddsmith.forecast.chain.waits import NEGLIGIBLE, Wait, wait_from
@@ -27,7 +27,7 @@ _PAIRS_TO_SWEEP = 3e6
 class Runs:
     """What one player meets in `draws` draws from a fresh start."""
 
-    def __init__(self, chain: Chain, draws: int, exact: bool = False) -> None:
+    def __init__(self, chain: HitChain, draws: int, exact: bool = False) -> None:
         self.chain, self.draws, self.exact = chain, draws, exact
         self.most = draws if chain.longest is None else min(draws, chain.longest)
         self._start = chain.vector(chain.start)
@@ -43,17 +43,17 @@ class Runs:
         found = self._fraction(rational.expected_runs, run)
         return self._float_expected(run, work) if found is None else found
 
-    def longest(self, work: Work) -> Spread:
+    def longest(self, work: Work) -> CountDistribution:
         """The distribution of the longest run."""
         if not self.chain.hits.nnz:
-            return spread_of(lambda run: Fraction(run <= self.draws), self.draws, 1)
+            return distribution_of(lambda run: Fraction(run <= self.draws), self.draws, 1)
         if self._tries_fractions and (found := in_fractions(self._exact_longest, self.exact)):
             return found
 
         def at_least(run: int) -> float:
             return float(not run) if not 0 < run <= self.most else self._float_chance(run, work)
 
-        return spread_of(at_least, self.most, self._points)
+        return distribution_of(at_least, self.most, self._points)
 
     @property
     def _points(self) -> int:
@@ -67,7 +67,7 @@ class Runs:
         return self.chain.exact and (self.exact or self.draws <= _FEW_DRAWS)
 
     def _fraction(
-        self, method: Callable[[Chain, int, int, Work], Fraction], run: int
+        self, method: Callable[[HitChain, int, int, Work], Fraction], run: int
     ) -> Fraction | None:
         if run > self.most:
             return Fraction(0)
@@ -77,13 +77,13 @@ class Runs:
             return None
         return in_fractions(lambda work: method(self.chain, run, self.draws, work), self.exact)
 
-    def _exact_longest(self, work: Work) -> Spread:
+    def _exact_longest(self, work: Work) -> CountDistribution:
         def at_least(run: int) -> Fraction:
             if not 0 < run <= self.most:
                 return Fraction(not run)
             return rational.chance_of_run(self.chain, run, self.draws, work)
 
-        return spread_of(at_least, self.most, self._points)
+        return distribution_of(at_least, self.most, self._points)
 
     def _float_chance(self, run: int, work: Work) -> float:
         if self.chain.renews:

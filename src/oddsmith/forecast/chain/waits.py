@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.forecast.chain import exact as rational
-from oddsmith.forecast.chain.counts import Chance, Spread, spread_of
-from oddsmith.forecast.chain.long_run import LongRun
-from oddsmith.forecast.chain.markov import Chain, Floats
+from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
+from oddsmith.forecast.chain.long_run import SteadyState
+from oddsmith.forecast.chain.markov import Floats, HitChain
 from oddsmith.forecast.chain.renewal import convolve
 from oddsmith.forecast.chain.work import ARRAY_CALL, Work, in_fractions
 
@@ -29,7 +29,7 @@ class Wait(NamedTuple):
     lasts: Floats
 
 
-def wait_from(chain: Chain, start: Floats, draws: float, floor: float, work: Work) -> Wait:
+def wait_from(chain: HitChain, start: Floats, draws: float, floor: float, work: Work) -> Wait:
     """As far as `draws`, or until the chance of waiting any longer is down to `floor`."""
     measures = np.stack([chain.hit_chances, np.ones(len(chain))])
     if chain.is_ladder:
@@ -43,7 +43,7 @@ def wait_from(chain: Chain, start: Floats, draws: float, floor: float, work: Wor
 
 
 def _misses_by_doubling(
-    chain: Chain, start: Floats, measures: Floats, draws: float, floor: float, work: Work
+    chain: HitChain, start: Floats, measures: Floats, draws: float, floor: float, work: Work
 ) -> Floats:
     where, leap = start[:, None], chain.misses.T.toarray()
     while where.shape[1] <= draws and where[:, -1].sum() > floor:
@@ -54,7 +54,7 @@ def _misses_by_doubling(
 
 
 def _misses_one_by_one(
-    chain: Chain, start: Floats, measures: Floats, draws: float, floor: float, work: Work
+    chain: HitChain, start: Floats, measures: Floats, draws: float, floor: float, work: Work
 ) -> Floats:
     arrivals, where = chain.misses.T.tocsr(), start
     columns = [measures @ where]
@@ -65,21 +65,27 @@ def _misses_one_by_one(
     return np.array(columns).T
 
 
-def wait_between_hits(chain: Chain, settled: LongRun, exact: bool, work: Work) -> Spread:
+def wait_between_hits(
+    chain: HitChain, settled: SteadyState, exact: bool, work: Work
+) -> CountDistribution:
     """From one hit to the next, in the long run."""
     wait = wait_from(chain, chain.vector(settled.after_hit), np.inf, NEGLIGIBLE, work)
-    return _spread(chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact)
+    return _distribution(
+        chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact
+    )
 
 
-def tries_for(chain: Chain, settled: LongRun, hits: int, exact: bool, work: Work) -> Spread:
+def tries_for(
+    chain: HitChain, settled: SteadyState, hits: int, exact: bool, work: Work
+) -> CountDistribution:
     """From a fresh start until that many hits."""
     if chain.renews and chain.hopeful.all() and settled.mean_wait:
         wait = wait_from(chain, chain.vector(chain.start), np.inf, NEGLIGIBLE, work)
         tries = _sum_of_waits(_Tries(0, wait.ends), hits, work)
-        return _spread(chain, chain.start, hits, tries, hits * settled.mean_wait, exact)
+        return _distribution(chain, chain.start, hits, tries, hits * settled.mean_wait, exact)
     tries = _count_hits(chain, hits, work)
     mean = tries.fewest + float(tries.chances @ np.arange(len(tries.chances)))
-    return _spread(chain, chain.start, hits, tries, None if tries.never else mean, exact)
+    return _distribution(chain, chain.start, hits, tries, None if tries.never else mean, exact)
 
 
 class _Tries(NamedTuple):
@@ -112,7 +118,7 @@ def _add(first: _Tries, second: _Tries, work: Work) -> _Tries:
     return _Tries(first.fewest + second.fewest + int(low), kept / kept.sum())
 
 
-def _count_hits(chain: Chain, hits: int, work: Work) -> _Tries:
+def _count_hits(chain: HitChain, hits: int, work: Work) -> _Tries:
     """Follows (state, hits so far), with a column for each count that still has any weight."""
     on_hit, on_miss = chain.hits.T.tocsr(), chain.misses.T.tocsr()
     where, fewest = chain.vector(chain.start)[:, None], 0
@@ -133,14 +139,14 @@ def _count_hits(chain: Chain, hits: int, work: Work) -> _Tries:
         finished.append(float(after[:, hits - fewest :].sum()))
 
 
-def _spread(
-    chain: Chain,
+def _distribution(
+    chain: HitChain,
     start: Mapping[int, Chance],
     hits: int,
     tries: _Tries,
     mean: Chance | None,
     exact: bool,
-) -> Spread:
+) -> CountDistribution:
     most = tries.fewest + len(tries.chances) - 1
     fractions = {state: p for state, p in start.items() if isinstance(p, Fraction)}
     if chain.exact and len(fractions) == len(start):
@@ -149,11 +155,11 @@ def _spread(
         )
         if waiting:
             mean = mean if waiting[-1] else sum(waiting, Fraction(0))
-            return spread_of(lambda n: waiting[min(max(n - 1, 0), most)], most, _POINTS, mean)
+            return distribution_of(lambda n: waiting[min(max(n - 1, 0), most)], most, _POINTS, mean)
     onward = np.append(np.cumsum(tries.chances[::-1])[::-1], 0) + tries.never
 
     def at_least(count: int) -> float:
         beyond = count - tries.fewest
         return min(1.0, float(onward[min(beyond, len(onward) - 1)])) if beyond > 0 else 1.0
 
-    return spread_of(at_least, most, _POINTS, mean)
+    return distribution_of(at_least, most, _POINTS, mean)

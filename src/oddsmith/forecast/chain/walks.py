@@ -1,4 +1,6 @@
-"""The score that a chain collects over any number of draws, in floats that do not drift.
+"""The expected reward of a Markov chain over any number of draws, in floats that do not drift.
+
+From a start vector s, with moves P and a score r for each state, it is s (I + P + ... + P^(n-1)) r.
 
 A small chain has its matrix squared, with the rows brought back to their known totals each time.
 A large one is followed until the shape of its distribution settles, after which the rest is a

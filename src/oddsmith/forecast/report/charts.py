@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from oddsmith.forecast.chain.counts import Spread
+from oddsmith.forecast.chain.counts import CountDistribution
 from oddsmith.forecast.results import NEARLY_ALL, Forecast, Forecasts
 from oddsmith.report.model import Axis, Chart, Series
 from oddsmith.report.words import count_of
 
-Pick = Callable[[Forecast], Spread | None]
+Pick = Callable[[Forecast], CountDistribution | None]
 
 _VISIBLE = 1e-3  # of the tallest point
 _COMPARABLE = 15
@@ -111,7 +111,7 @@ def _densities(forecasts: Forecasts, pick: Pick) -> list[Series]:
     return series
 
 
-def _cumulative(name: str, spread: Spread) -> Series:
+def _cumulative(name: str, spread: CountDistribution) -> Series:
     ends = [count + spread.step - 1 for count in spread.distribution]
     totals = accumulate(map(float, spread.distribution.values()))
     foot = (max(0, ends[0] - spread.step), 0.0)

@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from math import isclose, log10
 
+from oddsmith.advice import Analysis, Option
 from oddsmith.forecast.report import charts, records, tables
 from oddsmith.forecast.results import NEARLY_ALL, Forecast, Forecasts
 from oddsmith.report.figures import figure, percent
-from oddsmith.report.model import Block, Bullets, Report, Text, Verbatim
+from oddsmith.report.model import Block, Bullets, Report, Text
 from oddsmith.report.words import count_of, listing
 
 _LOWERED = ("breaker:", "pity:")
+
+
+def single_report(forecast: Forecast) -> Report:
+    return forecast_report(Forecasts((forecast,)))
 
 
 def forecast_report(forecasts: Forecasts) -> Report:
@@ -102,9 +107,9 @@ def _advice(forecasts: Forecasts) -> Iterator[Block]:
             f" until the true rate is {rate}, to 11 digits."
         )
     yield Text(words)
-    commands = [f"streaks {best.name} --run {best.run}", f"export {best.name} --lang csharp"]
-    lines = "\n".join(f"oddsmith {command}" for command in commands)
-    yield Verbatim(lines, "To learn more about one, and to put it in a game")
+    study = Analysis("streaks", (Option("run", best.run),))
+    ship = Analysis("export", (Option("lang", "csharp"),))
+    yield Text(f"Give a name to {study} to learn more about it, and to {ship} to put it in a game.")
 
 
 def _misleads(forecast: Forecast) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 
-from oddsmith.forecast.chain.counts import Spread
+from oddsmith.forecast.chain.counts import CountDistribution
 from oddsmith.forecast.results import Forecast, Forecasts, Lucky
 from oddsmith.report.model import Record
 
@@ -28,7 +28,7 @@ def _nested(value: object) -> object:
     match value:
         case Lucky():
             return asdict(value)
-        case Spread():
+        case CountDistribution():
             listed = [{"outcome": count, "p": p} for count, p in value.distribution.items()]
             return vars(value) | {"distribution": listed}
         case tuple():
@@ -42,7 +42,7 @@ def _row(forecast: Forecast) -> Record:
         match getattr(forecast, key):
             case Lucky() as lucky:
                 row |= {f"{key}_{name}": value for name, value in asdict(lucky).items()}
-            case Spread() as spread:
+            case CountDistribution() as spread:
                 row |= {} if spread.mean is None else {f"{key}_mean": spread.mean}
                 row |= {f"{key}_p{share}": count for share, count in spread.percentiles.items()}
     return row

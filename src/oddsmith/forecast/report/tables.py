@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil, expm1, nextafter
 
-from oddsmith.forecast.chain.counts import Chance, Spread
+from oddsmith.forecast.chain.counts import Chance, CountDistribution
 from oddsmith.forecast.results import Forecast, Forecasts
 from oddsmith.report.figures import Figure, Percent, figure
 from oddsmith.report.model import Bar, Cell, Table
@@ -87,7 +87,7 @@ def _head_count(average: Chance) -> Cell:
     return round(average) if 100 <= average < 10**15 else _amount(average)
 
 
-def _likely(spread: Spread | None) -> Cell:
+def _likely(spread: CountDistribution | None) -> Cell:
     return _span(spread.percentiles[10] or 0, spread.percentiles[90] or 0) if spread else None
 
 
@@ -118,7 +118,7 @@ def _longest(forecasts: Forecasts) -> Table:
     return Table(title, ["Randomizer", *_PERCENTILES.values()], rows, caption)
 
 
-def _bars(spread: Spread) -> list[list[Cell]]:
+def _bars(spread: CountDistribution) -> list[list[Cell]]:
     """The likely lengths, grouped to fit a screen. The first and last rows take in the rest."""
     counts, chances = list(spread.distribution), list(spread.distribution.values())
     likely = [i for i, chance in enumerate(chances) if chance >= _WORTH_A_ROW * spread.step**0.5]
@@ -170,11 +170,11 @@ def _waits(forecasts: Forecasts) -> Table:
     )
 
 
-def _mean(spread: Spread) -> Cell:
+def _mean(spread: CountDistribution) -> Cell:
     return "no limit" if spread.mean is None else Figure(spread.mean)
 
 
-def _percentiles(spread: Spread) -> Sequence[Cell]:
+def _percentiles(spread: CountDistribution) -> Sequence[Cell]:
     counts = (spread.percentiles[share] for share in _PERCENTILES)
     return ["never" if count is None else count for count in counts]
 

@@ -15,7 +15,7 @@ _MOST_RAMPS = 5_000
 _DIGITS = 12
 
 
-class Family(NamedTuple):
+class Candidates(NamedTuple):
     """`make` takes each of `settings`, along which runs get longer and draws harder to guess."""
 
     make: Callable[[int], Randomizer]
@@ -27,32 +27,32 @@ def tightest_cap(rate: Fraction) -> int:
     return ceil(1 / rate) - 1
 
 
-def families(rate: Fraction, loosest_cap: int) -> Iterator[Family]:
-    yield Family(lambda _: dice(rate))
+def families(rate: Fraction, loosest_cap: int) -> Iterator[Candidates]:
+    yield Candidates(lambda _: dice(rate))
     if rate == 1:
         return
     caps = range(tightest_cap(rate), loosest_cap + 1)
-    yield Family(lambda cap: capped(rate, longest=cap), caps)
-    yield Family(lambda cap: _breaker(rate, cap), caps)
+    yield Candidates(lambda cap: capped(rate, longest=cap), caps)
+    yield Candidates(lambda cap: _breaker(rate, cap), caps)
     ramps = [cap for cap in caps[:_MOST_RAMPS] if _can_ramp(rate, cap)]
-    yield Family(lambda cap: _pity(rate, cap), ramps)
-    yield Family(lambda _: prd(rate))
-    yield Family(lambda _: entropy(rate))
+    yield Candidates(lambda cap: _pity(rate, cap), ramps)
+    yield Candidates(lambda _: prd(rate))
+    yield Candidates(lambda _: entropy(rate))
     for top in (0, 1):
         yield _decks(rate, top)
         yield _splits(rate, top)
 
 
-def _decks(rate: Fraction, top: int) -> Family:
+def _decks(rate: Fraction, top: int) -> Candidates:
     hits, misses = rate.numerator, rate.denominator - rate.numerator
     sizes = range(1, max(1, _MOST_CARDS // rate.denominator) + 1)
-    return Family(
+    return Candidates(
         lambda copies: deck(hits=copies * hits, misses=copies * misses, top=top),
         [copies for copies in sizes if (copies * hits + 1) * copies * misses <= _MOST_DECK_STATES],
     )
 
 
-def _splits(rate: Fraction, top: int) -> Family:
+def _splits(rate: Fraction, top: int) -> Candidates:
     """Parts of a size that cannot hold the rate alone, and as many as it takes to average it."""
 
     def make(size: int) -> Randomizer:
@@ -64,7 +64,7 @@ def _splits(rate: Fraction, top: int) -> Family:
         total = lcm(size, rate.denominator)
         return size < total <= _MOST_CARDS and size * rate >= 1
 
-    return Family(make, [size for size in range(2, _MOST_CARDS) if suits(size)])
+    return Candidates(make, [size for size in range(2, _MOST_CARDS) if suits(size)])
 
 
 def _breaker(rate: Fraction, cap: int) -> Randomizer:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.forecast.question import Amount, Question, amount_of
+from oddsmith.forecast.question import Amount, StreakQuestion, amount_of
 from oddsmith.report.figures import as_chance, as_whole, percent
 from oddsmith.report.words import count_of
 
@@ -16,7 +17,7 @@ class Goal:
     rate: Fraction
     longest: int | None
     share: Fraction | None
-    question: Question
+    question: StreakQuestion
 
     def __str__(self) -> str:
         parts = [f"hits {percent(self.rate, 4)} of the time"]
@@ -45,7 +46,8 @@ def share_of(frustrated: Amount, players: int | None) -> Fraction:
     count = as_whole(frustrated, what)
     if players is None:
         raise OddsmithError(
-            f"{count_of(count, 'frustrated player')} out of how many? Add --players, or give a"
-            " share such as --frustrated 1%."
+            f"{count_of(count, 'frustrated player')} out of how many? Add {Option('players')}, or"
+            f" give a share such as {Option('frustrated', '1%')}.",
+            option="players",
         )
     return min(Fraction(1), Fraction(count, players))

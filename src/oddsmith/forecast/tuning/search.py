@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import cache
 from math import ceil, inf
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.forecast.results import Forecast
 from oddsmith.forecast.subject import Subject
-from oddsmith.forecast.tuning.candidates import Family, families, tightest_cap
+from oddsmith.forecast.tuning.candidates import Candidates, families, tightest_cap
 from oddsmith.forecast.tuning.goal import Goal
 from oddsmith.randomizers.definition import rate_text
 from oddsmith.report.figures import percent
@@ -25,7 +26,7 @@ _TIED_PLACES = 9
 def ranked(goal: Goal) -> tuple[tuple[Forecast, ...], tuple[str, ...]]:
     """The best of each family, least guessable first, and notes on any that were passed over."""
     _check_possible(goal)
-    search = _Search(goal)
+    search = _FamilySearch(goal)
     every = list(families(goal.rate, _loosest_cap(goal)))
     found = []
     with progress("Searching the families", len(every)) as reached:
@@ -51,7 +52,8 @@ def _check_possible(goal: Goal) -> None:
         raise OddsmithError(
             f"No randomizer can hit only {rate_text(goal.rate)} of the time with at most"
             f" {count_of(goal.longest, 'miss', 'misses')} in a row. {_ways_out(goal, goal.longest)}"
-            f" allow --longest {tightest_cap(goal.rate)} or more."
+            f" allow {Option('longest', tightest_cap(goal.rate))} or more.",
+            option="longest",
         )
 
 
@@ -70,13 +72,13 @@ def _loosest_cap(goal: Goal) -> int:
     return min(goal.longest, max(as_dice, _CAPS_KEPT_AS_ASKED))
 
 
-class _Search:
+class _FamilySearch:
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
         self.refusals: list[OddsmithError] = []
         self.tried: list[tuple[float, float, str]] = []  # chance of a run, longest run, name
 
-    def best_of(self, family: Family) -> list[Forecast]:
+    def best_of(self, family: Candidates) -> list[Forecast]:
         """One forecast, or none if the family cannot meet the goal or cannot be forecast."""
         screening = replace(self.goal.question, exact=False)
         subject = cache(lambda setting: Subject(family.make(setting), screening))

@@ -1,5 +1,6 @@
 """`tune`: the least guessable randomizers that keep a rate and meet a goal."""
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.forecast.question import Amount, question_of
 from oddsmith.forecast.results import Forecasts
@@ -30,12 +31,16 @@ def tune(
     chance = as_chance(rate, "The rate")
     if longest is None and frustrated is None:
         raise OddsmithError(
-            "Say what to aim for: a cap such as --longest 5, or a budget such as --frustrated 1%"
-            " --run 8."
+            f"Say what to aim for: a cap such as {Option('longest', 5)}, or a budget such as"
+            f" {Option('frustrated', '1%')} with {Option('run', 8)}.",
+            option="longest",
         )
     cap = None if longest is None else as_whole(longest, "The longest run", least=0)
     if run is None and cap is None:
-        raise OddsmithError("Say how many misses in a row frustrate a player, such as --run 8.")
+        raise OddsmithError(
+            f"Say how many misses in a row frustrate a player, such as {Option('run', 8)}.",
+            option="run",
+        )
     length = (cap or 1) if run is None else run
     question = question_of(length, draws, players, per_hour, hours, exact)
     base = None if players is None else question.players

@@ -13,7 +13,7 @@ from numbers import Integral
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.randomizers.definition import Item, Randomizer, Workings
 from oddsmith.randomizers.families.decks import Shuffled, check_size, mask_of
-from oddsmith.randomizers.machine import Machine, Move
+from oddsmith.randomizers.machine import Machine, Transition
 from oddsmith.randomizers.mechanism import Blueprint
 from oddsmith.randomizers.runtime.arguments import PORTABLE_TEXT
 from oddsmith.report.figures import as_whole
@@ -101,11 +101,11 @@ def _by_kinds(counts: Mapping[Item, int], repeats: bool, hits: frozenset[Item]) 
         rest = (*left[:kind], left[kind] - 1, *left[kind + 1 :])
         return (rest, None) if any(rest) else (full, None if repeats else kind)
 
-    def moves(state: tuple[tuple[int, ...], int | None]) -> list[Move]:
+    def moves(state: tuple[tuple[int, ...], int | None]) -> list[Transition]:
         left, last = state
         allowed = [n - (kinds[kind][1] if kind == last else 0) for kind, n in enumerate(left)]
         return [
-            Move(kinds[kind][0], after(left, kind), Fraction(count, sum(allowed)))
+            Transition(kinds[kind][0], after(left, kind), Fraction(count, sum(allowed)))
             for kind, count in enumerate(allowed)
             if count
         ]

@@ -25,7 +25,7 @@ _MOST_DIGITS = 100
 _GREATEST_COUNT = 10**9
 
 
-class Dice(Mechanism):
+class Independent(Mechanism):
     HITS: int
     OUT_OF: int
 
@@ -38,7 +38,7 @@ def dice(rate: Rate) -> Randomizer:
     """Independent draws."""
     rate = _rate(rate)
     (hits,), out_of = whole_odds([rate])
-    blueprint = Blueprint(Dice, {"HITS": hits, "OUT_OF": out_of})
+    blueprint = Blueprint(Independent, {"HITS": hits, "OUT_OF": out_of})
     machine = followed(blueprint, 1, rate, exact=hits == rate * out_of)
     words = f"Every try has a {rate_text(rate)} chance, whatever came before."
     return Randomizer(spec_text("dice", rate), words, Workings.of(blueprint, machine))

@@ -4,7 +4,7 @@ States and moves are put in an order of our own, since a seed's draws depend on 
 not change with the way that a function happens to be written or replayed.
 """
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from math import inf
 from numbers import Integral
@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 from oddsmith.dice import Die
 from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.limits import RANDOMIZER_PATHS, RANDOMIZER_STATES, STATE_CHARACTERS
-from oddsmith.randomizers.families.custom import Step
 from oddsmith.randomizers.families.custom_order import written
-from oddsmith.randomizers.machine import Move, summed
+from oddsmith.randomizers.machine import Transition, summed
 from oddsmith.randomizers.thresholds import coarse
 from oddsmith.report.progress import progress
 from oddsmith.rules.mistakes import mistake
@@ -27,29 +26,29 @@ _BOUND_IT = "Keep only what changes the chances, and stop counters with min(miss
 _FREEZE_IT = "Use numbers, text, tuples, frozensets or a Deck, and not lists, sets or dicts."
 
 
-class Explored(NamedTuple):
+class StateTable(NamedTuple):
     """States are numbered from 0, the starting ones first."""
 
     starts: list[Fraction]
-    moves: list[list[Move]]
+    moves: list[list[Transition]]
     exact: bool
 
 
-def explore(step: Step, start: object) -> Explored:
+def explore(step: Callable[..., object], start: object) -> StateTable:
     with replaying() as replay, progress("Finding the randomizer's states") as reached:
         explorer = _Explorer(step, replay)
         starts = explorer.starts(start)
-        moves: list[list[Move]] = []
+        moves: list[list[Transition]] = []
         for state in explorer.states:  # which grows as new ones are met
             moves.append(explorer.moves(state))
             reached(len(moves))
-    return Explored(
+    return StateTable(
         starts, moves, not (replay.unbounded or (isinstance(start, Die) and start.tail))
     )
 
 
 class _Explorer:
-    def __init__(self, step: Step, replay: Replay) -> None:
+    def __init__(self, step: Callable[..., object], replay: Replay) -> None:
         self.step = step
         self.replay = replay
         self.states: list[Hashable] = []
@@ -67,11 +66,11 @@ class _Explorer:
             self._number(state)
         return [chances[state] for state in self.states]
 
-    def moves(self, state: Hashable) -> list[Move]:
+    def moves(self, state: Hashable) -> list[Transition]:
         """Hits come before misses."""
         chances = summed(self._ways(Call(self.step, (state,))))
         order = sorted(chances, key=lambda way: (not way[0], self._rank(chances[way], way[1])))
-        return [Move(hit, self._number(after), chances[hit, after]) for hit, after in order]
+        return [Transition(hit, self._number(after), chances[hit, after]) for hit, after in order]
 
     def _rank(self, chance: Fraction, state: Hashable) -> tuple[int, str]:
         """The less likely comes first, so that what a state is called matters only in a tie."""

@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from oddsmith.randomizers.definition import Workings
-from oddsmith.randomizers.families.custom_states import Explored
+from oddsmith.randomizers.families.custom_states import StateTable
 from oddsmith.randomizers.machine import Machine
 from oddsmith.randomizers.mechanism import Blueprint, Mechanism
 from oddsmith.randomizers.thresholds import COARSE_SCALE, coarse, whole_odds
@@ -37,7 +37,7 @@ class Tabled(Mechanism):
         return self.MOVE_HITS[move] == 1
 
 
-def tabled(explored: Explored) -> Workings:
+def tabled(explored: StateTable) -> Workings:
     starts, moves, exact = explored
     every_move = list(chain.from_iterable(moves))
     move_below = (_thresholds([way.chance for way in ways], exact) for ways in moves)
@@ -45,7 +45,7 @@ def tabled(explored: Explored) -> Workings:
         "START_BELOW": _thresholds(starts, exact),
         "FIRST_MOVE": (0, *accumulate(map(len, moves))),
         "MOVE_BELOW": tuple(chain.from_iterable(move_below)),
-        "MOVE_HITS": tuple(int(move.hit) for move in every_move),
+        "MOVE_HITS": tuple(int(move.outcome) for move in every_move),
         "MOVE_TO": tuple(move.state for move in every_move),
     }
     blueprint = Blueprint(Tabled, {"STARTS": len(starts), **tables}, {"state": len(moves) - 1})

@@ -10,7 +10,7 @@ from fractions import Fraction
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import SHUFFLED_CARDS
 from oddsmith.randomizers.definition import Randomizer, Workings, spec_text
-from oddsmith.randomizers.machine import Machine, Move
+from oddsmith.randomizers.machine import Machine, Transition
 from oddsmith.randomizers.mechanism import WORD_CARDS, Blueprint, Dial, Mechanism, nth_zero, ones
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import count_of
@@ -184,13 +184,13 @@ def _by_counts(parts: Sequence[tuple[int, int]], top: int, top_hits: bool = True
         part = (part + 1) % len(parts)
         return part, 0, *parts[part]
 
-    def moves(state: Counts) -> list[Move]:
+    def moves(state: Counts) -> list[Transition]:
         part, from_top, hits, misses = state
         if from_top < top:
-            return [Move(top_hits, settled(part, from_top + 1, hits, misses), Fraction(1))]
+            return [Transition(top_hits, settled(part, from_top + 1, hits, misses), Fraction(1))]
         ways = [(True, hits, hits - 1, misses), (False, misses, hits, misses - 1)]
         return [
-            Move(hit, settled(part, top, *left), Fraction(count, hits + misses))
+            Transition(hit, settled(part, top, *left), Fraction(count, hits + misses))
             for hit, count, *left in ways
             if count
         ]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.util import find_spec
 from numbers import Integral
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,10 +22,10 @@ from oddsmith.randomizers.exports.translation import can_translate, roots_of
 from oddsmith.randomizers.mechanism import HALF, Blueprint, Dial
 from oddsmith.randomizers.runtime.arguments import as_64_bits, notch_of, stream_key, turned_dial
 from oddsmith.randomizers.runtime.saves import Position
-from oddsmith.randomizers.runtime.stream import Stream
 from oddsmith.randomizers.threefry import ATTEMPT, MASK, halves, is_even_handed, number, player_key
 from oddsmith.report.figures import as_whole
 
+Single = TypeVar("Single")
 Array = NDArray[Any]
 Kernel = Callable[..., int]
 
@@ -34,13 +34,18 @@ COMPILE_AFTER = 300_000
 _KEYS_AT_ONCE = 2**15
 
 
-class Batch:
+class Batch(Generic[Single]):
     """What `Stream.batch` gives. `batch[i]` is a copy of one player's `Stream`, as it is now."""
 
     def __init__(
-        self, randomizer: Randomizer, players: int | Iterable[int], seed: int | None, name: str
+        self,
+        randomizer: Randomizer,
+        players: int | Iterable[int],
+        seed: int | None,
+        name: str,
+        stream_at: Callable[[Position], Single],
     ) -> None:
-        self._randomizer = randomizer
+        self._randomizer, self._stream_at = randomizer, stream_at
         self._blueprint = randomizer._workings.blueprint
         words = len(self._blueprint.greatest)
         self._keys = _keys(stream_key(randomizer, seed, name), _players(players, 2 + words))
@@ -73,13 +78,13 @@ class Batch:
     def __len__(self) -> int:
         return len(self._keys[0])
 
-    def __getitem__(self, index: int) -> Stream:
+    def __getitem__(self, index: int) -> Single:
         if not isinstance(index, Integral) or not -len(self) <= index < len(self):
             raise _NoSuchPlayerError(
                 f"Pick a player by position, from 0 to {len(self) - 1:,}, not {quoted(index)}."
             )
         key, state = self._keys[:, index].tolist(), self._state[:, index].tolist()
-        return Stream._at(Position(self._randomizer, tuple(key), self._draws, tuple(state)))
+        return self._stream_at(Position(self._randomizer, tuple(key), self._draws, tuple(state)))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} streams of {self._randomizer.name}>"

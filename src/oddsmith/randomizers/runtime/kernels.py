@@ -13,7 +13,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numba import njit, types
-from numba.core.cgutils import alloca_once
 from numba.extending import intrinsic
 
 from oddsmith.randomizers.definition import Randomizer
@@ -33,7 +32,7 @@ word: Any = np.uint32
 def compiled(randomizer: Randomizer, method: str) -> Callable[..., int]:
     """A kernel, as `batch.py` describes one, for the mechanism's `start` or `draw`."""
     blueprint = randomizer._workings.blueprint
-    translation = Translation(blueprint, _Cells(blueprint), [method])
+    translation = Translation(blueprint, _CellSyntax(blueprint), [method])
     names: dict[str, Any] = {"below": below, "ones": ones, "nth_zero": nth_zero}
     for name, value in translation.constants.items():
         names[name] = value if isinstance(value, int) else np.array(value, np.int64)
@@ -90,7 +89,8 @@ def _kernel(act: Any, words: int) -> Callable[..., int]:
 
 def _stack_of(size: int, kind: Any) -> Any:
     def emit(context: Any, builder: Any, *_: Any) -> Any:
-        return alloca_once(builder, context.get_data_type(kind), size=size)
+        with builder.goto_entry_block():
+            return builder.alloca(context.get_data_type(kind), size)
 
     return intrinsic(lambda _: (types.CPointer(kind)(), emit))
 
@@ -142,7 +142,7 @@ def nth_zero(dealt: int, skip: int) -> int:
     return 1 << place
 
 
-class _Cells(Syntax):
+class _CellSyntax(Syntax):
     """Python again, with each word of state in its cell."""
 
     comment = "#"

@@ -1,6 +1,7 @@
 """One player's draws from a randomizer, with the standard library alone."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
 from oddsmith.errors import OddsmithError, quoted
@@ -21,7 +22,7 @@ class Stream:
     """One player's luck. It is for games: never use it for gambling or for secrets.
 
     The same randomizer, seed, player and name give the same draws on every platform and in every
-    exported language. Changing any of the four gives unrelated draws.
+    exported language. Changing any of the four gives unrelated draws. Threads may share one.
     """
 
     def __init__(
@@ -56,8 +57,9 @@ class Stream:
         if target is not None or rate is not None:
             dial, value = turned_dial(self._randomizer, target, rate)
             settings = (dial.at(notch_of(dial, value)),)
-        self._draws += 1
-        outcome = self._mechanism.draw(*settings)
+        with self._lock:
+            self._draws += 1
+            outcome = self._mechanism.draw(*settings)
         return self._items[outcome] if self._items else outcome
 
     def deal(self) -> int:
@@ -65,8 +67,9 @@ class Stream:
         if not isinstance(self._mechanism, NumberedDeck):
             name = quoted(self._randomizer.name)
             raise OddsmithError(f"{name} has no numbered cards. Use draw(), or change to cards.")
-        self._draws += 1
-        return self._mechanism.next_card()
+        with self._lock:
+            self._draws += 1
+            return self._mechanism.next_card()
 
     def save(self) -> dict[str, Any]:
         """A small dict that survives JSON."""
@@ -89,11 +92,11 @@ class Stream:
         *,
         seed: int | None = None,
         name: str = "",
-    ) -> "Batch":
+    ) -> "Batch[Stream]":
         """The streams of many players, drawn together. `players` is a count, or their numbers."""
         from oddsmith.randomizers.runtime.batch import Batch
 
-        return Batch(read(randomizer), players, seed, name)
+        return Batch(read(randomizer), players, seed, name, Stream._at)
 
     @classmethod
     def _at(cls, position: Position) -> Self:
@@ -107,10 +110,12 @@ class Stream:
         self._usual, self._items = blueprint.usual, self._randomizer.items
         self._mechanism = blueprint.build(state)
         self._mechanism.below = self._below
+        self._lock = Lock()
 
     def _position(self) -> Position:
-        state = self._randomizer._workings.blueprint.words(self._mechanism)
-        return Position(self._randomizer, self._key, self._draws, state)
+        with self._lock:
+            state = self._randomizer._workings.blueprint.words(self._mechanism)
+            return Position(self._randomizer, self._key, self._draws, state)
 
     def _below(self, bound: int) -> int:
         return below(bound, self._key, self._draws)
