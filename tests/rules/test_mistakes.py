@@ -47,7 +47,7 @@ def refusal(cli, tmp_path):
         ("return choose(itertools.count())", "Offer fewer options"),
         ("with seen_only_by('me'): return 1", "takes ME or RIVAL"),
         ("return max(later(), 2)", "choose([a, b])"),
-        ("return later() + later(1)", "cannot be added"),
+        ("return later() * later(1)", "not multiplied"),
         ("return abs(later())", "can only be returned"),
         ("return later() + 'x'", "only be combined with a number"),
         ("return later() / 0", "ZeroDivisionError"),

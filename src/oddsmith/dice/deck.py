@@ -4,23 +4,32 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import chain, repeat
 from math import comb
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from oddsmith.dice.cards.hands import Hands, hands_until
 from oddsmith.dice.cost import afford, effort
 from oddsmith.dice.die import Die, die_of
 from oddsmith.dice.distribution.ways import Ways, Weights, tally
 from oddsmith.dice.faces import as_change, listed_items
-from oddsmith.dice.outcomes import Outcome, as_outcome, as_test
+from oddsmith.dice.outcomes import Outcome, as_outcome, as_test, is_number
 from oddsmith.dice.pool import Pool, pool_of
 from oddsmith.dice.pools.modifiers import Cards, Recipe
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_whole, figure
 from oddsmith.report.words import count_of
 
+_CHANGES = ("add", "append", "draw", "extend", "insert", "pop", "remove", "shuffle")
+_NEVER_CHANGES = (
+    "A Deck never changes, and is always shuffled. Write deck = deck + [card] to add a card,"
+    " deck = deck - [card] to take one out, and card, deck = draw(deck) to draw"
+)
+
 
 class Deck:
-    """A list of cards, or a mapping from each card to its number of copies. It is immutable."""
+    """A list of cards, or a mapping from each card to its number of copies.
+
+    It never changes: `deck + cards`, `deck - cards` and `deck * 2` give new decks.
+    """
 
     __slots__ = ("_counts", "_hash")
 
@@ -47,6 +56,10 @@ class Deck:
         if not counts[card]:
             del counts[card]
         return _deck_of(counts)
+
+    def count(self, card: Outcome) -> int:
+        """How many copies of this card the deck holds."""
+        return self._counts[card] if card in self else 0
 
     def map(self, function: Callable[[Outcome], object] | Mapping[Outcome, object]) -> "Deck":
         """Replace each card, by a function or a mapping: by its rank alone, say."""
@@ -90,6 +103,34 @@ class Deck:
         """The hand, lowest card first, after drawing until `done(hand)` or the deck runs out."""
         return die_of(hands_until(self._counts, done))
 
+    def __add__(self, cards: object) -> "Deck":
+        return _deck_of(tally([*self._counts.items(), *self._copies(cards, "+").items()]))
+
+    def __radd__(self, cards: object) -> "Deck":
+        return self if type(cards) is int and not cards else self + cards  # sum() starts from 0
+
+    def __sub__(self, cards: object) -> "Deck":
+        counts = self._counts.copy()
+        for card, copies in self._copies(cards, "-").items():
+            if copies > (held := self.count(card)):
+                raise OddsmithError(
+                    f"The deck has {count_of(held, 'copy', 'copies')} of {quoted(card)}, so"
+                    f" {copies:,} cannot be taken out."
+                )
+            counts[card] -= copies
+        return _deck_of({card: copies for card, copies in counts.items() if copies})
+
+    def __mul__(self, times: int) -> "Deck":
+        decks = as_whole(times, "The number of decks", 0)
+        return Deck({card: copies * decks for card, copies in self._counts.items()})
+
+    __rmul__ = __mul__
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise AttributeError(_NEVER_CHANGES if name in _CHANGES else f"A Deck has no {name!r}")
+
     def __len__(self) -> int:
         return sum(self._counts.values())
 
@@ -112,6 +153,26 @@ class Deck:
 
     def __repr__(self) -> str:
         return f"Deck({self._counts!r})"
+
+    def _copies(self, cards: Any, sign: str) -> Weights:
+        """What is added or taken out: a deck, a list, a hand, a mapping to copies, or one card."""
+        if isinstance(cards, Deck):
+            return cards._counts
+        is_one = isinstance(cards, str) or not isinstance(cards, Iterable)
+        is_unclear = is_number(cards) or isinstance(cards, Die | Pool)
+        if isinstance(cards, tuple) and cards:
+            # A tuple is a hand, unless the cards are tuples themselves and its items are not.
+            is_flat = not any(isinstance(item, tuple) for item in cards)
+            kinds = {isinstance(card, tuple) for card in self._counts}
+            is_one = hasattr(cards, "_fields") or (is_flat and kinds == {True})
+            is_mixed = True in kinds if kinds else len(set(map(type, cards))) > 1
+            is_unclear = is_flat and is_mixed and not is_one
+        if is_unclear:
+            raise OddsmithError(
+                f"It is not clear what deck {sign} {quoted(cards)} means. Put the cards in a list:"
+                f" deck {sign} [card] for one, or deck {sign} list(hand) for several."
+            )
+        return Deck([cards] if is_one else cards)._counts
 
     def _sizes(self, counts: Iterable[int]) -> tuple[int, ...]:
         sizes = tuple(as_whole(count, "The number of cards in a hand", 0) for count in counts)

@@ -120,7 +120,9 @@ class Policy:
         shape = self._graph.shape_of[state]
         if shape not in self._places:
             forks = walk(self._graph.shapes[shape])
-            self._places[shape] = [(f, tuple(path) if f.by else ()) for f, path in forks if f]
+            self._places[shape] = [
+                (f, () if f.by is None else tuple(path)) for f, path in forks if f
+            ]
         return self._places[shape]
 
 

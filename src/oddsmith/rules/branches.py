@@ -11,6 +11,7 @@ from oddsmith.dice.outcomes import ordered
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import RULE_STEPS
 from oddsmith.report.figures import as_chance
+from oddsmith.rules.draws import ways_to_draw
 from oddsmith.rules.forks import Fork, Player, Site
 from oddsmith.rules.players import Figures, is_name
 from oddsmith.rules.states import Placeholder
@@ -28,11 +29,9 @@ def luck_fork(verb: str, source: Any, site: Site, hidden_from: frozenset[Player]
         weights = tuple(ways[result] for result in results)
         return Fork(verb, results, site, hidden_from, source, results, None, weights)
     if verb == "draw":
-        counts = _deck(source).counts
-        drawn = [(card, source.without(card)) for card in counts]
-        return Fork(
-            verb, tuple(counts), site, hidden_from, source, drawn, None, (*counts.values(),)
-        )
+        drawn, weights = ways_to_draw(source)
+        cards = tuple(card for card, _ in drawn)
+        return Fork(verb, cards, site, hidden_from, source, drawn, None, weights)
     die = _die(source)
     faces, weights = tuple(die.weights), tuple(die.weights.values())
     return Fork(verb, faces, site, hidden_from, source, faces, None, weights, Fraction(die.tail))
@@ -141,11 +140,3 @@ def _die(source: Any) -> Die:
     raise OddsmithError(
         f'roll() takes a die, such as d(6), Die([2, 3, 3, 4]) or "2d6", not {quoted(source)}.'
     )
-
-
-def _deck(source: Any) -> Deck:
-    if not isinstance(source, Deck):
-        raise OddsmithError(f"draw() takes a deck, such as Deck([1, 2, 3]), not {quoted(source)}.")
-    if not source.counts:
-        raise OddsmithError("draw() was given an empty deck. Test len(deck) before drawing.")
-    return source

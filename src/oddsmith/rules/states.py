@@ -11,7 +11,9 @@ from numbers import Real
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
+from oddsmith.advice import Analysis
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.limits import WAITING_PARTS
 from oddsmith.report.figures import as_fraction, figure
 from oddsmith.rules.players import Figures
 
@@ -40,6 +42,14 @@ def call{signature}:
 """
 
 _UNKNOWN = "A call to a @state function has no value until the whole game is solved"
+_SPLITS_FOR_EVER = (
+    "In f(a) + f(b), neither part may lead back to the call that added them. Count the splits in an"
+    " argument, and stop at a last one."
+)
+_SCALES_FOR_EVER = (
+    "A part of f(a) + f(b) multiplies itself round a loop, as in 0.9 * f(...), so it has no end for"
+    " the next part to follow. Solve each part by itself, and add their values."
+)
 
 
 class Call(NamedTuple):
@@ -54,6 +64,9 @@ class Call(NamedTuple):
 
     @property
     def arguments(self) -> dict[str, Any]:
+        """By name. A rule of our own making may say itself which of its values have names."""
+        if (naming := getattr(self.rule, "_oddsmith_variables", None)) is not None:
+            return dict(naming(self.values))
         names = parameters_of(self.rule) if self.values else ()
         return dict(zip(names, self.values, strict=False))
 
@@ -98,6 +111,8 @@ class Placeholder:
         return Call(self.rule, self.values)
 
     def __add__(self, other: Any) -> "Placeholder":
+        if type(other) is Placeholder:
+            return _in_turn(self, other)
         amount = other if type(other) in (int, Figures) else _exact(other)
         return self.like(self.rule, self.scale, self.shift + amount)
 
@@ -110,7 +125,7 @@ class Placeholder:
         return self.like(self.rule, self.scale * factor, self.shift * factor)
 
     def __sub__(self, other: Any) -> "Placeholder":
-        return self + -(other if type(other) is Figures else _exact(other))
+        return self + -(other if type(other) in (Figures, Placeholder) else _exact(other))
 
     def __truediv__(self, other: Any) -> "Placeholder":
         if not (divisor := _exact(other)):
@@ -135,8 +150,9 @@ class Placeholder:
 
     def _misused(self, *_: object) -> NoReturn:
         raise OddsmithError(
-            f"{_UNKNOWN}. It can only be returned, offered to choose(), or scaled and shifted by"
-            " numbers, as in 1 + f(x) or 1 - f(y). Carry anything else in the arguments."
+            f"{_UNKNOWN}. It can only be returned, offered to choose(), added to another, or scaled"
+            " and shifted by numbers, as in 1 + f(x) or 1 - f(y). Carry anything else in the"
+            " arguments."
         )
 
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __bool__ = _compared
@@ -146,6 +162,49 @@ class Placeholder:
 
     def __repr__(self) -> str:
         return scaled_text(str(self.call), self.scale, self.shift)
+
+
+class Part:
+    """A rule that is played to its end, and then has `rest` added: the `f(a)` of `f(a) + f(b)`.
+
+    Playing one part after the other gives the sum's distribution as well as its average.
+    """
+
+    def __init__(self, func: Rule, rest: Placeholder) -> None:
+        self.func, self.rest = func, rest
+        self.waiting: int = 1 + getattr(rest.rule, "waiting", 0)
+        self._key = func, rest.rule, rest.key, rest.scale
+        self._hash = hash(self._key)
+
+    def __call__(self, *values: Any) -> Any:
+        if (result := self.func(*values)) is None:
+            return None
+        if type(result) is Placeholder:
+            if type(result.rule) is Part and self.waiting >= WAITING_PARTS.value:
+                raise WAITING_PARTS.spent("This sum of calls", _SPLITS_FOR_EVER)
+            if result.scale not in (0, 1, -1) and not 1e-12 < unsigned(self.rest.scale) < 1e12:
+                raise OddsmithError(_SCALES_FOR_EVER)
+        return result + self.rest
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Part and self._key == other._key
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def _oddsmith_variables(self, values: tuple[Any, ...]) -> dict[str, Any]:
+        return Call(self.func, values).arguments | {"then": repr(self.rest)}
+
+
+def _in_turn(first: Placeholder, second: Placeholder) -> Placeholder:
+    """`a * f + b * g` is `a * (f + b/a * g)`, so that the choices in each serve the same player."""
+    if not first.scale:
+        return second + first.shift
+    ratio = Fraction(second.scale, first.scale)
+    rule, rest = first.rule, second.like(second.rule, ratio if ratio % 1 else int(ratio), 0)
+    if type(rule) is Part:
+        rule, rest = rule.func, _in_turn(rule.rest, rest)
+    return first.like(Part(rule, rest), first.scale, first.shift + second.shift)
 
 
 def scaled_text(name: str, scale: Exact, shift: Exact | Figures) -> str:
@@ -217,7 +276,7 @@ def first_call(rule: Rule, settings: dict[str, Any]) -> Call:
 
 def body_of(rule: Rule) -> Any:
     """The function that the user wrote, beneath any wrappers."""
-    while isinstance(rule, partial | _InOrder):
+    while isinstance(rule, partial | _InOrder | Part):
         rule = rule.func
     return inspect.unwrap(rule)
 
@@ -229,8 +288,8 @@ def unsigned(number: Amount) -> Amount:
 
 def outside_error(what: str) -> OddsmithError:
     return OddsmithError(
-        f"{what} works only inside a rule that is being solved. Put it in a function, and run"
-        " oddsmith solve FILE.py:function (in Python: oddsmith.solve(function))."
+        f"{what} works only inside a rule that is being solved. Put it in a function, and give"
+        f" that to {Analysis('solve')}."
     )
 
 
@@ -246,6 +305,8 @@ class _InOrder:
 
 @lru_cache(maxsize=256)
 def parameters_of(rule: Rule) -> tuple[str, ...]:
+    if type(rule) is Part:
+        return parameters_of(rule.func)
     return tuple(inspect.signature(rule.func if isinstance(rule, _InOrder) else rule).parameters)
 
 
@@ -254,8 +315,8 @@ def _exact(number: Any) -> Exact:
         return number
     if isinstance(number, Placeholder):
         raise OddsmithError(
-            "Two calls to @state functions cannot be added, subtracted or multiplied. Make one call"
-            " whose arguments describe both parts, or use choose([a, b]) to pick between them."
+            "Two calls to @state functions can be added, but not multiplied or divided. Make one"
+            " call whose arguments describe both parts."
         )
     if not isinstance(number, Real | Decimal):
         raise OddsmithError(

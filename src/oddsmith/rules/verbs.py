@@ -9,15 +9,17 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.rules.draws import Several
 from oddsmith.rules.forks import ME, Player
 from oddsmith.rules.states import outside_error, running
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from oddsmith.dice import Deck, Die, Pool
+    from oddsmith.dice import Die, Pool
 
 Option = TypeVar("Option")
+Source = TypeVar("Source")
 
 
 def roll(die: "Die | Pool | str") -> Any:
@@ -38,11 +40,15 @@ def chance(p: "float | Fraction | str") -> bool:
     return happened
 
 
-def draw(deck: "Deck") -> tuple[Any, "Deck"]:
-    """A card, and the deck without it: `card, rest = draw(deck)`."""
+def draw(deck: Source, count: int | None = None) -> tuple[Any, Source]:
+    """A card, and the deck without it: `card, rest = draw(deck)`.
+
+    With a count, a hand as a sorted tuple: `hand, rest = draw(deck, 5)`. A randomizer is drawn in
+    the same way: `hit, luck = draw(luck)`.
+    """
     if (replay := running.get()) is None:
         raise outside_error("draw()")
-    drawn: tuple[Any, Deck] = replay.luck("draw", deck)
+    drawn: tuple[Any, Source] = replay.luck("draw", deck if count is None else Several(deck, count))
     return drawn
 
 

@@ -69,11 +69,11 @@ def happenings(events: Sequence[Event]) -> dict[str, Any]:
 
 
 def _noun(event: Event) -> str:
-    return event.fork.site.variable or _NOUNS.get(event.fork.verb, "choice")
+    return event.fork.label or _NOUNS.get(event.fork.verb, "choice")
 
 
 def _name(noun: str, nth: int, count: int, event: Event) -> str:
-    is_variable = noun == event.fork.site.variable
+    is_variable = noun == event.fork.label
     if count == 1:
         return noun if is_variable else f"the {noun}"
     if is_variable or nth > len(_ORDINALS):

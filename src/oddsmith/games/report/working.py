@@ -86,7 +86,12 @@ def _options(values: Values) -> list[Block]:
     board, lines = values.graph.board, []
     forks = [(fork, list(path)) for fork, path in walk(values.graph.shape(0)) if fork]
     for node, (fork, path) in enumerate(forks):
-        if fork.by is None and path and path[-1].fork.by and len(path[-1].fork.options) > 1:
+        if (
+            fork.by is None
+            and path
+            and path[-1].fork.by is not None
+            and len(path[-1].fork.options) > 1
+        ):
             terms = [number_text(worth) for worth in values.worths(node)]
             chances = [board.chances[board.chance[edge]] for edge in board.edges(node)]
             lines.append(
@@ -133,7 +138,7 @@ def _formula(values: Values, node: int) -> str:
 
 def _term(values: Values, edge: int, taken_out: Exact) -> str:
     graph, board = values.graph, values.graph.board
-    target, (scale, shift, _) = board.target[edge], board.payoffs[board.payoff[edge]]
+    target, (scale, shift, *_) = board.target[edge], board.payoffs[board.payoff[edge]]
     if target == END:
         return number_text(shift)
     if graph.roots[state := graph.state_at(target)] != target:
