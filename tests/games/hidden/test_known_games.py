@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from oddsmith import ME, RIVAL, OddsmithError, allow, choose, d, roll, seen_only_by, solve
-from oddsmith.games.hidden import linear_programme as programme
+from oddsmith.games.hidden import linear_programme
 
 BLUFFS = Path(__file__).parents[3] / "examples" / "bluffs.py"
 
@@ -110,7 +110,7 @@ def test_results_beyond_the_range_of_a_float_stay_exact():
 
 
 def test_when_highs_gives_up(monkeypatch):
-    monkeypatch.setattr(programme, "_TOLERANCES", {"maxiter": 0, "presolve": False})
+    monkeypatch.setattr(linear_programme, "_TOLERANCES", {"maxiter": 0, "presolve": False})
     assert solved("boast").value == Fraction(183, 40)
     with allow(exact_options=1), pytest.raises(OddsmithError, match="could not be solved"):
         solved("boast")
@@ -148,3 +148,10 @@ def test_the_command(cli, tmp_path):
         "How often ME takes each option"
         in ElementTree.parse(tmp_path / "boast.svg").getroot().itertext()
     )
+
+
+def test_every_situation_is_listed_even_after_a_slip_of_ones_own():
+    policy = solve(f"{BLUFFS}:kuhn").policy
+    assert len(policy) == 12
+    [king] = [x for x in policy if x.seen == (13, "check", "bet")]
+    assert dict(zip(king.options, king.p, strict=True)) == {"fold": 0, "call": 1}

@@ -13,13 +13,13 @@ from flint import fmpq
 from oddsmith.engine.linear import ONE, ZERO
 from oddsmith.games.hidden.linear_programme import (
     NOISE,
-    Face,
     Floats,
     InfeasibleError,
+    PlanFace,
     Programme,
     UnsolvedError,
 )
-from oddsmith.games.hidden.sequence_form import Plan, Side
+from oddsmith.games.hidden.sequence_form import Plan, Viewpoint
 
 # Work is counted in the options and gains that are looked at.
 _TRIED_OUTRIGHT = 200_000  # with less work than this, trying every pure plan beats splitting
@@ -34,29 +34,29 @@ class Automatic:
     plan: Plan | None = None
 
 
-def could_be_pure(side: Side, least: fmpq, most: fmpq) -> bool:
+def could_be_pure(side: Viewpoint, least: fmpq, most: fmpq) -> bool:
     """What a pure plan guarantees is a sum of gains, so it has their common denominator."""
     unit = lcm(*{int(gain.q) for row in side.gains.values() for gain in row.values()})
     return bool((most * unit).floor() >= least * unit)
 
 
-def is_level(side: Side, plan: Plan) -> bool:
+def is_level(side: Viewpoint, plan: Plan) -> bool:
     """Whether the plan gains the same whatever the other player does."""
     replies = side.replies(plan)
     return all(replies[k] == replies[ks.start] for _, ks in side.other.forks() for k in ks)
 
 
 @dataclass(frozen=True)
-class Search:
+class PureSearch:
     """Looks for a pure plan that guarantees `least`, favouring sequences with a high `prize`."""
 
-    side: Side
+    side: Viewpoint
     programme: Programme
     prize: Floats
     least: fmpq
     level: bool = False  # whether the plan must also leave every reply level
 
-    def on(self, face: Face, budget: int) -> Automatic:
+    def on(self, face: PlanFace, budget: int) -> Automatic:
         if self.level:
             face = replace(face, binding=np.ones_like(face.binding))
         waiting, thorough = [face], True
@@ -87,7 +87,7 @@ class Search:
             + self.side.other.count
         )
 
-    def _explore(self, face: Face) -> tuple[list[list[int]], list[Face]]:
+    def _explore(self, face: PlanFace) -> tuple[list[list[int]], list[PlanFace]]:
         """Pure plans to try, and the parts of the face that are left to search after them."""
         if (plans := self._every_plan(face)) is not None:
             return sorted(plans, key=lambda plan: -self.prize[plan].sum()), []
@@ -104,7 +104,7 @@ class Search:
         # Split where the best plan first mixes: either that option is always taken, or never.
         return [np.flatnonzero(nearest).tolist()], _halves(face, *min(taken)[1:]) if taken else []
 
-    def _every_plan(self, face: Face) -> list[list[int]] | None:
+    def _every_plan(self, face: PlanFace) -> list[list[int]] | None:
         """The sequences of each pure plan on the face, unless there are too many."""
         most = _TRIED_OUTRIGHT // self._plan_cost
         onward = [[[sequence]] if usable else [] for sequence, usable in enumerate(face.usable)]
@@ -126,8 +126,8 @@ class Search:
         return good and (not self.level or is_level(self.side, plan))
 
 
-def _halves(face: Face, option: int, options: slice) -> list[Face]:
+def _halves(face: PlanFace, option: int, options: slice) -> list[PlanFace]:
     never, always = face.usable.copy(), face.usable.copy()
     always[options] = False
     never[option], always[option] = False, True
-    return [Face(never, face.binding), Face(always, face.binding)]
+    return [PlanFace(never, face.binding), PlanFace(always, face.binding)]

@@ -13,7 +13,7 @@ from flint import fmpq
 
 from oddsmith.dice.die import Die, partial_die
 from oddsmith.engine.linear import ONE, ZERO, to_fraction
-from oddsmith.games.hidden.game import End, Game, Luck, Move, Node, Situation, Strategy
+from oddsmith.games.hidden.game import ChoiceNode, End, Game, Luck, Node, Situation, Strategy
 from oddsmith.rules.forks import Player
 
 
@@ -66,7 +66,7 @@ def _tally(
         node, weight, totals, option = waiting.pop()
         if isinstance(node, End):
             totals[option] += weight * node.result
-        elif isinstance(node, Move) and node.situation.player is player:
+        elif isinstance(node, ChoiceNode) and node.situation.player is player:
             if node.situation not in ledgers:
                 ledgers[node.situation] = _Ledger(len(node.children), (totals, option))
             ledger = ledgers[node.situation]
@@ -114,7 +114,7 @@ def play_out(game: Game, mine: Strategy, theirs: Strategy) -> Playout:
         if isinstance(node, End):
             results[node] += weight
             continue
-        if isinstance(node, Move):
+        if isinstance(node, ChoiceNode):
             reach[node.situation] += weight
         elif node.tail:
             tail += weight * node.tail
@@ -122,7 +122,7 @@ def play_out(game: Game, mine: Strategy, theirs: Strategy) -> Playout:
     return Playout(dict(results), dict(reach), tail)
 
 
-def onward(node: Luck | Move, weight: fmpq, strategy: Strategy) -> list[tuple[Node, fmpq]]:
+def onward(node: Luck | ChoiceNode, weight: fmpq, strategy: Strategy) -> list[tuple[Node, fmpq]]:
     """The branches that can be taken, each with its share of the weight."""
     chances = node.chances if isinstance(node, Luck) else strategy[node.situation]
     return [(child, weight * p) for child, p in zip(node.children, chances, strict=True) if p]

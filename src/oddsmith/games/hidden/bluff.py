@@ -7,7 +7,6 @@ from typing import Any
 from oddsmith.dice import Die
 from oddsmith.games.hidden.decisions import Strategies
 from oddsmith.games.hidden.solved import Equilibrium, equilibrium
-from oddsmith.report.model import Report
 from oddsmith.report.result import Result
 from oddsmith.rules.forks import Player
 from oddsmith.rules.states import Call
@@ -39,10 +38,17 @@ class Bluff(Result):
     def policy(self) -> Strategies:
         return self._solved.policy
 
-    def _report(self) -> Report:
-        from oddsmith.games.report.bluff import report
+    @property
+    def policy_words(self) -> list[str]:
+        return self.policy.words
 
-        return report(self)
+    @property
+    def policy_complete(self) -> bool:
+        return True
+
+    @property
+    def distribution_tail(self) -> float:
+        return float(self.distribution.tail)
 
 
 def solve_hidden(

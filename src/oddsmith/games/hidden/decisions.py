@@ -17,7 +17,7 @@ from oddsmith.rules.forks import ME, RIVAL, Player, story
 
 
 @dataclass(frozen=True)
-class Decision:
+class MixedDecision:
     """One situation. `p` is how often each option is taken, and `reach` the chance of getting here.
 
     `worths` are None where the other player's strategy never leads here.
@@ -44,15 +44,28 @@ class Decision:
 
 
 class Strategies:
-    """Each player's decisions, in every situation that their own strategy can lead to."""
+    """Each player's decisions, in every situation.
 
-    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
-        self._decisions = tuple(decisions)
+    `planned` are those that a player's own strategy can lead to. The rest can be far more, and
+    `off_path` gives them when they are wanted.
+    """
+
+    def __init__(
+        self,
+        planned: Iterable[MixedDecision] = (),
+        off_path: Callable[[], Iterable[MixedDecision]] = tuple,
+    ) -> None:
+        self.planned = tuple(planned)
+        self._off_path = off_path
+
+    @cached_property
+    def _decisions(self) -> tuple[MixedDecision, ...]:
+        return (*self.planned, *self._off_path())
 
     def __len__(self) -> int:
         return len(self._decisions)
 
-    def __iter__(self) -> Iterator[Decision]:
+    def __iter__(self) -> Iterator[MixedDecision]:
         return iter(self._decisions)
 
     def __str__(self) -> str:
@@ -76,12 +89,12 @@ def sentences(strategies: Strategies, player: Player) -> list[str]:
     return [f"{capital(line)}." for line in strategies._lines[player]]
 
 
-def met(strategies: Strategies, player: Player) -> list[Decision]:
+def met(strategies: Strategies, player: Player) -> list[MixedDecision]:
     """The player's decisions that come up."""
-    return [decision for decision in strategies if decision.by is player and decision.reached]
+    return [each for each in strategies.planned if each.by is player and each.reached]
 
 
-def _in_words(own: Sequence[Decision]) -> list[str]:
+def _in_words(own: Sequence[MixedDecision]) -> list[str]:
     plain = [(d._clues, advice(d._situation.fork, d.p)) for d in own]
     echoes = [echo(d._situation.fork, d.p, d._clues) for d in own]
     echoed = [(clues, same or what) for (clues, what), same in zip(plain, echoes, strict=True)]
@@ -96,11 +109,11 @@ def decisions_of(
     worths: Mapping[Situation, Sequence[fmpq]],
     reach: Mapping[Situation, fmpq],
     never: Mapping[Situation, Sequence[bool]],
-) -> Iterator[Decision]:
+) -> Iterator[MixedDecision]:
     """`stated` turns a figure into a float if it is not known exactly."""
     for situation, clues in clues_of(strategy).items():
         options, known = situation.options, worths.get(situation)
-        yield Decision(
+        yield MixedDecision(
             by=situation.player,
             seen=tuple(event.result for event in situation.memory.events),
             options=options,

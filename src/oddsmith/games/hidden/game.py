@@ -53,7 +53,7 @@ class Luck:
 
 
 @dataclass(eq=False, slots=True)
-class Move:
+class ChoiceNode:
     """A choice of two options or more. Children are in the order of the situation's options."""
 
     situation: Situation
@@ -68,7 +68,7 @@ class End:
     outcome: int | Fraction
 
 
-Node = Luck | Move | End
+Node = Luck | ChoiceNode | End
 Strategy = Mapping[Situation, Sequence[fmpq]]
 
 
@@ -90,11 +90,11 @@ class Game:
         return Game(top[0], self.maximiser)
 
 
-def _given(node: Luck | Move, strategy: Strategy) -> Luck | Move:
+def _given(node: Luck | ChoiceNode, strategy: Strategy) -> Luck | ChoiceNode:
     if isinstance(node, Luck):
         return Luck(node.chances, list(node.children), node.tail)
     if node.situation not in strategy:
-        return Move(node.situation, list(node.children))
+        return ChoiceNode(node.situation, list(node.children))
     mix = strategy[node.situation]
     taken = [option for option, chance in enumerate(mix) if chance]
     return Luck([mix[option] for option in taken], [node.children[option] for option in taken])

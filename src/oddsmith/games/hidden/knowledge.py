@@ -11,11 +11,12 @@ from typing import Any
 
 from flint import fmpq
 
+from oddsmith.advice import Option
 from oddsmith.engine.linear import ONE, to_fmpq
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.games.explore.endings import ending, is_amount
 from oddsmith.games.hidden import game
-from oddsmith.games.hidden.game import End, Game, Luck, Memory, Move, Situation
+from oddsmith.games.hidden.game import ChoiceNode, End, Game, Luck, Memory, Situation
 from oddsmith.limits import BLUFF_OPTIONS
 from oddsmith.rules.forks import ME, RIVAL, Event, Fork, Player
 from oddsmith.rules.mistakes import mistake
@@ -25,8 +26,8 @@ from oddsmith.rules.trees import Node, flatten, paths
 
 ACROSS_STATES = (
     "Hidden information cannot be carried across calls to @state functions. Take @state off, and"
-    " give any loop a last round, so that the whole game is one tree. Random play can still be"
-    " sampled, with --simulate N --policy random --rival random."
+    " give any loop a last round, so that the whole game is one tree. You can still simulate it,"
+    " given a policy for each player, such as random."
 )
 
 
@@ -86,10 +87,10 @@ class Knowledge:
                     waiting.append((child, mine, theirs, siblings))
         return top[0]
 
-    def _node(self, fork: Fork, memory: Memory) -> tuple[Luck | Move, list[int]]:
+    def _node(self, fork: Fork, memory: Memory) -> tuple[Luck | ChoiceNode, list[int]]:
         if fork.by is not None:
             situation = self._situation(memory, fork)
-            return Move(situation, []), self._branches(situation, fork)
+            return ChoiceNode(situation, []), self._branches(situation, fork)
         if fork not in self._chances:
             self._chances[fork] = [to_fmpq(chance) for chance in fork.chances]
         return Luck(self._chances[fork], [], to_fmpq(fork.tail)), list(range(len(fork.options)))
@@ -102,7 +103,8 @@ class Knowledge:
             self._options += len(fork.options)
             if self._options > BLUFF_OPTIONS.value:
                 advice = (
-                    "Use fewer rounds, options or faces, or sample given policies with --simulate."
+                    "Use fewer rounds, options or faces, or sample given policies with"
+                    f" {Option('simulate')}."
                 )
                 raise BLUFF_OPTIONS.spent("Listing every situation that a player can be in", advice)
         return self._situations[key]

@@ -18,7 +18,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from oddsmith.games.hidden.rationals import to_float
-from oddsmith.games.hidden.sequence_form import Sequences, Side
+from oddsmith.games.hidden.sequence_form import Sequences, Viewpoint
 from oddsmith.report.progress import progress
 
 Floats = NDArray[np.float64]
@@ -38,7 +38,7 @@ class InfeasibleError(UnsolvedError):
 
 
 @dataclass(frozen=True)
-class Face:
+class PlanFace:
     """A set of plans: those that use only `usable` sequences and keep `binding` replies level."""
 
     usable: Flags
@@ -50,27 +50,27 @@ class Optimum:
     """The best plan on a face, the face of all that are as good, and the replies' dual weights."""
 
     plan: Floats
-    face: Face
+    face: PlanFace
     replies: Floats
 
 
 class Programme:
     """One player's programme. Gains are scaled to at most 1, as HiGHS's tolerances are absolute."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Viewpoint) -> None:
         self.size = side.own.count
         self.gains = _gains(side)
         promises = _flow(side.other).T
         flow = _flow(side.own)
         self.flow = sparse.hstack([flow, _zeros(flow.shape[0], promises.shape[1])], format="csr")
         self.replies = sparse.hstack([-self.gains.T, promises], format="csr")
-        self.everything = Face(np.ones(self.size, bool), np.zeros(side.other.count, bool))
+        self.everything = PlanFace(np.ones(self.size, bool), np.zeros(side.other.count, bool))
 
     def safest(self) -> Optimum:
         """The plan that guarantees most. Its dual weights are the other player's."""
         return self.best(np.append(np.zeros(self.size), 1.0), self.everything)
 
-    def best(self, prize: Floats, face: Face) -> Optimum:
+    def best(self, prize: Floats, face: PlanFace) -> Optimum:
         """The plan on the face that collects the most of a prize for each sequence."""
         level = sparse.vstack([self.flow, self.replies[face.binding]])
         found = _solve(
@@ -84,10 +84,10 @@ class Programme:
         replies = np.zeros(len(face.binding))
         replies[~face.binding] = -found.ineqlin.marginals
         usable = face.usable & (found.lower.marginals[: self.size] <= NOISE)
-        narrower = Face(usable, face.binding | (replies > NOISE))
+        narrower = PlanFace(usable, face.binding | (replies > NOISE))
         return Optimum(found.x[: self.size], narrower, replies)
 
-    def ever_used(self, face: Face) -> Flags:
+    def ever_used(self, face: PlanFace) -> Flags:
         """Which sequences some plan on the face uses.
 
         Plans may be added together here, so one sum has a weight of 1 or more on all of those.
@@ -110,14 +110,14 @@ class Programme:
     def _cost(self, prize: Floats) -> Floats:
         return np.append(-prize, np.zeros(self.flow.shape[1] - len(prize)))
 
-    def _bounds(self, face: Face, most: float) -> Floats:
+    def _bounds(self, face: PlanFace, most: float) -> Floats:
         bounds = np.tile([-np.inf, np.inf], (self.flow.shape[1], 1))
         bounds[: self.size, 0] = 0
         bounds[: self.size, 1] = np.where(face.usable, most, 0)
         return bounds
 
 
-def _gains(side: Side) -> sparse.csr_array:
+def _gains(side: Viewpoint) -> sparse.csr_array:
     own = [own for own, row in side.gains.items() for _ in row]
     other = [other for row in side.gains.values() for other in row]
     scale = side.scale

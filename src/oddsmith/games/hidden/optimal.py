@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
+from oddsmith.advice import front_door
 from oddsmith.engine.linear import ONE, ZERO
 from oddsmith.errors import OddsmithError
-from oddsmith.games.hidden.automatic import Automatic, Search, could_be_pure, is_level
-from oddsmith.games.hidden.linear_programme import Face, Floats, Programme, UnsolvedError
-from oddsmith.games.hidden.sequence_form import Plan, Side
+from oddsmith.games.hidden.automatic import Automatic, PureSearch, could_be_pure, is_level
+from oddsmith.games.hidden.linear_programme import Floats, PlanFace, Programme, UnsolvedError
+from oddsmith.games.hidden.sequence_form import Plan, Viewpoint
 from oddsmith.games.hidden.sharpen import rounded, sharpened
 from oddsmith.games.hidden.simplex import exact_plan
 from oddsmith.games.hidden.symmetry import Folding, folded
@@ -48,7 +49,9 @@ class BestPlans:
     and that leave level every reply which the other's plan uses.
     """
 
-    def __init__(self, side: Side, found: Tested, against: Tested, small: Small | None) -> None:
+    def __init__(
+        self, side: Viewpoint, found: Tested, against: Tested, small: Small | None
+    ) -> None:
         self.side, self._small = side, small
         self._found = found
         self._comparable = side.own.count - 1 <= COMPARED_OPTIONS.value
@@ -68,7 +71,7 @@ class BestPlans:
         if not could_be_pure(self.side, self._least, self._most):
             return Automatic(False)
         prize = self._against_careless + self._in_order / 1000
-        search = Search(self.side, self._programme, prize, self._least)
+        search = PureSearch(self.side, self._programme, prize, self._least)
         found = search.on(self._face, AUTOMATIC_STEPS.value)
         if found.exists is None and all(weight in (ZERO, ONE) for weight in self._preferred):
             found = Automatic(True, self._preferred)
@@ -132,7 +135,7 @@ class BestPlans:
         return Programme(self.side)
 
     @cached_property
-    def _face(self) -> Face:
+    def _face(self) -> PlanFace:
         leeway = 0 if self.exact else _LEEWAY
         margin = leeway * self.side.scale + self._most - self._least
         usable = np.zeros(self.side.own.count, bool)
@@ -142,10 +145,10 @@ class BestPlans:
                 losses = self._losses[options.start : options.stop]
                 bearable = min(losses) + margin
                 usable[options.start : options.stop] = [loss <= bearable for loss in losses]
-        return Face(usable, np.array([weight > leeway for weight in self._against]))
+        return PlanFace(usable, np.array([weight > leeway for weight in self._against]))
 
 
-def best_plans(mine: Side, theirs: Side) -> tuple[BestPlans, BestPlans]:
+def best_plans(mine: Viewpoint, theirs: Viewpoint) -> tuple[BestPlans, BestPlans]:
     """Solve the game: in floating point, then in fractions where that can be done."""
     foldings = folded(mine) if mine.own.count + theirs.own.count > _FOLDED_FROM else None
     if foldings is None:
@@ -155,23 +158,23 @@ def best_plans(mine: Side, theirs: Side) -> tuple[BestPlans, BestPlans]:
     return BestPlans(mine, x, y, me), BestPlans(theirs, y, x, rival)
 
 
-def _best_plans(mine: Side, theirs: Side) -> tuple[BestPlans, BestPlans]:
+def _best_plans(mine: Viewpoint, theirs: Viewpoint) -> tuple[BestPlans, BestPlans]:
     x, y = _equilibrium(mine, theirs)
     return BestPlans(mine, x, y, None), BestPlans(theirs, y, x, None)
 
 
-def _equilibrium(mine: Side, theirs: Side) -> tuple[Tested, Tested]:
+def _equilibrium(mine: Viewpoint, theirs: Viewpoint) -> tuple[Tested, Tested]:
     small = mine.own.count + theirs.own.count <= EXACT_OPTIONS.value
     try:
         optimum = Programme(mine).safest()
     except UnsolvedError as stopped:
         if small:
             return _in_fractions(mine), _in_fractions(theirs)
+        raising = front_door().raise_limit(EXACT_OPTIONS.name, mine.own.count + theirs.own.count)
         raise OddsmithError(
             f"The linear programme for this game could not be solved ({stopped}). This happens"
-            " when chances or results differ in size by many powers of ten: bring them closer,"
-            f" or solve it slowly in fractions with --limit {EXACT_OPTIONS.name}"
-            f"={mine.own.count + theirs.own.count}."
+            " when chances or results differ in size by many powers of ten: bring them closer."
+            f" Or, to solve it slowly in fractions, {raising}."
         ) from None
     rough = rounded(mine, optimum.plan.tolist()), rounded(theirs, optimum.replies.tolist())
     x, y = _tested(mine, sharpened(mine, rough[0])), _tested(theirs, sharpened(theirs, rough[1]))
@@ -182,9 +185,9 @@ def _equilibrium(mine: Side, theirs: Side) -> tuple[Tested, Tested]:
     return _tested(mine, rough[0]), _tested(theirs, rough[1])
 
 
-def _in_fractions(side: Side) -> Tested:
+def _in_fractions(side: Viewpoint) -> Tested:
     return _tested(side, exact_plan(side))
 
 
-def _tested(side: Side, plan: Plan) -> Tested:
+def _tested(side: Viewpoint, plan: Plan) -> Tested:
     return Tested(plan, side.replies(plan))

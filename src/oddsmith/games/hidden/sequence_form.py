@@ -12,7 +12,7 @@ from functools import cached_property
 from flint import fmpq
 
 from oddsmith.engine.linear import ONE, ZERO
-from oddsmith.games.hidden.game import Game, Luck, Move, Node, Situation, Strategy
+from oddsmith.games.hidden.game import ChoiceNode, Game, Luck, Node, Situation, Strategy
 from oddsmith.rules.forks import ME
 
 Plan = list[fmpq]
@@ -74,7 +74,7 @@ def _shares(weights: Sequence[fmpq], options: range) -> Iterator[fmpq]:
 
 
 @dataclass(frozen=True)
-class Side:
+class Viewpoint:
     """The game as one player sees it: `gains[i][j]` is theirs when sequence i meets sequence j."""
 
     own: Sequences
@@ -88,12 +88,12 @@ class Side:
             max((abs(g) for row in self.gains.values() for g in row.values()), default=ONE) or ONE
         )
 
-    def opposite(self) -> "Side":
+    def opposite(self) -> "Viewpoint":
         gains: dict[int, dict[int, fmpq]] = defaultdict(dict)
         for own, row in self.gains.items():
             for other, gain in row.items():
                 gains[other][own] = -gain
-        return Side(self.other, self.own, dict(gains))
+        return Viewpoint(self.other, self.own, dict(gains))
 
     def replies(self, plan: Plan) -> list[fmpq]:
         """What the plan gains after each of the other's sequences, if they go on at their best."""
@@ -112,7 +112,7 @@ class Side:
         return self.replies(plan)[0]
 
 
-def sides_of(game: Game) -> tuple[Side, Side]:
+def sides_of(game: Game) -> tuple[Viewpoint, Viewpoint]:
     """The sequence form, from ME's side and from RIVAL's."""
     mine, theirs = Sequences(), Sequences()
     gains: dict[int, dict[int, fmpq]] = defaultdict(dict)
@@ -123,14 +123,14 @@ def sides_of(game: Game) -> tuple[Side, Side]:
         if isinstance(node, Luck):
             branches = zip(node.children[::-1], node.chances[::-1], strict=True)
             waiting += [(child, weight * chance, i, j) for child, chance in branches]
-        elif isinstance(node, Move) and node.situation.player is ME:
+        elif isinstance(node, ChoiceNode) and node.situation.player is ME:
             moves = zip(node.children[::-1], mine.at(node.situation, i)[::-1], strict=True)
             waiting += [(child, weight, option, j) for child, option in moves]
-        elif isinstance(node, Move):
+        elif isinstance(node, ChoiceNode):
             moves = zip(node.children[::-1], theirs.at(node.situation, j)[::-1], strict=True)
             waiting += [(child, weight, i, option) for child, option in moves]
         elif node.result:
             row = gains[i]
             row[j] = row.get(j, ZERO) + weight * node.result
-    side = Side(mine, theirs, dict(gains))
+    side = Viewpoint(mine, theirs, dict(gains))
     return side, side.opposite()

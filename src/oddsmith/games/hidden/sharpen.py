@@ -12,13 +12,13 @@ from flint import fmpq
 from oddsmith.engine.linear import ONE, ZERO, Row, to_fmpq, to_fraction
 from oddsmith.games.hidden.linear_programme import NOISE
 from oddsmith.games.hidden.rationals import add
-from oddsmith.games.hidden.sequence_form import Plan, Side
+from oddsmith.games.hidden.sequence_form import Plan, Viewpoint
 
 _MOST_STEPS = 2_000_000  # of elimination; past this the plan is left as it is
 _GRID = 2**48
 
 
-def rounded(side: Side, weights: Sequence[float]) -> Plan:
+def rounded(side: Viewpoint, weights: Sequence[float]) -> Plan:
     """A true plan that is very near the weights: they are put on a grid and made to add up."""
     ticks = [round(weight * _GRID) if weight > NOISE else 0 for weight in weights]
     plan = [ONE] + [ZERO] * (side.own.count - 1)
@@ -31,7 +31,7 @@ def rounded(side: Side, weights: Sequence[float]) -> Plan:
     return side.own.plan([max(weight, ZERO) for weight in plan])
 
 
-def sharpened(side: Side, rough: Plan) -> Plan:
+def sharpened(side: Viewpoint, rough: Plan) -> Plan:
     """The exact plan that a rough one suggests, which the caller must still check."""
     unknown_of, equations = _unknowns(side, rough)
     solved = _echelon([*equations, *_level_replies(side, rough, unknown_of)])
@@ -49,7 +49,7 @@ def sharpened(side: Side, rough: Plan) -> Plan:
     return side.own.plan([max(weight, ZERO) for weight in weights])
 
 
-def _unknowns(side: Side, rough: Plan) -> tuple[dict[int, int], list[Row]]:
+def _unknowns(side: Viewpoint, rough: Plan) -> tuple[dict[int, int], list[Row]]:
     """An unknown for each sequence in use, new only where the plan mixes, and how they add up.
 
     Unknown 0 stands for the number 1.
@@ -67,7 +67,7 @@ def _unknowns(side: Side, rough: Plan) -> tuple[dict[int, int], list[Row]]:
     return unknown_of, equations
 
 
-def _level_replies(side: Side, rough: Plan, unknown_of: dict[int, int]) -> Iterator[Row]:
+def _level_replies(side: Viewpoint, rough: Plan, unknown_of: dict[int, int]) -> Iterator[Row]:
     """Where two of the other player's best options look level, their difference must be 0."""
     worths, noise = side.replies(rough), side.scale / round(1 / NOISE)
     sums: dict[int, Row] = defaultdict(dict)

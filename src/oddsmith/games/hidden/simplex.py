@@ -9,10 +9,10 @@ first, and then a slack for each reply. Sequence 0 always weighs 1, so it serves
 
 from oddsmith.engine.linear import ONE, ZERO, Row
 from oddsmith.games.hidden.rationals import add
-from oddsmith.games.hidden.sequence_form import Plan, Side
+from oddsmith.games.hidden.sequence_form import Plan, Viewpoint
 
 
-def exact_plan(side: Side) -> Plan:
+def exact_plan(side: Viewpoint) -> Plan:
     """The plan that guarantees most."""
     rows, goal = _start(side)
     stalled = False
@@ -34,7 +34,7 @@ def exact_plan(side: Side) -> Plan:
     return side.own.plan([rows.get(s, {}).get(0, ZERO) for s in range(side.own.count)])
 
 
-def _start(side: Side) -> tuple[dict[int, Row], Row]:
+def _start(side: Viewpoint) -> tuple[dict[int, Row], Row]:
     """The tableau of always taking the first option, and the guarantee that is to be raised."""
     weights: dict[int, Row] = {s: {s: ONE} for s in range(side.own.count)}
     rows: dict[int, Row] = {}

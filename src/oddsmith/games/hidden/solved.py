@@ -11,8 +11,8 @@ from flint import fmpq
 from oddsmith.dice import Die
 from oddsmith.engine.linear import to_fraction
 from oddsmith.games.hidden.best_response import Playout, Response, best_response, play_out
-from oddsmith.games.hidden.decisions import Decision, Strategies, decisions_of
-from oddsmith.games.hidden.game import Game, Situation
+from oddsmith.games.hidden.decisions import MixedDecision, Strategies, decisions_of
+from oddsmith.games.hidden.game import Game, Situation, Strategy
 from oddsmith.games.hidden.knowledge import Knowledge
 from oddsmith.games.hidden.rationals import to_float
 from oddsmith.games.hidden.sequence_form import sides_of
@@ -69,7 +69,8 @@ class Equilibrium:
 
     @cached_property
     def policy(self) -> Strategies:
-        return Strategies(d for player in Player for d in self._decisions(player))
+        planned = (d for p in Player for d in self._decisions(p, self.strategies[p]))
+        return Strategies(planned, self._off_path)
 
     @cached_property
     def findings(self) -> Findings:
@@ -99,9 +100,20 @@ class Equilibrium:
         worths = self.responses[RIVAL].worths.values()
         return any(max(options) - min(options) > noise for options in worths)
 
-    def _decisions(self, player: Player) -> Iterator[Decision]:
+    def _off_path(self) -> Iterator[MixedDecision]:
+        """After a slip of one's own: the best response, or any option if the other has slipped."""
+        for player, plans in self._plans.items():
+            best = self.responses[player].strategy
+            strategy = {
+                situation: best.get(situation) or [fmpq(1, len(options))] * len(options)
+                for situation, options in plans.side.own.offered.items()
+                if situation not in self.strategies[player]
+            }
+            yield from self._decisions(player, strategy)
+
+    def _decisions(self, player: Player, strategy: Strategy) -> Iterator[MixedDecision]:
         worths, reach = self.responses[player].worths, self._playout.reach
-        return decisions_of(self.strategies[player], self._stated, worths, reach, self._never)
+        return decisions_of(strategy, self._stated, worths, reach, self._never)
 
     @cached_property
     def _never(self) -> dict[Situation, list[bool]]:

@@ -14,7 +14,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from oddsmith.engine.linear import ZERO
-from oddsmith.games.hidden.sequence_form import Sequences, Side
+from oddsmith.games.hidden.sequence_form import Sequences, Viewpoint
 
 Colours = NDArray[np.uint64]
 Item = TypeVar("Item")
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 class Folding(NamedTuple):
     """One player's side of the smaller game, and where each of their sequences went."""
 
-    side: Side
+    side: Viewpoint
     places: list[int]
 
     def unfold(self, folded: Sequence[Item]) -> list[Item]:
@@ -35,7 +35,7 @@ class Folding(NamedTuple):
         return self.unfold([total / twins[place] for place, total in enumerate(totals)])
 
 
-def folded(side: Side) -> tuple[Folding, Folding] | None:
+def folded(side: Viewpoint) -> tuple[Folding, Folding] | None:
     """The smaller game from this side and from the other, if there are any twins."""
     colours = _colours(side)
     (own, rows), (other, columns) = map(_fold, (side.own, side.other), colours)
@@ -47,7 +47,7 @@ def folded(side: Side) -> tuple[Folding, Folding] | None:
         for reply, gain in side.gains[sequence].items():
             totals[columns[reply]] += gain
         gains[place] = {reply: gain * twins[place] for reply, gain in totals.items()}
-    small = Side(own, other, gains)
+    small = Viewpoint(own, other, gains)
     return Folding(small, rows), Folding(small.opposite(), columns)
 
 
@@ -61,7 +61,7 @@ def _fold(sequences: Sequences, colours: list[int]) -> tuple[Sequences, list[int
     return small, places
 
 
-def _colours(side: Side) -> tuple[list[int], list[int]]:
+def _colours(side: Viewpoint) -> tuple[list[int], list[int]]:
     """Both players' sequences are numbered in one run, this side's first."""
     split = side.own.count
     parent, eldest = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
+from oddsmith.advice import front_door
 from oddsmith.limits import AUTOMATIC_STEPS
 from oddsmith.report.words import listing, spans
 from oddsmith.rules.forks import ME, RIVAL, Player
@@ -64,9 +65,10 @@ class Findings:
 
 
 def _undecided(player: Player) -> str:
+    raising = front_door().raise_limit(AUTOMATIC_STEPS.name, 10 * AUTOMATIC_STEPS.value)
     return (
-        f"Whether {player} has an automatic strategy is not known: the search ran past its budget"
-        f" (a larger --limit {AUTOMATIC_STEPS.name}=N may settle it)."
+        f"Whether {player} has an automatic strategy is not known: the search ran past its budget."
+        f" To search for longer, {raising}."
     )
 
 

@@ -1,35 +1,46 @@
 """The report on a game with hidden information."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from oddsmith.advice import Option
 from oddsmith.games.distribution import Distribution
-from oddsmith.games.hidden.decisions import Decision, Strategies, met, sentences
+from oddsmith.games.hidden.bluff import Bluff
+from oddsmith.games.hidden.decisions import MixedDecision, Strategies, met, sentences
 from oddsmith.games.report.bluff_phrases import condition
 from oddsmith.games.report.bluff_records import flat_records, nested_records
 from oddsmith.report.figures import Figure, Number, exact_text, figure, percent
-from oddsmith.report.model import Axis, Block, Bullets, Cell, HeatMap, Record, Report, Table, Text
+from oddsmith.report.model import (
+    Axis,
+    Block,
+    Bullets,
+    Cell,
+    HeatMap,
+    More,
+    Record,
+    Report,
+    Table,
+    Text,
+)
 from oddsmith.report.words import capital, count_of
 from oddsmith.rules.forks import Player, option_text
 
-if TYPE_CHECKING:
-    from oddsmith.games.hidden.bluff import Bluff
-
-_SENTENCES_SHOWN, _SITUATIONS_SHOWN, _OPTIONS_SHOWN = 12, 20, 10
+_FIRST_SENTENCES, _MOST_SENTENCES = 7, 60
+_SITUATIONS_SHOWN, _OPTIONS_SHOWN = 20, 10
 _SHORT_FRACTION = 10**6
 
 
-def report(bluff: "Bluff") -> Report:
+def report(bluff: Bluff) -> Report:
     findings, maximiser = bluff._solved.findings, bluff._solved.game.maximiser
     blocks: list[Block] = [Text(findings.summary, "warning" if bluff.dull else "plain")]
     if details := findings.details(bluff.never):
         blocks.append(Bullets(details))
+    tables: list[Table] = []
     for player in Player:
         aim = "high" if player is maximiser else "low"
         blocks += strategy_blocks(bluff.policy, player, f"{player}, who wants the result {aim}")
         title = f"The average result of each option, against {player.other}'s strategy"
-        blocks += worth_tables(bluff.policy, player, title)
-    blocks += _spread(bluff).blocks(bluff.name)
+        tables += worth_tables(bluff.policy, player, title)
+    blocks.append(More([*tables, *_outcomes(bluff).blocks(bluff.name)]))
     if bluff._explain:
         from oddsmith.games.report.bluff_working import working
 
@@ -43,7 +54,7 @@ def report(bluff: "Bluff") -> Report:
     )
 
 
-def _headline(bluff: "Bluff") -> str:
+def _headline(bluff: Bluff) -> str:
     how = ("", ", with best play", ", when both players play their best")
     played = how[len(bluff._solved.findings.choosers)]
     if all(type(outcome) is bool for outcome in bluff.distribution.weights):
@@ -69,9 +80,15 @@ def strategy_blocks(strategies: Strategies, player: Player, title: str) -> list[
     lines = sentences(strategies, player)
     if not lines:
         return []
-    if (more := len(lines) - _SENTENCES_SHOWN) > 1:
-        lines[_SENTENCES_SHOWN:] = [f"And {more:,} more. --csv and --json list every situation."]
-    return [Bullets(lines, title), _map(met(strategies, player), player)]
+    every, first = Bullets(_cut(lines, _MOST_SENTENCES), title), _cut(lines, _FIRST_SENTENCES)
+    words = every if first == lines else More([every], instead=[Bullets(first, title)])
+    return [words, _map(met(strategies, player), player)]
+
+
+def _cut(lines: list[str], most: int) -> list[str]:
+    if (more := len(lines) - most) <= 1:
+        return lines
+    return [*lines[:most], f"And {more:,} more: {Option('csv', True)} lists every situation."]
 
 
 def worth_tables(strategies: Strategies, player: Player, title: str) -> list[Table]:
@@ -86,18 +103,18 @@ def worth_tables(strategies: Strategies, player: Player, title: str) -> list[Tab
     return [Table(title, ["Situation", *names], [row[:-1] for row in rows])]
 
 
-def _worth_row(decision: Decision, names: list[str]) -> list[Cell]:
+def _worth_row(decision: MixedDecision, names: list[str]) -> list[Cell]:
     known = zip(decision.options, decision.worths, strict=True)
     worths = {option_text(option): Figure(worth, 3) for option, worth in known if worth is not None}
     never = ", ".join(map(option_text, decision.never))
     return [_label(decision), *map(worths.get, names), never]
 
 
-def _label(decision: Decision) -> str:
+def _label(decision: MixedDecision) -> str:
     return capital(condition(decision._clues))
 
 
-def _map(decisions: list[Decision], player: Player) -> HeatMap:
+def _map(decisions: list[MixedDecision], player: Player) -> HeatMap:
     likeliest = sorted(decisions, key=lambda decision: -decision.reach)[:_SITUATIONS_SHOWN]
     drawn = set(map(id, likeliest))
     cells = [
@@ -112,7 +129,7 @@ def _map(decisions: list[Decision], player: Player) -> HeatMap:
     return HeatMap(title, Axis("Option"), Axis("Situation"), Axis("Taken", percent=True), cells)
 
 
-def _method(bluff: "Bluff") -> str:
+def _method(bluff: Bluff) -> str:
     programme = f"a linear programme over {count_of(bluff._solved.options, 'option')}"
     if bluff.exploitability:
         how = f"Floating point, within {figure(bluff.error)}: {programme}."
@@ -126,11 +143,11 @@ def _method(bluff: "Bluff") -> str:
     return (
         f"{how}{left_out} A separate best-response check finds that either player could gain"
         f" {check} by changing strategy (the exploitability). Other strategies may be as good, and"
-        " may spread the result differently."
+        " may give other chances of each result."
     )
 
 
-def _record(bluff: "Bluff") -> Record:
+def _record(bluff: Bluff) -> Record:
     return {
         "name": bluff.name,
         "value": bluff.value,
@@ -142,18 +159,18 @@ def _record(bluff: "Bluff") -> Record:
         "rival_matters": bluff.rival_matters,
         "dull": bluff.dull,
         "never": bluff.never,
-        "policy_words": bluff.policy.words,
+        "policy_words": bluff.policy_words,
         "policy": nested_records(bluff.policy),
-        "policy_complete": True,
-        "distribution": _spread(bluff).records(),
-        "distribution_tail": float(bluff.distribution.tail),
+        "policy_complete": bluff.policy_complete,
+        "distribution": _outcomes(bluff).records(),
+        "distribution_tail": bluff.distribution_tail,
     }
 
 
-def _spread(bluff: "Bluff") -> Distribution:
+def _outcomes(bluff: Bluff) -> Distribution:
     return Distribution(bluff.distribution, exact=isinstance(bluff.value, Fraction))
 
 
-def _rows(bluff: "Bluff") -> list[Record]:
+def _rows(bluff: Bluff) -> list[Record]:
     lead = {"name": bluff.name, "value": bluff.value}
     return [lead | row for row in flat_records(bluff.policy)] or [lead]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from oddsmith.games.hidden.decisions import Decision, Strategies
+from oddsmith.games.hidden.decisions import MixedDecision, Strategies
 from oddsmith.games.report.tables import datum
 from oddsmith.report.model import Record
 
@@ -18,7 +18,7 @@ def flat_records(strategies: Strategies) -> Iterator[dict[str, object]]:
         yield from map(_place(decision).__or__, _options(decision))
 
 
-def _place(decision: Decision) -> dict[str, object]:
+def _place(decision: MixedDecision) -> dict[str, object]:
     return {
         "after": decision.after,
         "line": decision._situation.fork.site.line,
@@ -28,7 +28,7 @@ def _place(decision: Decision) -> dict[str, object]:
     }
 
 
-def _options(decision: Decision) -> Iterator[dict[str, object]]:
+def _options(decision: MixedDecision) -> Iterator[dict[str, object]]:
     wasted = set(map(id, decision.never))
     for option, p, worth in zip(decision.options, decision.p, decision.worths, strict=True):
         yield {"option": datum(option), "p": p, "worth": worth, "never": id(option) in wasted}
