@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from oddsmith.abilities.balance import balance
     from oddsmith.abilities.cast.ability import ability, spend
     from oddsmith.abilities.race import race
+    from oddsmith.collection.collect import collect
     from oddsmith.dice import Deck, Die, Pool, d
     from oddsmith.dice.cards.odds import cards
     from oddsmith.errors import LimitError, OddsmithError
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
     from oddsmith.notation import odds, sample
     from oddsmith.randomizers import Stream, export, randomizer
     from oddsmith.rules import ME, RIVAL, chance, choose, draw, roll, seen_only_by, state
+    from oddsmith.rules.players import figures
 
 __version__ = "1.0.0"
 
 __all__ = [
     "ME", "RIVAL", "Deck", "Die", "LimitError", "OddsmithError", "Pool", "Stream", "ability",
-    "allow", "balance", "cards", "chance", "choose", "d", "draw", "export", "fair", "odds", "plan",
-    "race", "randomizer", "roll", "sample", "seen_only_by", "solve", "spend", "state", "streaks",
-    "tune",
+    "allow", "balance", "cards", "chance", "choose", "collect", "d", "draw", "export", "fair",
+    "figures", "odds", "plan", "race", "randomizer", "roll", "sample", "seen_only_by", "solve",
+    "spend", "state", "streaks", "tune",
 ]  # fmt: skip
 
 # Each name loads on first use, so that small things start fast.
@@ -35,6 +37,7 @@ _HOMES = {
     "abilities.balance": ("balance",),
     "abilities.cast.ability": ("ability", "spend"),
     "abilities.race": ("race",),
+    "collection.collect": ("collect",),
     "dice": ("Deck", "Die", "Pool", "d"),
     "dice.cards.odds": ("cards",),
     "errors": ("LimitError", "OddsmithError"),
@@ -47,6 +50,7 @@ _HOMES = {
     "notation": ("odds", "sample"),
     "randomizers": ("Stream", "export", "randomizer"),
     "rules": ("ME", "RIVAL", "chance", "choose", "draw", "roll", "seen_only_by", "state"),
+    "rules.players": ("figures",),
 }
 
 if not TYPE_CHECKING:

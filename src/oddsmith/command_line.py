@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from oddsmith.advice import Analysis, FrontDoor, Option
 
 # The flags that are not spelled like their keywords.
-_FLAGS = {"partner": "with", "read_as": "as", "settings": "set"}
+_FLAGS = {"inputs": "input", "partner": "with", "read_as": "as", "settings": "set"}
 _NEEDS_NO_QUOTES = re.compile(r"[\w%+,./:=@-]+")
 
 
@@ -14,6 +14,8 @@ class CommandLine(FrontDoor):
     def option(self, option: Option) -> str:
         flag = "--" + _FLAGS.get(option.name, option.name).replace("_", "-")
         match option.value:
+            case False if option.name == "independent":
+                return "--one-row"
             case None | True:
                 return flag
             case Mapping() as named:

@@ -1,6 +1,6 @@
 """Small pieces of English that every feature's sentences share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from oddsmith.report.figures import Number, figure
@@ -10,6 +10,13 @@ def listing(items: Iterable[object], joiner: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *rest, last = [str(item) for item in items] or [""]
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def some_of(items: Sequence[object], most: int = 3) -> str:
+    """As `listing`, but a long list ends in `and 12 more`."""
+    if len(items) <= most:
+        return listing(items)
+    return listing([*items[: max(1, most - 1)], f"{len(items) - max(1, most - 1):,} more"])
 
 
 def count_of(count: Number, noun: str, plural: str = "") -> str:

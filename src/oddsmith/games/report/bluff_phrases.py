@@ -176,5 +176,5 @@ def _verb(fork: Fork) -> str:
 
 @lru_cache(maxsize=4096)
 def _subject(fork: Fork) -> str:
-    name = fork.site.variable.strip("_").replace("_", " ")
+    name = fork.label.strip("_").replace("_", " ")
     return name or ("" if fork.verb in (*_UNNAMED, "choose") else fork.verb)

@@ -1,0 +1,1 @@
+"""Loot tables, and reading them from the sheets that designers keep."""
