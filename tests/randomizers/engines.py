@@ -16,7 +16,7 @@ from oddsmith import Stream, export
 from oddsmith.randomizers import Randomizer, bag
 from oddsmith.randomizers.exports import file_name
 from oddsmith.randomizers.threefry import check_word
-from tests.randomizers.samples import EVERY
+from tests.randomizers.samples import EVERY, WITH_INPUTS, inputs_at
 
 DRIVERS = Path(__file__).parent / "drivers"
 NAMESPACE = "Game.Math"
@@ -34,11 +34,15 @@ class Case:
     kind: str
 
     @property
+    def codes(self):
+        return [one.codes for one in self.randomizer._inputs]
+
+    @property
     def saves(self):
         """A sound save whose count of draws is about to pass 32 bits, and then unsound ones."""
         stream = Stream(self.randomizer, seed=3)
-        for _ in range(7):
-            stream.draw()
+        for at in range(7):
+            stream.draw(**inputs_at(self.randomizer, at))
         body = stream.save()["words"][:-1]
         body[4:6] = 2**32 - 20, 5
         sound = sealed(body)
@@ -59,12 +63,16 @@ def sealed(words):
 
 def kind_of(randomizer):
     dial = randomizer._workings.blueprint.dial
+    if randomizer._inputs:
+        return "given_items" if randomizer.items else "given"
+    if "featured" in randomizer.name:
+        return "featured"
     return "bag" if randomizer.items else dial.name if dial else "plain"
 
 
 CASES = [
     Case(randomizer, f"Luck{place}", place % 2 == 1, kind_of(randomizer))
-    for place, randomizer in enumerate([*EVERY, bag(TRICKY_TEXT)])
+    for place, randomizer in enumerate([*EVERY, *WITH_INPUTS, bag(TRICKY_TEXT)])
 ]
 
 
@@ -89,8 +97,11 @@ def draws(stream, kind, count):
 
 def one_draw(stream, kind, at):
     """Targets and rates stray past both ends, and many rates lie half way between two notches."""
-    if kind == "bag":
-        return stream.randomizer.items.index(stream.draw())
+    if kind in ("bag", "given", "given_items"):
+        outcomes = stream.randomizer.items or (False, True)
+        return outcomes.index(stream.draw(**inputs_at(stream.randomizer, at)))
+    if kind == "featured":
+        return stream.draw() if at % 2 else stream.deal()
     if kind == "plain" or (at % 3 and (kind == "rate" or at % 5)):
         return stream.draw()
     if kind == "rate":
@@ -115,7 +126,10 @@ def lay_out(folder, lang, driver):
 
 
 def write_cases(folder):
-    cases = [{**vars(case), "randomizer": None, "saves": case.saves} for case in CASES]
+    cases = [
+        {**vars(case), "randomizer": None, "saves": case.saves, "codes": case.codes}
+        for case in CASES
+    ]
     (folder / "cases.json").write_text(json.dumps(cases))
 
 
@@ -137,7 +151,12 @@ def c_case(case):
     numbered = all(isinstance(item, int) for item in case.randomizer.items)
     items = "NO_ITEMS" if case.kind != "bag" else "NUMBERS" if numbered else "TEXTS"
     saves = ", ".join(f"{word}u" for words in case.saves for word in [len(words), *words])
-    return f"CASE({name}, {name.lower()}, {name.upper()}, {case.kind.upper()}, {items}, {saves})\n"
+    tables = "".join(f"int codes{n}[] = {braced(codes)};" for n, codes in enumerate(case.codes))
+    inputs = "".join(f", codes{n}[at * 11 % {len(codes)}]" for n, codes in enumerate(case.codes))
+    names = f"{name}, {name.lower()}, {name.upper()}, {case.kind.upper()}"
+    return (
+        f"#define INPUTS {inputs}\n{{ {tables} CASE({names}, {items}, {saves}) }}\n#undef INPUTS\n"
+    )
 
 
 def run_csharp(folder, mcs, mono):
@@ -154,7 +173,13 @@ def run_csharp(folder, mcs, mono):
 def csharp_case(case):
     name = f"{NAMESPACE}.{case.name}" if case.namespaced else case.name
     dialled = "(at % 3 > 0 ? luck.Draw() : luck.DrawAt({})) ? 1 : 0".format
+    lists = {f"{case.name}_{n}": codes for n, codes in enumerate(case.codes)}
+    tables = "".join(f"long[] {table} = {braced(codes)};" for table, codes in lists.items())
+    inputs = ", ".join(f"{table}[at * 11 % {len(codes)}]" for table, codes in lists.items())
     draw = {
+        "given": f"luck.Draw({inputs}) ? 1 : 0",
+        "given_items": f"luck.DrawIndex({inputs})",
+        "featured": "at % 2 == 0 ? luck.Deal() : luck.Draw() ? 1 : 0",
         "plain": "luck.Draw() ? 1 : 0",
         "bag": "luck.DrawIndex()",
         "rate": dialled("(at * 7 % 24000 - 2000) / 20000.0"),
@@ -163,7 +188,7 @@ def csharp_case(case):
     item = "luck => luck.Draw()" if case.kind == "bag" else "null"
     saves = braced(f"new uint[] {braced(words)}" for words in case.saves)
     return (
-        f"Run<{name}>({name}.SelfTest(), (a, b, c) => new {name}(a, b, c), {name}.Load,"
+        f"{tables} Run<{name}>({name}.SelfTest(), (a, b, c) => new {name}(a, b, c), {name}.Load,"
         f" luck => luck.Save(), (luck, at) => {draw}, {item}, new uint[][] {saves});\n"
     )
 
@@ -179,7 +204,8 @@ def run_lua(folder, lua, *flags):
     lay_out(folder, "lua", "main.lua")
     cases = braced(
         f'{{name = "{case.name}", namespaced = {json.dumps(case.namespaced)},'
-        f' kind = "{case.kind}", saves = {braced(map(braced, case.saves))}}}'
+        f' kind = "{case.kind}", saves = {braced(map(braced, case.saves))},'
+        f" codes = {braced(map(braced, case.codes))}}}"
         for case in CASES
     )
     (folder / "cases.lua").write_text(f"return {cases}")

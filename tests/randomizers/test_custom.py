@@ -63,10 +63,10 @@ def test_an_exploding_die_makes_the_chances_inexact():
 @pytest.mark.parametrize(
     ("step", "said"),
     [
-        (lambda state: chance(0.5), r"must return \(hit, next state\), not (True|False)"),
-        (lambda state: (d(20) >= 11, 0), "The hit is a whole Die"),
-        (lambda state: (roll(d(6)), 0), "must be True or False, not 2"),
-        (lambda state: ("hit", 0), "must be True or False, not 'hit'"),
+        (lambda state: chance(0.5), r"must return \(outcome, next state\), not (True|False)"),
+        (lambda state: (d(20) >= 11, 0), "The outcome is a whole Die"),
+        (lambda state: (None, 0), "outcome cannot be None"),
+        (lambda state: (["gem"], 0), "outcome cannot be .'gem'."),
         (lambda state: (True, [state]), "next state cannot be .0.. Use numbers"),
         (lambda state: (choose([True, False]), 0), "no player to choose"),
         (lambda state: (True, 1 // state), "ZeroDivisionError"),

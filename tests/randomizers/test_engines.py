@@ -4,6 +4,7 @@ import pytest
 
 from oddsmith import export
 from tests.randomizers import engines
+from tests.randomizers.samples import shots
 
 
 def assert_matches_python(transcript):
@@ -60,3 +61,18 @@ def test_the_self_test_notices_a_changed_threshold(program, tmp_path):
     source = export("dice:30%", "js", namespace="Game").replace("HITS = 3;", "HITS = 4;")
     (tmp_path / "page.cjs").write_text(source + "console.log(Game.Luck.selfTest());")
     assert engines.run(tmp_path, program("node"), "page.cjs").strip() == "false"
+
+
+def test_a_lua_namespace_is_skipped_where_globals_are_read_only(program, tmp_path):
+    (tmp_path / "Luck.lua").write_text(export("prd:25%", "lua", namespace="Game"))
+    script = "setmetatable(_G, {__newindex = error}); print(require('Luck').self_test())"
+    assert engines.run(tmp_path, program("lua5.4", "lua"), "-e", script).strip() == "true"
+
+
+def test_an_input_out_of_range_is_refused_and_draws_nothing(program, tmp_path):
+    script = (
+        "const l = new G.Luck(1); try { l.draw(7) } catch (e) { console.log(l.draws, e.message) }"
+    )
+    (tmp_path / "page.cjs").write_text(export(shots, "js", namespace="G") + script)
+    said = engines.run(tmp_path, program("node"), "page.cjs")
+    assert said.strip() == "0 shown must be one of its 21 values (0, 5, 10, ... 100)."

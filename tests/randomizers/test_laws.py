@@ -211,7 +211,7 @@ def test_size_bounds_the_states_that_are_reached(spec):
 def test_a_bag_must_be_told_what_a_hit_is():
     with pytest.raises(OddsmithError, match="hit='I'"):
         machine_of(parse("bag:I,O"))
-    with pytest.raises(OddsmithError, match="no item called 'Q' in the bag"):
+    with pytest.raises(OddsmithError, match="no item called 'Q' in 'bag:I,O'"):
         machine_of(parse("bag:I,O"), "Q")
 
 

@@ -13,7 +13,7 @@ import pytest
 from oddsmith import OddsmithError, Stream
 from oddsmith.randomizers.forms import machine_of
 from oddsmith.randomizers.threefry import below, is_even_handed, threefry
-from tests.randomizers.samples import AWKWARD, EVERY
+from tests.randomizers.samples import AWKWARD, EVERY, WITH_INPUTS, inputs_at
 
 GOLDEN = json.loads((Path(__file__).parent / "stored" / "golden.json").read_text())
 
@@ -45,11 +45,12 @@ def test_there_is_no_modulo_bias():
 
 def golden(randomizer):
     stream = Stream(randomizer, seed=42, player=7, name="crits")
-    text = " ".join(str(+got if isinstance(got, bool) else got) for got in draws(stream, 1000))
+    drawn = [stream.draw(**inputs_at(randomizer, at)) for at in range(1000)]
+    text = " ".join(str(+got if isinstance(got, bool) else got) for got in drawn)
     return {"start": text[:60], "sha256": sha256(text.encode()).hexdigest()[:16]}
 
 
-@pytest.mark.parametrize("randomizer", EVERY, ids=str)
+@pytest.mark.parametrize("randomizer", EVERY + WITH_INPUTS, ids=str)
 def test_a_seeds_draws_never_change(randomizer):
     assert golden(randomizer) == GOLDEN[randomizer.name]
 
@@ -158,7 +159,7 @@ def test_a_copy_moves_on_its_own(duplicate):
         (lambda: Stream(AWKWARD, player="ann"), "Text can go in the stream's name"),
         (lambda: Stream(AWKWARD, name=3), "name must be text"),
         (lambda: Stream(AWKWARD, name="\ud800"), "name must be text"),
-        (lambda: Stream("dice:50%").draw(rate=0.3), "no arguments, or change to prd or entropy"),
+        (lambda: Stream("bag:a,b").draw(rate=0.3), "no arguments, or change to dice, prd"),
         (lambda: Stream("prd:50%").draw(target=3), r"Use draw\(rate=...\), or change to cards"),
         (lambda: Stream("prd:50%").draw(rate=35), "write 35%"),
         (lambda: Stream("cards:6,hit=4").draw(target=2.5), "target must be a whole number"),

@@ -1,6 +1,6 @@
 """One randomizer under study: each figure of its forecast, worked out when it is first wanted."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -20,12 +20,11 @@ from oddsmith.forecast.question import StreakQuestion
 from oddsmith.forecast.results import Forecast, Lucky
 from oddsmith.limits import FORECAST_WORK
 from oddsmith.randomizers import Randomizer
-from oddsmith.randomizers.forms import machine_of
+from oddsmith.randomizers.forms import Hit, machine_of
 from oddsmith.report.words import count_of, listing
 
 T = TypeVar("T")
 
-Hit = str | int | Iterable[str | int] | None
 
 _SMALLER = "Ask about a shorter run or fewer draws, or give the randomizer fewer states."
 

@@ -1,4 +1,4 @@
-"""The limits of one area."""
+"""Limits on randomizers, their forecasts and their audits."""
 
 from oddsmith.limits.limit import Limit
 
@@ -9,7 +9,11 @@ SHUFFLED_CARDS = Limit("shuffled_cards", 100_000, "cards")
 # Each state becomes rows of a table, in memory and in an exported file.
 RANDOMIZER_STATES = Limit("randomizer_states", 50_000, "states")
 # Finding those states runs the user's function once for every way that a draw can go.
-RANDOMIZER_PATHS = Limit("randomizer_paths", 300_000, "ways for a draw to go")
+RANDOMIZER_PATHS = Limit("randomizer_paths", 2_000_000, "ways for a draw to go")
+# Each value of an input is a row of that table for every state. Hundredths of a percent fit.
+INPUT_VALUES = Limit("input_values", 20_000, "values")
+# Each item is a name and a threshold in an exported file.
+LOOT_ITEMS = Limit("loot_items", 100_000, "items")
 # A deck of 52 named cards takes under 1,000. A state that grows without end would fill memory.
 STATE_CHARACTERS = Limit("state_characters", 10_000, "characters to write down")
 # A count of misses has to fit a 32-bit integer in every engine.

@@ -1,35 +1,52 @@
 """The `Randomizer` that users hold, and the canonical text that names it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
 
-from oddsmith.randomizers.machine import Machine
+from oddsmith.advice import Doubt
+from oddsmith.randomizers.draw_inputs import Input
+from oddsmith.randomizers.items import Item
+from oddsmith.randomizers.machine import Machine, summed
 from oddsmith.randomizers.mechanism import Blueprint
 
-Item = str | int
+# What each item is to be called in a machine. Items with one label may then be merged.
+Labels = Mapping[Item, Hashable]
 
 
 @dataclass(frozen=True)
 class Workings:
-    """`merged` takes the items that count as hits. `identity` is what a fingerprint is taken of."""
+    """`merged` gives the machine of an ordinary draw. `varied` gives one for each of some settings,
+    all with the same states. `identity` is what a fingerprint is taken of."""
 
     blueprint: Blueprint
-    merged: Callable[[frozenset[Item]], Machine]
+    merged: Callable[[Labels], Machine]
     states: int
     identity: str = ""
+    varied: Callable[[Labels, Sequence[int]], list[Machine]] | None = None
+    items: tuple[Item, ...] = ()
 
     @classmethod
-    def of(cls, blueprint: Blueprint, machine: Machine, states: int | None = None) -> "Workings":
-        return cls(blueprint, lambda _: machine, states or machine.size)
+    def of(
+        cls,
+        blueprint: Blueprint,
+        machine: Machine,
+        states: int | None = None,
+        varied: Callable[[Sequence[int]], list[Machine]] | None = None,
+    ) -> "Workings":
+        """For a randomizer that hits or misses."""
+        unlabelled = None if varied is None else lambda _, settings: varied(settings)
+        return cls(blueprint, lambda _: machine, states or machine.size, varied=unlabelled)
 
 
 class Randomizer:
-    """A way of deciding hits and misses. `streaks`, `Stream` and `export` each take one."""
+    """A way to decide hits and misses, or to deal items, for `streaks`, `Stream` or `export`."""
 
     _built_in = True
+    _inputs: tuple[Input, ...] = ()
+    _doubts: tuple[Doubt, ...] = ()  # about the sheet or the notation that it was read from
 
     def __init__(
         self,
@@ -55,8 +72,15 @@ class Randomizer:
 
     @property
     def items(self) -> tuple[Item, ...]:
-        """What a bag holds. It is empty for a randomizer that hits or misses."""
-        return self._items
+        """What it can deal. It is empty for a randomizer that hits or misses."""
+        return self._items or self._workings.items
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of what a draw takes. A built-in one's `rate` or `target` may be left out."""
+        if self._built_in and (dial := self._workings.blueprint.dial):
+            return (dial.name,)
+        return tuple(given.name for given in self._inputs)
 
     @property
     def state_bits(self) -> int:
@@ -71,6 +95,19 @@ class Randomizer:
     def _fingerprint(self) -> int:
         return fingerprint_of(self._workings.identity or self.name)
 
+    @cached_property
+    def _machine(self) -> Machine:
+        return self._workings.merged({item: item for item in self.items})
+
+    def _draws(self) -> list[tuple[Item, "Drawn", Fraction]]:
+        """Each way for the first draw to go, which is how `draw` in a rule uses it like a deck."""
+        ways = summed(
+            ((outcome, following), start * chance)
+            for state, start in self._machine.starts.items()
+            for outcome, following, chance in Drawn(self, state)._draws()
+        )
+        return [(outcome, following, chance) for (outcome, following), chance in ways.items()]
+
     def __eq__(self, other: object) -> bool:
         if self._built_in and isinstance(other, Randomizer) and other._built_in:
             return self.name == other.name
@@ -84,6 +121,27 @@ class Randomizer:
 
     def __repr__(self) -> str:
         return f"<Randomizer {self.name}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Drawn:
+    """A randomizer that a rule has drawn from, and the state that it is in."""
+
+    randomizer: Randomizer
+    state: Hashable
+
+    def _draws(self) -> list[tuple[Item, "Drawn", Fraction]]:
+        moves = self.randomizer._machine.moves(self.state)
+        return [(got, Drawn(self.randomizer, state), chance) for got, state, chance in moves]
+
+    def __repr__(self) -> str:
+        return f"{self.randomizer.name} ({self.randomizer._machine.words(self.state)})"
+
+
+def doubted(randomizer: Randomizer, doubts: Iterable[Doubt]) -> Randomizer:
+    """Mark a randomizer that was just made with the doubts about what it was read from."""
+    randomizer._doubts = tuple(doubts)
+    return randomizer
 
 
 def fingerprint_of(identity: str) -> int:

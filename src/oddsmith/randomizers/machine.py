@@ -1,4 +1,4 @@
-"""A randomizer as a forecast sees it: states, and weighted moves between them."""
+"""A randomizer as analyses see it: states, and weighted moves between them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.randomizers.mechanism import Blueprint, Words
+from oddsmith.report.words import count_of
 
 Key = TypeVar("Key")
 
@@ -16,13 +17,17 @@ class Transition(NamedTuple):
     chance: Fraction
 
 
+def after_misses(state: Words) -> str:
+    return f"after {count_of(state[0], 'miss', 'misses')}" if state else "any draw"
+
+
 @dataclass(frozen=True)
 class Machine:
-    """States that hit alike may be merged. `size` bounds how many can be reached.
+    """States that behave alike may be merged. `size` bounds how many can be reached.
 
     `shown` is the rate that players are told, and `block` the draws in one pass through a deck.
     When `exact` is false the chances are not quite the ideal: they were solved or rounded
-    to 52 bits, or come from an exploding die whose tail was left out.
+    to 52 bits, or come from an exploding die whose tail was left out. `words` names a state.
     """
 
     starts: Mapping[Hashable, Fraction]
@@ -31,6 +36,7 @@ class Machine:
     shown: Fraction | None
     block: int | None = None
     exact: bool = True
+    words: Callable[[Any], str] = after_misses
 
 
 def summed(weighted: Iterable[tuple[Key, Fraction]]) -> dict[Key, Fraction]:
@@ -41,15 +47,29 @@ def summed(weighted: Iterable[tuple[Key, Fraction]]) -> dict[Key, Fraction]:
     return totals
 
 
-class Follower:
-    """Runs a mechanism once for each thing that its one random number can do."""
+def merged(moves: Iterable[tuple[Any, Hashable, Fraction]]) -> list[Transition]:
+    """One move for each outcome and next state."""
+    totals = summed(((outcome, state), chance) for outcome, state, chance in moves)
+    return [Transition(outcome, state, chance) for (outcome, state), chance in totals.items()]
 
-    def __init__(self, blueprint: Blueprint) -> None:
+
+class Follower:
+    """Runs a mechanism once for each thing that its one random number can do.
+
+    A run starts with a range that the number lies in. A question that parts of the range would
+    answer differently splits it, and leaves the other parts for later runs.
+    """
+
+    def __init__(
+        self, blueprint: Blueprint, settings: Words | None = None, method: str = "draw"
+    ) -> None:
         self.blueprint = blueprint
         self.mechanism = blueprint.build()
         vars(self.mechanism).update(below=self._below, chance=self._chance)
-        self.ways: list[tuple[int, Fraction]] = []
-        self.way = 0
+        self.settings = blueprint.usual if settings is None else settings
+        self.act = getattr(self.mechanism, method)
+        self.waiting: list[tuple[int, int, int]] = []
+        self.low, self.high, self.out_of = 0, 1, 1
 
     def starts(self) -> dict[Words, Fraction]:
         fresh = (0,) * len(self.blueprint.greatest)
@@ -57,45 +77,51 @@ class Follower:
 
     def draws(self, state: Words) -> dict[tuple[int, Words], Fraction]:
         """The chance of each (outcome, next state)."""
-        return summed(self._follow(state, lambda: self.mechanism.draw(*self.blueprint.usual)))
+        return summed(self._follow(state, lambda: self.act(*self.settings)))
 
     def _follow(
         self, state: Words, act: Callable[[], Key]
     ) -> Iterator[tuple[tuple[Key, Words], Fraction]]:
-        self.ways, self.way = [(0, Fraction(1))], 0
-        while self.way < len(self.ways):
+        self.waiting = [(0, 1, 1)]
+        while self.waiting:
+            self.low, self.high, self.out_of = self.waiting.pop()
             self.blueprint.restore(self.mechanism, state)
             outcome = act()
-            yield (outcome, self.blueprint.words(self.mechanism)), self.ways[self.way][1]
-            self.way += 1
+            chance = Fraction(self.high - self.low, self.out_of)
+            yield (outcome, self.blueprint.words(self.mechanism)), chance
 
     def _below(self, bound: int) -> int:
-        if self.way == 0:
-            self.ways = [(number, Fraction(1, bound)) for number in range(bound)]
-        return self.ways[self.way][0]
+        if self.out_of == 1:
+            self.out_of = bound
+            self.waiting += [(number, number + 1, bound) for number in range(bound - 1, 0, -1)]
+        return self.low
 
-    def _chance(self, hits: int, out_of: int) -> int:
-        if self.way == 0:
-            p = Fraction(min(hits, out_of), out_of)
-            self.ways = [way for way in [(True, p), (False, 1 - p)] if way[1]]
-        return self.ways[self.way][0]
+    def _chance(self, hits: int, out_of: int) -> bool:
+        if self.out_of == 1:
+            self.high = self.out_of = out_of
+        if self.low < hits < self.high:
+            self.waiting.append((hits, self.high, out_of))
+            self.high = hits
+        return self.high <= hits
 
 
 def followed(
     blueprint: Blueprint,
     size: int,
-    shown: Fraction,
+    shown: Fraction | None,
     *,
     exact: bool = True,
     alike: Callable[[Words], Words] = tuple,
+    words: Callable[[Any], str] = after_misses,
+    settings: Words | None = None,
+    method: str = "draw",
 ) -> Machine:
     """The machine that a mechanism traces out. `alike` picks one of the states that hit alike."""
 
     def moves(state: Words) -> list[Transition]:
-        draws = Follower(blueprint).draws(state).items()
-        merged = summed(((bool(hit), alike(after)), p) for (hit, after), p in draws)
-        return [Transition(hit, after, p) for (hit, after), p in merged.items()]
+        draws = Follower(blueprint, settings, method).draws(state).items()
+        return merged((outcome, alike(after), p) for (outcome, after), p in draws)
 
     starts: dict[Hashable, Fraction]
     starts = summed((alike(state), p) for state, p in Follower(blueprint).starts().items())
-    return Machine(starts, moves, size, shown, exact=exact)
+    return Machine(starts, moves, size, shown, exact=exact, words=words)

@@ -5,18 +5,19 @@ way that they can go, and `translation.py` rewrites them for the batch and for e
 therefore keep to a small part of Python: whole numbers from 0 to 2**53, `if`, `while`, `for` over
 a `range`, constants in capitals and state in lower case. A method never mixes up true and false
 with numbers, and every draw must be safe from any state within the blueprint's bounds.
+A draw that calls `chance` twice asks about the same number, and must give the same `out_of`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from oddsmith.randomizers.draw_inputs import Dial, Input
+
 # Random numbers and thresholds have 52 bits, which JavaScript's and Lua's floats hold exactly.
 SCALE = 2**52
 # Cards to a word of a mask. Thirty keeps a word a small, positive integer in every engine.
 WORD_CARDS = 30
-# Added to round a rate to a notch. Just over a half, so that a 32-bit float rounds the same way.
-HALF = 0.501
 
 Numbers = int | tuple[int, ...]
 Words = tuple[int, ...]
@@ -49,30 +50,26 @@ def nth_zero(word: int, skip: int) -> int:
 
 
 @dataclass(frozen=True)
-class Dial:
-    """The number that `draw` takes, for a mechanism whose odds can change from draw to draw.
-
-    What a game asks for is held to a notch from 0 to `notches`: a target is one already, and a
-    rate is rounded to the nearest. The number is that notch, unless it has to be `solved` from it.
-    """
-
-    name: str  # "target" or "rate", as `Stream.draw` calls it
-    usual: int
-    notches: int
-    solved: Callable[[int], int] | None = None
-
-    def at(self, notch: int) -> int:
-        return self.solved(notch) if self.solved else notch
-
-
-@dataclass(frozen=True)
 class Blueprint:
-    """A mechanism with its constants. `bounds` has the greatest value of each word of state."""
+    """A mechanism with its constants. `bounds` has the greatest value of each word of state.
+
+    With a `dial` or `inputs`, its `draw` takes one number, which is called the draw's setting.
+    """
 
     kind: type[Mechanism]
     constants: Mapping[str, Numbers]
     bounds: Mapping[str, Numbers] = field(default_factory=dict)
     dial: Dial | None = None
+    inputs: tuple[Input, ...] = ()
+
+    @property
+    def takes_setting(self) -> bool:
+        return bool(self.dial or self.inputs)
+
+    @property
+    def deals(self) -> bool:
+        """Whether there is a number behind each hit or miss, which `Stream.deal` gives."""
+        return hasattr(self.kind, "next_number")
 
     @property
     def greatest(self) -> Words:

@@ -8,11 +8,15 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
-from oddsmith.randomizers.definition import Item, Randomizer
-from oddsmith.randomizers.families.bags import NUMBER, SETTING_LIKE, bag
-from oddsmith.randomizers.families.counters import breaker, capped, dice, entropy, pity, prd
+from oddsmith.randomizers.definition import Randomizer
+from oddsmith.randomizers.families.bags import bag
+from oddsmith.randomizers.families.counters import breaker, capped, dice, entropy, prd
 from oddsmith.randomizers.families.custom import from_file
-from oddsmith.randomizers.families.decks import cards, deck, split
+from oddsmith.randomizers.families.decks import deck, split
+from oddsmith.randomizers.families.loot import loot
+from oddsmith.randomizers.families.numbered import cards
+from oddsmith.randomizers.families.pity import pity
+from oddsmith.randomizers.items import NUMBER, SETTING_LIKE, Item
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import listing
 
@@ -32,8 +36,11 @@ FAMILIES = {
     "cards": Family(cards, "cards:20,hit=11", ("size", "hit"), ("top",)),
     "split": Family(split, "split:hits=15,misses=5,parts=2", ("hits", "misses", "parts"), ("top",)),
     "bag": Family(bag, "bag:I,O,T,S,Z,J,L"),
+    "loot": Family(loot, "loot:sword=1,shield=3"),
     "prd": Family(prd, "prd:25%", ("rate",)),
-    "pity": Family(pity, "pity:0.6%,soft=74,step=6%,hard=90", ("rate",), ("soft", "step", "hard")),
+    "pity": Family(
+        pity, "pity:0.6%,soft=74,step=6%,hard=90", ("rate",), ("soft", "step", "hard", "featured")
+    ),
     "breaker": Family(breaker, "breaker:50%,longest=4", ("rate", "longest")),
     "entropy": Family(entropy, "entropy:25%", ("rate",)),
     "capped": Family(capped, "capped:50%,longest=9", ("rate", "longest")),
@@ -84,6 +91,8 @@ def parse(spec: str) -> Randomizer:
     arguments = _arguments(spec, len(head) + 1)
     if name == "bag":
         return _bag(arguments)
+    if name == "loot":
+        return _loot(arguments)
     return FAMILIES[name].make(**_settings(name, arguments))
 
 
@@ -92,7 +101,7 @@ copyreg.pickle(Randomizer, lambda randomizer: (parse, (randomizer.name,)))
 
 
 def settings_of(randomizer: Randomizer) -> tuple[str, dict[str, str]]:
-    """The family and settings of a built-in randomizer other than a bag."""
+    """The family and settings of a built-in randomizer that hits or misses."""
     family = randomizer.name.partition(":")[0]
     return family, _settings(family, _arguments(randomizer.name, len(family) + 1))
 
@@ -161,6 +170,15 @@ def _bag(arguments: Iterator[Argument]) -> Randomizer:
                 " double quotes."
             )
     return bag(counts, repeats=repeats is not False)
+
+
+def _loot(arguments: Iterator[Argument]) -> Randomizer:
+    weights: dict[Item, object] = {}
+    for argument in arguments:
+        if (item := _item(argument)) in weights:
+            raise argument.mistake(f"{quoted(item)} is given twice. Keep one.")
+        weights[item] = argument.value or 1
+    return loot(weights)
 
 
 def _item(argument: Argument) -> Item:

@@ -18,9 +18,9 @@ _ONE = 1 << _BITS
 _FINE_BITS = 4 * _BITS
 
 
-def whole_odds(chances: Sequence[Fraction]) -> tuple[list[int], int]:
-    """The chances over one denominator: exactly if that is at most 2**52, else rounded to it."""
-    out_of = min(SCALE, lcm(*(chance.denominator for chance in chances)))
+def whole_odds(chances: Sequence[Fraction], most: int = SCALE) -> tuple[list[int], int]:
+    """The chances over one denominator: exactly if that is at most `most`, else rounded to it."""
+    out_of = min(most, lcm(*(chance.denominator for chance in chances)))
     return [_nearest(p.numerator * out_of, p.denominator) for p in chances], out_of
 
 

@@ -56,6 +56,12 @@ public static partial class Driver
                 field.SetValue(copy, field.GetValue(luck));
             }
         }
-        return copy;
+        // System.Text.Json sees only properties.
+        T again = new T();
+        foreach (PropertyInfo property in typeof(T).GetProperties())
+        {
+            property.SetValue(again, property.GetValue(copy, null), null);
+        }
+        return again;
     }
 }

@@ -4,6 +4,9 @@
 
 #define PLAIN(luck, at) luck##_draw(&one)
 #define BAG(luck, at) luck##_draw_index(&one)
+#define GIVEN(luck, at) luck##_draw(&one INPUTS)
+#define GIVEN_ITEMS(luck, at) luck##_draw_index(&one INPUTS)
+#define FEATURED(luck, at) (at % 2 ? (int)luck##_draw(&one) : luck##_deal(&one))
 #define DIALLED(luck, at, to) (at % 3 ? luck##_draw(&one) : luck##_draw_at(&one, to))
 #define RATE(luck, at) DIALLED(luck, at, (at * 7 % 24000 - 2000) / 20000.0)
 #define TARGET(luck, at) (at % 5 ? DIALLED(luck, at, at * 7 % 120 - 10) : luck##_deal(&one))

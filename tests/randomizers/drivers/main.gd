@@ -2,11 +2,19 @@
 extends SceneTree
 
 var said = File.new()
+var codes
 
 func draws(luck, kind, count):
 	for at in range(count):
-		if kind == "bag":
-			said.store_string("%d " % luck.draw_index())
+		var inputs = []
+		for values in codes:
+			inputs.append(int(values[at * 11 % values.size()]))
+		if kind == "bag" or kind == "given_items":
+			said.store_string("%d " % luck.callv("draw_index", inputs))
+		elif kind == "given":
+			said.store_string("%d " % int(luck.callv("draw", inputs)))
+		elif kind == "featured" and at % 2 == 0:
+			said.store_string("%d " % luck.deal())
 		elif kind == "target" and at % 5 == 0:
 			said.store_string("%d " % luck.deal())
 		elif kind == "rate" and at % 3 == 0:
@@ -24,11 +32,14 @@ func _init():
 	cases.open("res://cases.json", File.READ)
 	said.open("res://transcript.txt", File.WRITE)
 	for case in parse_json(cases.get_as_text()):
+		codes = case.codes
 		var luck = load("res://%s.gd" % case.name).new(-5, 76561197960287936, "crít 🎲")
 		said.store_string("%d\n" % int(luck.self_test()))
 		draws(luck, case.kind, 10000)
 		for words in case.saves:
 			said.store_string("%d " % int(luck.restore(words)))
+		if not luck.restore(PoolIntArray(luck.save())):
+			said.store_string("a packed array was refused")
 		draws(luck, case.kind, 50)
 		for _at in range(40 if case.kind == "bag" else 0):
 			said.store_string("<" + str(luck.draw()) + ">")

@@ -1,5 +1,15 @@
 -- Prints the transcript that engines.py describes, for each export in cases.lua.
+local codes
+
+local function input(which, at)
+  local values = codes[which]
+  return values and values[at * 11 % #values + 1]
+end
+
 local function draw(luck, kind, at)
+  if kind == "given" then return luck:draw(input(1, at)) and 1 or 0 end
+  if kind == "given_items" then return luck:draw_index(input(1, at), input(2, at), input(3, at)) - 1 end
+  if kind == "featured" then return at % 2 == 0 and luck:deal() or luck:draw() and 1 or 0 end
   if kind == "bag" then return luck:draw_index() - 1 end
   if kind == "target" and at % 5 == 0 then return luck:deal() end
   local setting = kind == "rate" and (at * 7 % 24000 - 2000) / 20000 or at * 7 % 120 - 10
@@ -24,6 +34,7 @@ local function allocates(luck, kind)
 end
 
 for _, case in ipairs(require("cases")) do
+  codes = case.codes
   local Luck = require(case.name)
   if case.namespaced then Luck = Game.Math[case.name] end
   io.write(Luck.self_test() and not allocates(Luck.new(0), case.kind) and 1 or 0, "\n")

@@ -1,6 +1,7 @@
 """C99, as a header that C++ accepts too."""
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar
 
 from oddsmith.randomizers.exports.language import Language, indexed, method_name
@@ -22,6 +23,8 @@ class C(Language):
     """
     count = "for (int64_t {name} = 0; {name} < {stop}; {name}++) {{"
     declared: ClassVar = {"int": "int64_t {} = {}", "bool": "bool {} = {}"}
+    parameter = "int64_t {}"
+    after_self = ", {}"
     to_word = "words[{at}] = (uint32_t){field}"
     from_word = "{field} = (int32_t)words[{at}]"
     scalar_field = "int32_t {name};"
@@ -44,10 +47,15 @@ class C(Language):
     def values(self) -> dict[str, str]:
         return {"name": self.type, "luck": self.prefix, "LUCK": self.prefix.upper()}
 
+    def listed(self, arguments: Sequence[str]) -> str:
+        return "".join(f", {argument}" for argument in arguments)
+
     def heading(self, method: Method) -> str:
         result = {"int": "int64_t", "bool": "bool", "None": "void"}[method.result]
         parameters = [f"{self.type} *self", *(f"int64_t {name}" for name in method.parameters)]
-        return f"static inline {result} {self.function(method_name(method.name), parameters)} {{"
+        named = self.function(method_name(method.name), parameters)
+        stateless = f"\n{self.indent}(void)self;" if method.name == "place" else ""
+        return f"static inline {result} {named} {{{stateless}"
 
     def call(self, method: str, arguments: list[str]) -> str:
         return self.function(method_name(method), ["self", *arguments])

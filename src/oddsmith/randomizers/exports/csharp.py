@@ -29,6 +29,7 @@ class CSharp(Language):
     loop = "while ({})\n{{"
     count = "for (long {name} = 0; {name} < {stop}; {name}++)\n{{"
     declared: ClassVar = {"int": "long {} = {}", "bool": "bool {} = {}"}
+    parameter = "long {}"
     to_word = "words[{at}] = (uint){field}"
     from_word = "{field} = (int)words[{at}]"
     scalar_field = "public int {name};"

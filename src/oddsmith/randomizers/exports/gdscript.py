@@ -26,6 +26,7 @@ class GdScript(Language):
     choice = "{yes} if {test} else {no}"
     operators: ClassVar = {"//": "{} / {}"}
     declared: ClassVar = {"int": "var {}: int = {}", "bool": "var {}: bool = {}"}
+    parameter = "{}: int"
     from_word = "{field} = int(words[{at}])"
     scalar_field = "var _{name}: int = 0"
     array_field = "var _{name}: Array = _zeros({size})"

@@ -13,9 +13,11 @@ _LINE = 88
 
 
 class Language(Syntax):
-    lang: str  # as --lang spells it; its template has the same name
+    lang: str  # as `export` takes it; its template has the same name
     title: str
     keywords: str
+    parameter = "{}"  # one input of a draw
+    after_self = "{}"  # an argument of a private method
     first_index = 0  # of the words in a save
     to_word = "words[{at}] = {field}"
     from_word = "{field} = words[{at}]"
@@ -40,6 +42,10 @@ class Language(Syntax):
     def values(self) -> dict[str, str]:
         """What the template calls things."""
         return {"name": self.name, "namespace": ".".join(self.namespace)}
+
+    def listed(self, arguments: Sequence[str]) -> str:
+        """As they follow anything that every call takes first."""
+        return ", ".join(arguments)
 
     def text(self, text: str) -> str:
         """A string literal."""

@@ -24,6 +24,7 @@ class Lua(Language):
     choice = "{test} and {yes} or {no}"  # sound, since only numbers are chosen between
     operators: ClassVar = {"//": "floor({} / {})"}
     declared: ClassVar = {"int": "local {} = {}", "bool": "local {} = {}"}
+    after_self = ", {}"
     first_index = 1
     from_word = "{field} = floor(words[{at}])"
     scalar_field = "self.{name} = 0"

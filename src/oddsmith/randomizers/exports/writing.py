@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from textwrap import wrap
+from unicodedata import category
 
 from oddsmith.errors import OddsmithError
-from oddsmith.randomizers.definition import Item, Randomizer, rate_text
+from oddsmith.randomizers.definition import Randomizer, rate_text
+from oddsmith.randomizers.draw_inputs import HALF
 from oddsmith.randomizers.exports.language import Language
+from oddsmith.randomizers.exports.parameters import input_values, test_inputs
 from oddsmith.randomizers.exports.template import filled
 from oddsmith.randomizers.exports.translation import Translation, can_translate, roots_of
-from oddsmith.randomizers.mechanism import HALF, Blueprint
+from oddsmith.randomizers.items import Item, is_number, item_name
+from oddsmith.randomizers.mechanism import Blueprint
 from oddsmith.randomizers.runtime.saves import HEAD_WORDS, VERSION
 from oddsmith.randomizers.runtime.stream import Stream
 from oddsmith.randomizers.threefry import ATTEMPT, MASK, SEQUENCE
@@ -24,10 +28,12 @@ def source_of(randomizer: Randomizer, language: Language) -> str:
     if not can_translate():
         raise OddsmithError("Exporting reads Oddsmith's own .py files, and this copy has none.")
     blueprint = randomizer._workings.blueprint
-    translation = Translation(blueprint, language, roots_of(blueprint))
+    translation = Translation(
+        blueprint, language, roots_of(blueprint) + ["place"] * bool(blueprint.inputs)
+    )
     constants = {**translation.constants, **_dial_constants(blueprint)}
     greatest = [VERSION, MASK, MASK, MASK, MASK, ATTEMPT - 1, *blueprint.greatest, MASK]
-    numbered = all(isinstance(item, int) for item in randomizer.items)
+    items = [int(item) if is_number(item) else item_name(item) for item in randomizer.items]
     values = {
         **language.values(),
         **_self_test(randomizer),
@@ -35,7 +41,7 @@ def source_of(randomizer: Randomizer, language: Language) -> str:
         "constants": "\n".join(language.definition(*pair) for pair in constants.items()),
         "fingerprint": language.definition("FINGERPRINT", randomizer._fingerprint),
         "greatest": language.definition("GREATEST", greatest),
-        "items": language.definition("ITEMS", randomizer.items),
+        "items": language.definition("ITEMS", items),
         "item_count": str(len(randomizer.items)),
         "fields": "\n".join(_fields(blueprint, language)),
         "methods": str(translation),
@@ -50,8 +56,11 @@ def source_of(randomizer: Randomizer, language: Language) -> str:
     }
     flags = {
         "namespace": language.namespace,
-        "bag": randomizer.items,
-        "numbered": numbered,
+        "items": items,
+        "numbered": all(map(is_number, items)),
+        "inputs": blueprint.inputs,
+        "deal": blueprint.deals,
+        "featured": "owed" in blueprint.bounds,
         "dial": blueprint.dial,
         "target": blueprint.dial and blueprint.dial.name == "target",
         "rate": blueprint.dial and blueprint.dial.name == "rate",
@@ -62,7 +71,10 @@ def source_of(randomizer: Randomizer, language: Language) -> str:
     }
     chosen = {flag for flag, value in flags.items() if value}
     unnamed = dict.fromkeys(("name", "namespace", "make_namespace"), "")
-    _check_name(language, filled(language.lang, values | unnamed, chosen, language.indent))
+    unnamed |= dict.fromkeys(input_values(blueprint, language, ""), "")
+    code = _code(language, filled(language.lang, values | unnamed, chosen, language.indent))
+    _check_name(language, code)
+    values |= input_values(blueprint, language, code)
     return filled(language.lang, values, chosen, language.indent)
 
 
@@ -107,8 +119,9 @@ def _self_test(randomizer: Randomizer) -> dict[str, str]:
     outcomes: Sequence[Item] = randomizer.items or (False, True)
     places = {outcome: place for place, outcome in enumerate(outcomes)}
     tally = 0
-    for _ in range(_TEST_DRAWS):
-        tally = (tally * _TALLY_BASE + places[stream.draw()]) % _TALLY_PRIME
+    for at in range(_TEST_DRAWS):
+        outcome = stream.draw(**test_inputs(randomizer._inputs, at))
+        tally = (tally * _TALLY_BASE + places[outcome]) % _TALLY_PRIME
     return {
         "test_stream": f'{_TEST_SEED}, {_TEST_PLAYER}, "{_TEST_NAME}"',
         "test_draws": str(_TEST_DRAWS),
@@ -128,17 +141,27 @@ def _about(randomizer: Randomizer, language: Language) -> str:
         " draws and saves in Python and in every exported language. It is for games: never use it"
         " for gambling or for secrets.",
     ]
-    safe = [re.sub(r"""[^A-Za-z0-9 %=,.:;/()'"!+_-]""", "_", text[:400]) for text in paragraphs]
-    name, *rest = (wrap(text, 90) for text in safe)
+    name, *rest = (wrap("".join(map(_harmless, text[:400])), 90) for text in paragraphs)
     lines = [*name, *rest[0], "", *rest[1]]
-    return "\n".join(f"{language.comment} {line}" for line in lines)
+    # A compiler that takes UTF-8 for an Asian code page can swallow the byte after a letter.
+    closed = (line if line[-1:].isascii() else f"{line} {language.comment}" for line in lines)
+    return "\n".join(f"{language.comment} {line}" for line in closed)
 
 
-def _check_name(language: Language, unnamed: str) -> None:
+def _harmless(character: str) -> str:
+    if character.isascii():
+        return character if character.isalnum() or character in " %=,.:;/()'\"!+_->" else "_"
+    return character if category(character)[0] in "LMNPS" else "_"
+
+
+def _code(language: Language, source: str) -> str:
+    """Without its text and its comments."""
+    return re.sub(rf'"[^"\n]*"|{re.escape(language.comment)}.*|/\*.*?\*/', "", source)
+
+
+def _check_name(language: Language, code: str) -> None:
     """Refuse a name that the file, written without it, already uses for something else."""
     name = language.values()["name"]
-    comment = re.escape(language.comment)
-    code = re.sub(rf'"[^"\n]*"|{comment}.*|/\*.*?\*/', "", unnamed)
     # After a dot it cannot clash, and before *self it is C's own struct.
     if re.search(rf"(?<![\w.]){name}\b(?! \*self)", code):
         raise OddsmithError(f"The {language.title} file already uses {name}. Choose another name.")

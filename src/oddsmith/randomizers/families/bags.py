@@ -1,28 +1,22 @@
 """The bag: a deck of any items, which can avoid dealing the same one twice across a refill."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 from math import prod
-from numbers import Integral
 
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.randomizers.definition import Item, Randomizer, Workings
+from oddsmith.randomizers.definition import Labels, Randomizer, Workings
 from oddsmith.randomizers.families.decks import Shuffled, check_size, mask_of
+from oddsmith.randomizers.items import Item, as_item, check_names, item_in_spec
 from oddsmith.randomizers.machine import Machine, Transition
 from oddsmith.randomizers.mechanism import Blueprint
-from oddsmith.randomizers.runtime.arguments import PORTABLE_TEXT
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import count_of
 
-NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
-# Written bare, these might be meant as the setting, so a SPEC must put them in quotes.
-SETTING_LIKE = re.compile(r"(no[-_ ]?)?repeats?", re.IGNORECASE | re.ASCII)
-_BARE = re.compile(r"[A-Za-z_](?:[A-Za-z0-9_ -]*[A-Za-z0-9_])?")
+_LABEL_WORDS = {"True": "to hit", "False": "to miss", "None": "others"}
 
 
 class Bag(Shuffled):
@@ -79,7 +73,7 @@ def bag(items: Iterable[Item] | Mapping[Item, int], *, repeats: bool = True) -> 
         {"dealt": full} if repeats else {"last": len(counts) - 1, "dealt": full},
     )
     states = 2**size - 1 + (0 if repeats else len(counts))
-    entries = [_item_text(item) + (f"={n}" if n > 1 else "") for item, n in counts.items()]
+    entries = [item_in_spec(item) + (f"={n}" if n > 1 else "") for item, n in counts.items()]
     name = "bag:" + ",".join(entries if repeats else [*entries, "repeats=no"])
     words = f"A bag of {count_of(size, 'piece')}, refilled when it runs out"
     words += "." if repeats else ", never with the same item twice across a refill."
@@ -87,14 +81,14 @@ def bag(items: Iterable[Item] | Mapping[Item, int], *, repeats: bool = True) -> 
     return Randomizer(name, words, workings, tuple(counts))
 
 
-def _by_kinds(counts: Mapping[Item, int], repeats: bool, hits: frozenset[Item]) -> Machine:
-    """A bag's merged machine. Pieces are of one kind if they hit alike and bar as many pieces.
+def _by_kinds(counts: Mapping[Item, int], repeats: bool, labels: Labels) -> Machine:
+    """A bag's merged machine. Pieces are of one kind if they share a label and bar as many pieces.
 
     A state is the pieces left of each kind, and the kind that ended the last bag if that matters.
     """
-    pieces: Counter[tuple[bool, int]] = Counter()
+    pieces: Counter[tuple[Hashable, int]] = Counter()
     for item, count in counts.items():
-        pieces[item in hits, 0 if repeats else count] += count
+        pieces[labels[item], 0 if repeats else count] += count
     kinds, full = list(pieces), tuple(pieces.values())
 
     def after(left: tuple[int, ...], kind: int) -> tuple[tuple[int, ...], int | None]:
@@ -110,9 +104,16 @@ def _by_kinds(counts: Mapping[Item, int], repeats: bool, hits: frozenset[Item]) 
             if count
         ]
 
+    def words(state: tuple[tuple[int, ...], int | None]) -> str:
+        left = zip(kinds, state[0], strict=True)
+        return (
+            ", ".join(f"{n} {_LABEL_WORDS.get(repr(label), label)}" for (label, _), n in left if n)
+            + " left"
+        )
+
     size = prod(count + 1 for count in full) + len(kinds)
-    shown = Fraction(sum(counts[item] for item in hits), sum(full))
-    return Machine({(full, None): Fraction(1)}, moves, size, shown, sum(full))
+    shown = Fraction(sum(n for item, n in counts.items() if labels[item] is True), sum(full))
+    return Machine({(full, None): Fraction(1)}, moves, size, shown, sum(full), words=words)
 
 
 def _counted(items: object) -> dict[Item, int]:
@@ -126,29 +127,10 @@ def _counted(items: object) -> dict[Item, int]:
     size = 0
     for item, given in entries:
         count = as_whole(given, f"The count of {quoted(item)}")
-        counts[_item(item)] += count
+        counts[as_item(item)] += count
         size += count
         check_size(size, "This bag")
     if not counts:
         raise OddsmithError("This bag is empty. List its items, as in bag:I,O,T,S,Z,J,L.")
-    for text, times in Counter(map(str, counts)).items():
-        if times > 1:
-            raise OddsmithError(f"The bag has {text} both as a number and as text. Use one form.")
+    check_names(counts, "The bag")
     return counts
-
-
-def _item(item: object) -> Item:
-    if isinstance(item, Integral) and not isinstance(item, bool) and abs(int(item)) < 10**15:
-        return int(item)
-    if isinstance(item, str) and item and PORTABLE_TEXT.fullmatch(item):
-        return item
-    raise OddsmithError(
-        f"An item must be some text, or a whole number of up to 15 digits, not {quoted(item)}."
-    )
-
-
-def _item_text(item: Item) -> str:
-    """An item as a canonical SPEC has it. The rule uses no Unicode tables, since those change."""
-    if isinstance(item, int) or (_BARE.fullmatch(item) and not SETTING_LIKE.fullmatch(item)):
-        return str(item)
-    return json.dumps(item, ensure_ascii=False)

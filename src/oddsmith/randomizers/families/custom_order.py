@@ -1,4 +1,4 @@
-"""The order of a user's states, on which a seed's draws depend. It may never change.
+"""The order of a user's states and outcomes, on which a seed's draws depend. It may never change.
 
 It goes by a state's value alone. A repr would not do: it can hold an address or a module's name,
 list a set in the order of this process's hashes, or change with the version of NumPy or Python.
@@ -13,6 +13,13 @@ from math import isfinite
 from typing import Any
 
 from oddsmith.dice import Deck, Die
+
+
+def outcome_rank(outcome: Any) -> tuple[int, int, str]:
+    """A hit (or 1), a miss (or 0), other whole numbers from the least, and then all else."""
+    if isinstance(outcome, int):
+        return (0, -outcome, "") if outcome in (0, 1) else (1, outcome, "")
+    return 2, 0, written(outcome)
 
 
 def written(state: Any) -> str:

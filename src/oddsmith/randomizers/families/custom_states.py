@@ -4,22 +4,28 @@ States and moves are put in an order of our own, since a seed's draws depend on 
 not change with the way that a function happens to be written or replayed.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from math import inf
-from numbers import Integral
+from functools import partial
+from inspect import signature
+from itertools import product
+from math import inf, prod
 from typing import Any, NamedTuple
 
 from oddsmith.dice import Die
 from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.limits import RANDOMIZER_PATHS, RANDOMIZER_STATES, STATE_CHARACTERS
-from oddsmith.randomizers.families.custom_order import written
+from oddsmith.randomizers.draw_inputs import Input
+from oddsmith.randomizers.families.custom_order import outcome_rank, written
 from oddsmith.randomizers.machine import Transition, summed
 from oddsmith.randomizers.thresholds import coarse
 from oddsmith.report.progress import progress
+from oddsmith.report.words import listing
 from oddsmith.rules.mistakes import mistake
-from oddsmith.rules.replay import Replay, replaying
-from oddsmith.rules.states import Call
+from oddsmith.rules.replay import Replay, Trace, replaying
+from oddsmith.rules.states import Call, parameters_of
 from oddsmith.rules.trees import paths
 
 _BOUND_IT = "Keep only what changes the chances, and stop counters with min(misses + 1, 10)."
@@ -27,27 +33,56 @@ _FREEZE_IT = "Use numbers, text, tuples, frozensets or a Deck, and not lists, se
 
 
 class StateTable(NamedTuple):
-    """States are numbered from 0, the starting ones first."""
+    """States are numbered from 0, the starting ones first.
+
+    `moves` has a row for each state and, within a state, for each combination of the inputs.
+    """
 
     starts: list[Fraction]
     moves: list[list[Transition]]
     exact: bool
+    words: Callable[[int], str]
 
 
-def explore(step: Callable[..., object], start: object) -> StateTable:
+def explore(
+    step: Callable[..., object],
+    start: object,
+    inputs: Sequence[Input],
+    settings: Mapping[str, Any],
+) -> StateTable:
+    RANDOMIZER_PATHS.check(prod(len(one.values) for one in inputs), "Trying every input")
+    names = [one.name for one in inputs]
+    calls = [
+        _call_with(step, {**settings, **dict(zip(names, values, strict=True))})
+        for values in product(*(one.values for one in inputs))
+    ]
     with replaying() as replay, progress("Finding the randomizer's states") as reached:
-        explorer = _Explorer(step, replay)
+        explorer = _StateFinder(step, replay)
         starts = explorer.starts(start)
-        moves: list[list[Transition]] = []
-        for state in explorer.states:  # which grows as new ones are met
-            moves.append(explorer.moves(state))
-            reached(len(moves))
-    return StateTable(
-        starts, moves, not (replay.unbounded or (isinstance(start, Die) and start.tail))
-    )
+        states, moves = explorer.states, []
+        for done, state in enumerate(states):  # which grows as new ones are met
+            moves += [explorer.moves(Call(rule, (state, *rest))) for rule, rest in calls]
+            reached(done)
+    exact = not (replay.unbounded or (isinstance(start, Die) and start.tail))
+    called = next(iter(parameters_of(step)), "state")
+    return StateTable(starts, moves, exact, lambda at: f"{called}={quoted(states[at])}")
 
 
-class _Explorer:
+def _call_with(step: Callable[..., object], named: Mapping[str, Any]) -> Call:
+    """All but the state. Values go by position where they can, so that a mistake shows them."""
+    if not named:
+        return Call(step)
+    try:
+        bound = signature(step).bind(None, **named)
+    except TypeError as error:
+        raise OddsmithError(
+            f"{Call(step).name} must take its state and then {listing(named)}, as in def"
+            f" {Call(step).name}(state, {', '.join(named)}). Python says: {error}."
+        ) from None
+    return Call(partial(step, **bound.kwargs) if bound.kwargs else step, bound.args[1:])
+
+
+class _StateFinder:
     def __init__(self, step: Callable[..., object], replay: Replay) -> None:
         self.step = step
         self.replay = replay
@@ -66,17 +101,20 @@ class _Explorer:
             self._number(state)
         return [chances[state] for state in self.states]
 
-    def moves(self, state: Hashable) -> list[Transition]:
-        """Hits come before misses."""
-        chances = summed(self._ways(Call(self.step, (state,))))
-        order = sorted(chances, key=lambda way: (not way[0], self._rank(chances[way], way[1])))
-        return [Transition(hit, self._number(after), chances[hit, after]) for hit, after in order]
+    def moves(self, call: Call) -> list[Transition]:
+        chances = summed(
+            ((_plain(got), after), p) for (got, after), p in self._results(call).items() if p
+        )
+        order = sorted(
+            chances, key=lambda way: (outcome_rank(way[0]), self._rank(chances[way], way[1]))
+        )
+        return [Transition(got, self._number(after), chances[got, after]) for got, after in order]
 
     def _rank(self, chance: Fraction, state: Hashable) -> tuple[int, str]:
         """The less likely comes first, so that what a state is called matters only in a tie."""
         return coarse(chance), self._text(state)
 
-    def _ways(self, call: Call) -> Iterator[tuple[tuple[bool, Hashable], Fraction]]:
+    def _results(self, call: Call) -> dict[Any, Fraction]:
         trace = self.replay.trace(*call)
         self.paths += len(trace.results)
         if self.paths > RANDOMIZER_PATHS.value:
@@ -86,11 +124,14 @@ class _Explorer:
             if fork is not None and fork.by is not None:
                 problem = "A randomizer has no player to choose. Use roll(), chance() or draw()."
                 raise mistake(problem, call, site=fork.site)
-        for chance, result, events in paths(trace):
-            if problem := _fault(result):
-                raise mistake(problem, call, events)
-            if chance:
-                yield (bool(result[0]), result[1]), chance
+        with suppress(TypeError, OddsmithError):  # a result that is not hashable
+            if not any(map(_fault, chances := _chances(trace))):
+                return chances
+        raise next(
+            mistake(problem, call, events)
+            for _, result, events in paths(trace)
+            if (problem := _fault(result))
+        )
 
     def _number(self, state: Hashable) -> int:
         if state not in self.numbers:
@@ -116,15 +157,36 @@ class _Explorer:
         return LimitError(f"{Call(self.step).name} has too many states. {refusal}")
 
 
+def _chances(trace: Trace) -> dict[Any, Fraction]:
+    """Of each result. Paths are added up in whole numbers, since fractions are slow."""
+    results = iter(trace.results)
+    sums: dict[tuple[Any, int], int] = defaultdict(int)
+    waiting = [(1, 1)]
+    for fork in trace.shape:
+        ways, total = waiting.pop()
+        if fork is None:
+            sums[next(results), total] += ways
+        else:
+            total *= sum(fork.weights)
+            waiting += [(ways * weight, total) for weight in reversed(fork.weights)]
+    return summed((result, Fraction(ways, total)) for (result, total), ways in sums.items())
+
+
+def _plain(outcome: Any) -> Any:
+    return outcome.item() if type(outcome).__module__ == "numpy" else outcome
+
+
 def _fault(result: Any) -> str:
     if not isinstance(result, tuple) or len(result) != 2:
-        return f"A randomizer must return (hit, next state), not {quoted(result)}."
-    hit, state = result
-    is_whole = type(hit).__name__ in ("bool", "bool_") or isinstance(hit, Integral)  # or NumPy's
-    if not is_whole and isinstance(hit, Die):
-        return "The hit is a whole Die. Roll it, as in roll(d(20)) >= 11."
-    if not is_whole or hit not in (0, 1):
-        return f"In (hit, next state), the hit must be True or False, not {quoted(hit)}."
+        return f"A randomizer must return (outcome, next state), not {quoted(result)}."
+    outcome, state = result
+    if isinstance(outcome, Die):
+        return "The outcome is a whole Die. Roll it, as in roll(d(20)) >= 11."
+    if outcome is None or not _is_hashable(outcome):
+        return (
+            f"The outcome cannot be {quoted(outcome)}. Give True or False, a number, or a name such"
+            ' as "rare" or "nothing".'
+        )
     if not _is_hashable(state):
         return f"The next state cannot be {quoted(state)}. {_FREEZE_IT}"
     return ""

@@ -1,4 +1,4 @@
-"""The randomizers that deal without replacement: deck, split and cards.
+"""The randomizers that deal without replacement: deck and split.
 
 Nothing is ever shuffled. A mask has a bit for each card dealt, and a draw takes one of the others,
 each as likely, which gives the same law as a shuffle (it is Fisher and Yates's, a step at a time).
@@ -11,7 +11,7 @@ from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import SHUFFLED_CARDS
 from oddsmith.randomizers.definition import Randomizer, Workings, spec_text
 from oddsmith.randomizers.machine import Machine, Transition
-from oddsmith.randomizers.mechanism import WORD_CARDS, Blueprint, Dial, Mechanism, nth_zero, ones
+from oddsmith.randomizers.mechanism import WORD_CARDS, Blueprint, Mechanism, nth_zero, ones
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import count_of
 
@@ -78,10 +78,10 @@ def deck(*, hits: int, misses: int, top: int = 0) -> Randomizer:
     constants, full = mask_of(hits + misses - top)
     constants |= {"TOP": top, "HITS": hits - top}
     blueprint = Blueprint(HitDeck, constants, {"from_top": top, "dealt": full})
-    machine = _by_counts([(hits - top, misses)], top)
+    machine = by_counts([(hits - top, misses)], top)
     words = f"A deck of {_contents(hits, misses)}, reshuffled when it runs out{_topped(top)}."
     name = spec_text("deck", hits=hits, misses=misses, top=top or None)
-    return Randomizer(name, words, Workings.of(blueprint, machine, _masks(hits + misses, top)))
+    return Randomizer(name, words, Workings.of(blueprint, machine, count_masks(hits + misses, top)))
 
 
 class SplitDeck(Shuffled):
@@ -125,57 +125,16 @@ def split(*, hits: int, misses: int, parts: int, top: int = 0) -> Randomizer:
         {**constants, "TOP": top, "PARTS": parts, "HITS_IN": hits_in},
         {"part": parts - 1, "from_top": top, "dealt": full},
     )
-    machine = _by_counts(list(zip(hits_in, missing, strict=True)), top)
+    machine = by_counts(list(zip(hits_in, missing, strict=True)), top)
     words = (
         f"{_contents(hits, misses)}, spread evenly over {count_of(parts, 'deck')} of {size:,} used"
         f" in turn{_topped(top)}."
     )
     name = spec_text("split", hits=hits, misses=misses, parts=parts, top=top or None)
-    return Randomizer(name, words, Workings.of(blueprint, machine, parts * _masks(size, top)))
+    return Randomizer(name, words, Workings.of(blueprint, machine, parts * count_masks(size, top)))
 
 
-class NumberedDeck(Shuffled):
-    TOP_CARD: int
-    from_top: int
-
-    def draw(self, target: int) -> bool:
-        """A card hits if its number is the target or more."""
-        return self.next_card() >= target
-
-    def next_card(self) -> int:
-        """TOP_CARD comes first, unless it is 0. The other numbers fill the places in order."""
-        if self.cards_left() == 0:
-            self.refill()
-            self.from_top = 0
-        if self.from_top < min(self.TOP_CARD, 1):
-            self.from_top = 1
-            return self.TOP_CARD
-        card = self.take(self.below(self.cards_left())) + 1
-        return card + self.from_top if card >= self.TOP_CARD else card
-
-
-def cards(size: int, *, hit: int, top: int | None = None) -> Randomizer:
-    """Cards numbered 1 to `size`, where `hit` or more is a hit. Card `top` always comes first."""
-    size = as_whole(size, "The number of cards")
-    check_size(size, "This deck")
-    hit = _card(hit, "hit", size)
-    top = None if top is None else _card(top, "top", size)
-    tops, top_hits = (1, top >= hit) if top else (0, False)
-    constants, full = mask_of(size - tops)
-    constants["TOP_CARD"] = top or 0
-    dial = Dial("target", hit, size + 1)
-    blueprint = Blueprint(NumberedDeck, constants, {"from_top": tops, "dealt": full}, dial)
-    hits = size + 1 - hit - top_hits
-    machine = _by_counts([(hits, size - tops - hits)], tops, top_hits)
-    words = (
-        f"Cards numbered 1 to {size:,}, where {hit:,} or more is a hit, reshuffled when they run"
-        f" out{f', with the {top:,} put on top' if top else ''}."
-    )
-    name = spec_text("cards", size, hit=hit, top=top)
-    return Randomizer(name, words, Workings.of(blueprint, machine, _masks(size, tops)))
-
-
-def _by_counts(parts: Sequence[tuple[int, int]], top: int, top_hits: bool = True) -> Machine:
+def by_counts(parts: Sequence[tuple[int, int]], top: int, top_hits: bool = True) -> Machine:
     """A deck's merged machine: only how many hits and misses are left matters, not which."""
 
     def settled(part: int, from_top: int, hits: int, misses: int) -> Counts:
@@ -195,10 +154,15 @@ def _by_counts(parts: Sequence[tuple[int, int]], top: int, top_hits: bool = True
             if count
         ]
 
+    def words(state: Counts) -> str:
+        part, from_top, hits, misses = state
+        left = "a card on top" if from_top < top else f"{_contents(hits, misses)} left"
+        return left if len(parts) == 1 else f"{left} in part {part + 1}"
+
     size = sum(top + (hits + 1) * (misses + 1) - 1 for hits, misses in parts)
     block = sum(top + hits + misses for hits, misses in parts)
     shown = Fraction(sum(top * top_hits + hits for hits, _ in parts), block)
-    return Machine({(0, 0, *parts[0]): Fraction(1)}, moves, size, shown, block)
+    return Machine({(0, 0, *parts[0]): Fraction(1)}, moves, size, shown, block, words=words)
 
 
 def check_size(cards: int, what: str) -> None:
@@ -214,14 +178,7 @@ def _counted(hits: object, misses: object, top: object) -> tuple[int, int, int]:
     return hits, misses, top
 
 
-def _card(given: object, what: str, size: int) -> int:
-    card = as_whole(given, what)
-    if card > size:
-        raise OddsmithError(f"{what} must be a card from 1 to {size:,}, not {quoted(given)}.")
-    return card
-
-
-def _masks(size: int, top: int) -> int:
+def count_masks(size: int, top: int) -> int:
     """How many states a deck has: one for each top card, then any mask but the full one."""
     return top + (1 << (size - top)) - 1
 

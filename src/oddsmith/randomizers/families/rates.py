@@ -9,7 +9,7 @@ from oddsmith.randomizers.spec import FAMILIES, settings_of
 
 def with_rate(randomizer: Randomizer, rate: Fraction) -> Randomizer | None:
     """None if there is no such thing. A deck keeps its size, so it comes as near as it can."""
-    if randomizer.items or not randomizer._built_in:
+    if not randomizer._built_in or randomizer.items:
         return None
     family, settings = settings_of(randomizer)
     changes: dict[str, object] = {"rate": rate}

@@ -1,19 +1,12 @@
-"""Checks on what a stream or a batch is given: its seed, player and name, and a draw's odds."""
+"""Checks on what a stream or a batch is given: its seed, player and name."""
 
 import os
-import re
 from numbers import Integral
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.randomizers.definition import Randomizer
-from oddsmith.randomizers.mechanism import HALF, Dial
+from oddsmith.randomizers.items import PORTABLE_TEXT
 from oddsmith.randomizers.threefry import Key, shared_key
-from oddsmith.report.figures import as_chance, as_whole
-
-# UTF-8 cannot hold half of a surrogate pair, and a C string cannot hold a NUL.
-PORTABLE_TEXT = re.compile(r"[^\0\ud800-\udfff]*")
-
-_TAKERS = {"target": "cards", "rate": "prd or entropy"}
 
 
 def stream_key(randomizer: Randomizer, seed: object, name: object) -> Key:
@@ -35,23 +28,6 @@ def as_64_bits(given: object, what: str) -> int:
     )
 
 
-def turned_dial(randomizer: Randomizer, target: object, rate: object) -> tuple[Dial, object]:
-    """The dial that a draw turns and the value given for it, when at least one was given."""
-    dial = randomizer._workings.blueprint.dial
-    for name, value in (("target", target), ("rate", rate)):
-        if value is not None and (dial is None or dial.name != name):
-            fix = f"Use draw({dial.name}=...)" if dial else "Use draw() with no arguments"
-            raise OddsmithError(
-                f"{quoted(randomizer.name)} cannot take a {name} for each draw. {fix}, or change"
-                f" to {_TAKERS[name]}."
-            )
-    assert dial is not None
-    return dial, rate if target is None else target
-
-
-def notch_of(dial: Dial, given: object) -> int:
-    """Worked out as every exported file works it out, so a rate is rounded as a float."""
-    if dial.name == "rate":
-        return int(float(as_chance(given, "The rate")) * dial.notches + HALF)
-    # Modifiers can push a target off either end of the deck.
-    return min(max(as_whole(given, "The target", least=-(2**31)), 0), dial.notches)
+def named_inputs(target: object, rate: object, others: dict[str, object]) -> dict[str, object]:
+    built_in = {"target": target, "rate": rate}
+    return others | {name: value for name, value in built_in.items() if value is not None}

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.util import find_spec
 from numbers import Integral
+from threading import Lock
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -18,9 +19,12 @@ from numpy.typing import ArrayLike, NDArray
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import BATCH_WORDS
 from oddsmith.randomizers.definition import Randomizer
+from oddsmith.randomizers.draw_inputs import HALF, Dial
 from oddsmith.randomizers.exports.translation import can_translate, roots_of
-from oddsmith.randomizers.mechanism import HALF, Blueprint, Dial
-from oddsmith.randomizers.runtime.arguments import as_64_bits, notch_of, stream_key, turned_dial
+from oddsmith.randomizers.forms import check_inputs
+from oddsmith.randomizers.items import is_number, item_name
+from oddsmith.randomizers.mechanism import Blueprint
+from oddsmith.randomizers.runtime.arguments import as_64_bits, named_inputs, stream_key
 from oddsmith.randomizers.runtime.saves import Position
 from oddsmith.randomizers.threefry import ATTEMPT, MASK, halves, is_even_handed, number, player_key
 from oddsmith.report.figures import as_whole
@@ -50,7 +54,9 @@ class Batch(Generic[Single]):
         words = len(self._blueprint.greatest)
         self._keys = _keys(stream_key(randomizer, seed, name), _players(players, 2 + words))
         self._state = np.zeros((words, len(self)), np.uint32)
-        self._draws = 0
+        self._draws, self._lock = 0, Lock()
+        items = randomizer.items
+        self._items = np.fromiter(items, np.int64 if all(map(is_number, items)) else object)
         if "start" in roots_of(self._blueprint):
             self._advance("start", np.zeros(1, np.int64))
 
@@ -64,16 +70,15 @@ class Batch(Generic[Single]):
         """The memory that all the players take."""
         return self._keys.nbytes + self._state.nbytes
 
-    def draw(self, *, target: ArrayLike | None = None, rate: ArrayLike | None = None) -> Array:
-        """Each player's next draw. `target` or `rate` is one for everybody, or one for each."""
-        settings = self._settings(target, rate)
-        self._draws += 1
-        outcomes = self._advance("draw", settings)
-        items = self._randomizer.items
-        if not items:
-            return outcomes
-        numbered = all(isinstance(item, int) for item in items)
-        return np.array(items, np.int64 if numbered else object).take(outcomes)
+    def draw(
+        self, /, *, target: ArrayLike | None = None, rate: ArrayLike | None = None, **inputs: object
+    ) -> Array:
+        """Each player's next draw. An input is one value for everybody, or one for each."""
+        settings = self._settings(named_inputs(target, rate, inputs))
+        with self._lock:
+            self._draws += 1
+            outcomes = self._advance("draw", settings)
+        return self._items.take(outcomes) if len(self._items) else outcomes
 
     def __len__(self) -> int:
         return len(self._keys[0])
@@ -83,21 +88,39 @@ class Batch(Generic[Single]):
             raise _NoSuchPlayerError(
                 f"Pick a player by position, from 0 to {len(self) - 1:,}, not {quoted(index)}."
             )
-        key, state = self._keys[:, index].tolist(), self._state[:, index].tolist()
-        return self._stream_at(Position(self._randomizer, tuple(key), self._draws, tuple(state)))
+        with self._lock:
+            key, state = self._keys[:, index].tolist(), self._state[:, index].tolist()
+            return self._stream_at(
+                Position(self._randomizer, tuple(key), self._draws, tuple(state))
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None}  # a lock cannot be copied or pickled
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=Lock())
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self):,} streams of {self._randomizer.name}>"
 
-    def _settings(self, target: object, rate: object) -> Array:
-        if target is None and rate is None:
+    def _settings(self, given: dict[str, object]) -> Array:
+        check_inputs(self._randomizer, given)
+        if not given:
             return np.array(self._blueprint.usual or [0], np.int64)
-        dial, given = turned_dial(self._randomizer, target, rate)
+        if dial := self._blueprint.dial:
+            notches = _notches(dial, self._values(dial.name, given[dial.name]))
+            return _each(dial.at, notches) if dial.solved else notches
+        settings = np.zeros(1, np.int64)
+        for one in self._blueprint.inputs:
+            places = _each(one.place, self._values(one.name, given[one.name]))
+            settings = settings * len(one.values) + places
+        return settings
+
+    def _values(self, name: str, given: object) -> Array:
         values = given if isinstance(given, np.ndarray) else np.array(given, object)
         if values.shape not in ((), (len(self),)):
-            raise OddsmithError(f"Give one {dial.name}, or one for each of {len(self):,} players.")
-        distinct, places = np.unique(_notches(dial, values.ravel()), return_inverse=True)
-        return np.array([dial.at(notch) for notch in distinct.tolist()], np.int64)[places]
+            raise OddsmithError(f"Give one {name}, or one for each of {len(self):,} players.")
+        return values.ravel()
 
     def _advance(self, method: str, settings: Array) -> Array:
         kernel: Kernel = partial(_interpreted, self._blueprint, method)
@@ -120,9 +143,15 @@ def _notches(dial: Dial, values: Array) -> Array:
         and 0 <= values.min() <= values.max() <= 1
     ):
         return np.array(values * dial.notches + HALF, np.int64)  # these may all be different
-    values = values.astype(str) if values.dtype == object else values
+    return _each(dial.notch, values)
+
+
+def _each(convert: Callable[[Any], int], values: Array) -> Array:
+    """Converts each different value only once."""
+    if values.dtype == object:
+        values = np.array(list(map(item_name, values)))
     distinct, places = np.unique(values, return_inverse=True)
-    return np.array([notch_of(dial, str(value)) for value in distinct], np.int64)[places]
+    return np.array([convert(value) for value in distinct.tolist()], np.int64)[places]
 
 
 def _can_compile() -> bool:
@@ -158,7 +187,7 @@ def _interpreted(
     """The kernel for small batches, and for platforms that have no Numba."""
     numbers = np.asarray(number(tuple(keys.astype(np.uint64)), (low, high))).tolist()
     each_setting = np.broadcast_to(settings, len(outcomes)).tolist()
-    takes_setting = method == "draw" and blueprint.dial is not None
+    takes_setting = method == "draw" and blueprint.takes_setting
     mechanism = blueprint.build()
     again[:] = False
 

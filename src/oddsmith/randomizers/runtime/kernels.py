@@ -36,7 +36,7 @@ def compiled(randomizer: Randomizer, method: str) -> Callable[..., int]:
     names: dict[str, Any] = {"below": below, "ones": ones, "nth_zero": nth_zero}
     for name, value in translation.constants.items():
         names[name] = value if isinstance(value, int) else np.array(value, np.int64)
-    draw = "draw(cells, setting)" if blueprint.dial else "draw(cells)"
+    draw = "draw(cells, setting)" if blueprint.takes_setting else "draw(cells)"
     body = f"return {draw}" if method == "draw" else "start(cells); return 0"
     # This source is made of our own methods and of numbers: nothing in it comes from a user.
     exec(f"{translation}\ndef act(cells, setting): {body}", names)

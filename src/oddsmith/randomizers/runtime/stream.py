@@ -5,10 +5,11 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.randomizers.definition import Item, Randomizer
-from oddsmith.randomizers.families.counters import Rate
-from oddsmith.randomizers.families.decks import NumberedDeck
-from oddsmith.randomizers.runtime.arguments import as_64_bits, notch_of, stream_key, turned_dial
+from oddsmith.randomizers.definition import Randomizer
+from oddsmith.randomizers.families.settings import Rate
+from oddsmith.randomizers.forms import setting_of
+from oddsmith.randomizers.items import Item
+from oddsmith.randomizers.runtime.arguments import as_64_bits, named_inputs, stream_key
 from oddsmith.randomizers.runtime.saves import Position, loaded, saved
 from oddsmith.randomizers.spec import read
 from oddsmith.randomizers.threefry import below, player_key
@@ -47,29 +48,33 @@ class Stream:
         """How many draws have been made."""
         return self._draws
 
-    def draw(self, *, target: int | None = None, rate: Rate | None = None) -> bool | Item:
-        """True for a hit, or a bag's next item.
+    def draw(
+        self, /, *, target: int | None = None, rate: Rate | None = None, **inputs: object
+    ) -> Item:
+        """True for a hit, or the next item. A randomizer of one's own takes its inputs by name.
 
-        For this draw alone, `cards` can take a `target`, and `prd` and `entropy` a `rate`, which is
-        rounded as an exported file rounds it: to 0.1% for `prd`, and to 0.01% for `entropy`.
+        For this draw alone, `cards` can take a `target`, and `dice`, `prd` and `entropy` a `rate`.
+        That is rounded as an exported file rounds it: to 0.1% for `prd`, and otherwise to 0.01%.
         """
         settings = self._usual
-        if target is not None or rate is not None:
-            dial, value = turned_dial(self._randomizer, target, rate)
-            settings = (dial.at(notch_of(dial, value)),)
+        if inputs or target is not None or rate is not None or self._randomizer._inputs:
+            settings = (setting_of(self._randomizer, named_inputs(target, rate, inputs)),)
         with self._lock:
             self._draws += 1
             outcome = self._mechanism.draw(*settings)
         return self._items[outcome] if self._items else outcome
 
     def deal(self) -> int:
-        """For `cards`: a draw that gives the card's number, for a game that has criticals."""
-        if not isinstance(self._mechanism, NumberedDeck):
+        """A draw that gives the number of a card, for a game that has criticals.
+
+        For a `pity` with `featured` it gives 0 for no prize, 1 for another, and 2 for the featured.
+        """
+        if not self._randomizer._workings.blueprint.deals:
             name = quoted(self._randomizer.name)
             raise OddsmithError(f"{name} has no numbered cards. Use draw(), or change to cards.")
         with self._lock:
             self._draws += 1
-            return self._mechanism.next_card()
+            return self._mechanism.next_number()
 
     def save(self) -> dict[str, Any]:
         """A small dict that survives JSON."""
