@@ -1,4 +1,6 @@
 import io
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -116,3 +118,37 @@ def test_a_live_file_that_can_no_longer_be_written(tmp_path):
     path.mkdir()
     with pytest.raises(OddsmithError, match="earlier rolls are safe"):
         journal.add([3])
+
+
+def test_two_live_tests_on_one_file_lose_nothing(tmp_path):
+    path = tmp_path / "red.txt"
+    first, second = (Journal(path, "d20", alpha=0.05, tolerance=0.1) for _ in range(2))
+    first.add([1])
+    second.add([11, 12, 13])
+    assert (first.undo(), first.undo(), second.undo()) == (1, None, 13)
+    first.add([2])
+    assert path.read_text().split()[3:] == ["11", "12", "2"]
+    assert len(first.watch) == len(Journal(path, None, alpha=0.05, tolerance=0.1).watch) == 3
+
+
+def test_live_tests_that_write_at_once_lose_nothing(tmp_path):
+    def type_rolls(face):
+        journal = Journal(tmp_path / "red.txt", "d20", alpha=0.05, tolerance=0.1)
+        for _ in range(15):
+            journal.add([face, 20])
+            assert journal.undo() == 20
+
+    with ThreadPoolExecutor() as typists:
+        list(typists.map(type_rolls, [1, 2, 13]))
+    rolls = (tmp_path / "red.txt").read_text().split()[3:]
+    assert Counter(rolls) == {"1": 15, "2": 15, "13": 15}
+
+
+def test_a_live_file_that_is_edited_or_deleted_during_the_test(tmp_path):
+    journal = Journal(path := tmp_path / "red.txt", "d6", alpha=0.05, tolerance=0.1)
+    journal.add([1, 2])
+    path.write_text("# die: d6\n# on felt\n1\n2\n5")
+    assert journal.undo() is None
+    path.unlink()
+    journal.add([6])
+    assert path.read_text() == "# die: d6\n# on felt\n1\n2\n5\n6\n"

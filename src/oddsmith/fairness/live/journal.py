@@ -1,20 +1,37 @@
-"""The file of a live test: a line naming the die, then a roll a line, each on disk as it lands."""
+"""The file of a live test: a line naming the die, then a roll a line, each on disk as it lands.
+
+Several tests may share a file. Each change is made under a lock, to the file as it then stands, and
+no roll ever moves: one that is taken back is cut off the end, or overwritten with spaces.
+"""
 
 import os
 import re
-from collections.abc import Hashable, Sequence
+import sys
+from codecs import BOM_UTF8
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.fairness.live.watch import Watch
 from oddsmith.fairness.settings import Typed
 from oddsmith.report.figures import exact_text
-from oddsmith.report.files import write_whole
 from oddsmith.rolls import honest_die, load
 
-_HEADING = re.compile(r"#\s*die:(.+)", re.IGNORECASE)
+_HEADING = re.compile(rb"(?:\xef\xbb\xbf)?\s*#[ \t]*die:([^\r\n]+)", re.IGNORECASE)
+_BLANK = b" \t\r\n" + BOM_UTF8
+_LOCKED_BYTE = 1 << 30  # past the rolls, since a lock on Windows also keeps readers out
+
+
+class _Written(NamedTuple):
+    """A roll's line, and the byte at which it starts."""
+
+    start: int
+    text: bytes
 
 
 class Journal:
@@ -22,64 +39,109 @@ class Journal:
 
     def __init__(self, path: Path, die: str | None, *, alpha: Typed, tolerance: Typed) -> None:
         self.path = path
-        lines = self._read()
-        heading = _HEADING.fullmatch(lines[0].strip()) if lines else None
-        if lines and not heading:
+        self._data = load(path).data if path.exists() else b""
+        if not (name := self._die_named(self._data) or die):
             raise OddsmithError(
-                f"{path} is not the file of a live test, so it has been left alone. Name a new"
-                " file, or to carry on from a list of rolls, make its first line: # die: d20"
+                f"A live test must know the die before the first roll: {Option('die', 'd20')}.",
+                option="die",
             )
-        if not (name := heading[1].strip() if heading else die):
-            raise OddsmithError("A live test must know the die before the first roll: --die d20.")
         self.watch = Watch(name, alpha=alpha, tolerance=tolerance)
-        if die and honest_die(die)[1] != self.watch.die:
-            raise OddsmithError(
-                f"{path} holds rolls of a {name}, not a {die}. Leave out --die to carry on with"
-                " it, or name a new file."
-            )
-        self.watch.add([self._face(line, n) for n, line in enumerate(lines, 1) if _is_roll(line)])
-        self._lines = lines or [f"# die: {' '.join(name.split())}"]
-        self._save(self._lines)
+        self._check_die(name, die or name)
+        self._replay(self._data)
+        self._undoable = [roll for _, roll in _rolls_in(self._data)]
+        self.refresh()
 
     def add(self, faces: Sequence[Hashable]) -> None:
-        self.watch.check_room(len(faces))
-        lines = [exact_text(f) if isinstance(f, Fraction) else str(f) for f in faces]
+        with self._opened() as file:
+            self.watch.check_room(len(faces))
+            lines = [(exact_text(f) if isinstance(f, Fraction) else str(f)).encode() for f in faces]
+            start = len(self._data)
+            self._append(file, b"".join(line + b"\n" for line in lines))
+        for line in lines:
+            self._undoable.append(_Written(start, line))
+            start += len(line) + 1
+        self.watch.add(list(faces))
+
+    def undo(self) -> Hashable | None:
+        """Takes back the last roll that was typed here or resumed from, if it is still there."""
+        with self._opened() as file:
+            roll = self._undoable.pop() if self._undoable else None
+            if roll is None or roll not in (standing for _, standing in _rolls_in(self._data)):
+                return None
+            before, after = self._data[: roll.start], self._data[roll.start + len(roll.text) :]
+            if after.strip():
+                file.seek(roll.start)
+                file.write(blank := b" " * len(roll.text))
+                self._replay(before + blank + after)
+            else:
+                file.truncate(roll.start)
+                self._data = before
+                self.watch.undo()
+        return self.watch.face(roll.text.decode().strip())
+
+    def refresh(self) -> None:
+        """Takes in what has been written to the file from elsewhere."""
+        with self._opened():
+            pass
+
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        """The file, locked and ready for a new line, with the watch brought up to date."""
+        flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
         try:
-            with self.path.open("a", encoding="utf-8", newline="\n") as file:
-                file.write("".join(f"{line}\n" for line in lines))
+            with os.fdopen(os.open(self.path, flags, 0o666), "r+b") as file, _locked(file):
+                if not (data := file.read()).strip(_BLANK):  # new, or deleted during the test
+                    heading = f"# die: {' '.join(self.watch.name.split())}\n".encode()
+                    file.seek(0)
+                    file.write(data := self._data if self._data.strip(_BLANK) else heading)
+                    file.truncate()
+                if data != self._data:
+                    self._check_die(self._die_named(data), self.watch.name)
+                    self._replay(data)
+                if not data.endswith(b"\n"):
+                    self._append(file, b"\n")
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
             raise OddsmithError(
-                f"Cannot add to {self.path}: {error.strerror}. The earlier rolls are safe; run the"
-                " same command to carry on."
+                f"Cannot write to {self.path}: {error.strerror}. Any earlier rolls are safe; run"
+                " the same command to carry on."
             ) from None
-        self._lines += lines
-        self.watch.add(list(faces))
 
-    def undo(self) -> Hashable:
-        face = self.watch.undo()
-        last = next(n for n in reversed(range(len(self._lines))) if _is_roll(self._lines[n]))
-        del self._lines[last]
-        self._save(self._lines)
-        return face
+    def _append(self, file: BinaryIO, lines: bytes) -> None:
+        file.seek(len(self._data))
+        file.write(lines)
+        self._data += lines
 
-    def _read(self) -> list[str]:
-        if not self.path.exists():
-            return []
+    def _replay(self, data: bytes) -> None:
+        faces = [self._face(roll.text, number) for number, roll in _rolls_in(data)]
+        self.watch.restart(faces)
+        self._data = data
+
+    def _die_named(self, data: bytes) -> str:
+        if heading := _HEADING.match(data):
+            return heading[1].decode(errors="replace").strip()
+        if data.strip(_BLANK):
+            raise OddsmithError(
+                f"{self.path} is not the file of a live test, so it has been left alone. Name a new"
+                " file, or to carry on from a list of rolls, make its first line: # die: d20"
+            )
+        return ""
+
+    def _check_die(self, held: str, wanted: str) -> None:
+        if honest_die(held).die != honest_die(wanted).die:
+            raise OddsmithError(
+                f"{self.path} holds rolls of a {held}, not a {wanted}. Leave out {Option('die')}"
+                " to carry on with it, or name a new file.",
+                option="die",
+            )
+
+    def _face(self, line: bytes, number: int) -> Hashable:
         try:
-            return load(self.path).data.decode("utf-8-sig").strip().splitlines()
-        except UnicodeDecodeError:
-            return ["not text"]
-
-    def _face(self, line: str, number: int) -> Hashable:
-        try:
-            return self.watch.face(line.strip())
+            return self.watch.face(line.decode(errors="replace").strip())
         except OddsmithError as error:
-            raise OddsmithError(f"{self.path}, line {number:,}: {error}") from None
-
-    def _save(self, lines: Sequence[str]) -> None:
-        write_whole(self.path, "".join(f"{line}\n" for line in lines))
+            raise error.saying(f"{self.path}, line {number:,}: {error.problem}") from None
 
 
 def unused_path() -> Path:
@@ -88,5 +150,35 @@ def unused_path() -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _is_roll(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith("#")
+def _rolls_in(data: bytes) -> Iterator[tuple[int, _Written]]:
+    """Each roll, with the number of its line."""
+    start = 0
+    for number, line in enumerate(data.splitlines(keepends=True), 1):
+        if line.removeprefix(BOM_UTF8).strip()[:1] not in (b"", b"#"):
+            yield number, _Written(start, line.rstrip(b"\r\n"))
+        start += len(line)
+
+
+@contextmanager
+def _locked(file: BinaryIO) -> Iterator[None]:
+    """Waits for any other test to finish its change. Closing the file frees the lock."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        def lock(mode: int) -> None:
+            os.lseek(file.fileno(), _LOCKED_BYTE, os.SEEK_SET)
+            msvcrt.locking(file.fileno(), mode, 1)
+            os.lseek(file.fileno(), 0, os.SEEK_SET)
+
+        lock(msvcrt.LK_LOCK)
+        try:
+            yield
+        finally:
+            file.flush()
+            lock(msvcrt.LK_UNLCK)
+    else:
+        import fcntl
+
+        with suppress(OSError):  # some network drives have no locks
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield

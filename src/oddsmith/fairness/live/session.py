@@ -21,23 +21,29 @@ def replies(journal: Journal, lines: Iterable[str]) -> Iterator[str]:
     yield f"{resumed} of a {watch.name} in {journal.path}. {_HELP}"
     for line in map(str.strip, lines):
         if line.casefold() in _QUIT:
-            return
+            break
         if line:
             yield _reply(journal, line)
+    journal.refresh()
 
 
 def _reply(journal: Journal, line: str) -> str:
-    watch = journal.watch
+    watch, expected = journal.watch, len(journal.watch)
     if line.casefold() in _UNDO:
-        if not len(watch):
+        if (face := journal.undo()) is None:
             return "There is no roll to take back."
-        return f"Took back {outcome_text(journal.undo())}. {status(watch.verdict())}"
-    try:
-        faces = _faces(watch, line)
-    except OddsmithError as error:
-        return f"{error} Nothing on that line was recorded. {_HELP}"
-    journal.add(faces)
-    return status(watch.verdict())
+        done, expected = f"Took back {outcome_text(face)}. ", expected - 1
+    else:
+        try:
+            faces = _faces(watch, line)
+        except OddsmithError as error:
+            return f"{error} Nothing on that line was recorded. {_HELP}"
+        journal.add(faces)
+        done, expected = "", expected + len(faces)
+    shared = "The file was also changed elsewhere, and all of it counts. " * (
+        len(watch) != expected
+    )
+    return f"{done}{shared}{status(watch.verdict())}"
 
 
 def _faces(watch: Watch, line: str) -> list[Hashable]:

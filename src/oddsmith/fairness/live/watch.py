@@ -7,15 +7,15 @@ from math import exp, log
 
 import numpy as np
 
+from oddsmith.advice import Analysis
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.fairness.intervals import Face, chances_of, faces_of, questions, shares_of
+from oddsmith.fairness.intervals import FaceCount, chances_of, faces_of, questions, shares_of
 from oddsmith.fairness.live.evidence import face_ranges, log_evidence
 from oddsmith.fairness.settings import Typed, alpha_of, testable_die, tolerance_of
 from oddsmith.fairness.tails.choice import SMALLEST
 from oddsmith.fairness.verdicts import Word, word_for
 from oddsmith.limits import LIVE_COUNTS
-from oddsmith.report.model import Report
 from oddsmith.report.result import Result
 from oddsmith.rolls import face_of
 
@@ -40,13 +40,8 @@ class Live(Result):
     tolerance: Fraction
     least_share: float
     most_share: float
-    faces: tuple[Face, ...] = field(repr=False)
+    faces: tuple[FaceCount, ...] = field(repr=False)
     history: tuple[tuple[int, float], ...] = field(repr=False)  # (rolls, evidence), thinned
-
-    def _report(self) -> Report:
-        from oddsmith.fairness.report.live import report
-
-        return report(self)
 
 
 class Watch:
@@ -57,9 +52,13 @@ class Watch:
         self._alpha, self._tolerance = alpha_of(alpha), tolerance_of(tolerance)
         self._chances = chances_of(self.die)
         self._places = {face: place for place, face in enumerate(self.die.weights)}
+        self.restart([])
+
+    def restart(self, faces: list[Hashable]) -> None:
         self._counts = np.zeros(len(self._places))
         self._faces: list[Hashable] = []
         self._logs = [0.0]
+        self.add(faces)
 
     def __len__(self) -> int:
         return len(self._faces)
@@ -74,9 +73,8 @@ class Watch:
 
     def check_room(self, more: int) -> None:
         needed = (len(self) + more) * len(self._places)
-        LIVE_COUNTS.check(
-            needed, "Watching so many rolls", "Test the finished file without --live."
-        )
+        advice = f"Test the finished rolls with {Analysis('fair')}."
+        LIVE_COUNTS.check(needed, "Watching so many rolls", advice)
 
     def add(self, faces: list[Hashable]) -> None:
         self.check_room(len(faces))
