@@ -4,7 +4,10 @@ import re
 
 _COMMENT = re.compile(
     r"""\s*(
-        \#(?!\s*[,;\t|] | \d+[:.)]?\s+\d+\s*$)  # but not a column headed #, nor "#3: 17"
+        \#(?! \s*[,;\t|]                        # but not a column headed #,
+            | \d+[:.)]?\s+\d+\s*$ | \d+\s*[,;\t|] | \d+\s+\#\d  # nor "#3: 17" or "#1,#2",
+            | \s?(of|rolls?|rolled)\b[\w ]{0,12}[,;\t|]\S      # nor a heading "# of rolls",
+            | DIV/0! | N/A | (REF|VALUE|NUM|NULL)! | NAME\?)     # nor a spreadsheet's error
         | //(?![/\s]*$)                         # but not tally marks
         | (%|--)\ [A-Za-z]                     # as in LaTeX and SQL
         | ``` | "?sep=."?\s*$

@@ -10,7 +10,7 @@ _USUAL = 0.6  # the share of lines that a separator must cut
 _EXCELS_HINT = re.compile(r'"?sep=([\t;|,])')
 _BAR_BETWEEN = re.compile(r"\w\s*\|\s*(?=[-+]?\w)")
 _QUOTED = re.compile(r'"[^"]*"')
-_NUMBER = re.compile(r"\s*[-+]?\d+\s*")
+_NUMBER = re.compile(r"\s*[-+]?\d+(?:[.,]\d+)?\s*%?\s*")
 _LABELLED_THOUSANDS = re.compile(r"\w(\s*[:=]\s*| +)\d{1,3},\d{3}\b")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
