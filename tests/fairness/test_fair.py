@@ -207,7 +207,7 @@ def test_any_counts_give_a_whole_report(counts, explain):
         ({"counts": [1, 2], "alpha": 0}, "risk of accusing"),
         ({"counts": [1, 2], "alpha": 5}, "write 5%"),
         ({"counts": [1, 2], "tolerance": 0}, "perfect"),
-        ({"counts": [1, 2], "seed": -1}, "--seed"),
+        ({"counts": [1, 2], "seed": -1}, "seed="),
         ({"counts": [1, 2], "die": Die({1: 1, 2: 10**200})}, "no rolls can test"),
     ],
 )

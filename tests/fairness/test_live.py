@@ -98,5 +98,5 @@ def test_a_roll_that_the_die_cannot_show(roll):
 
 
 def test_too_many_rolls_to_watch():
-    with allow(live_counts=10), pytest.raises(LimitError, match="without --live"):
+    with allow(live_counts=10), pytest.raises(LimitError, match="finished rolls"):
         live("d6", [1, 2])

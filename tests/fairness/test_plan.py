@@ -6,6 +6,7 @@ from pytest import approx
 from oddsmith import Die, LimitError, OddsmithError, d, plan
 from oddsmith.fairness import power
 from oddsmith.fairness.bias import parse_bias
+from oddsmith.fairness.report.tally_sheet import printable
 from oddsmith.fairness.search import least
 from oddsmith.fairness.tails.choice import Effort
 from oddsmith.fairness.tally_sheet import tally_sheet
@@ -127,7 +128,7 @@ def test_a_range_of_negative_faces():
     [
         ({"bias": "6"}, "FACExFACTOR"),
         ({"bias": 6}, "FACExFACTOR"),
-        ({"bias": "6xmuch"}, "factor in --bias"),
+        ({"bias": "6xmuch"}, "factor in the bias"),
         ({"bias": "6x-1"}, "0 or more"),
         ({"bias": "7x2"}, "not a face"),
         ({"bias": "1-7x1"}, "not a face"),
@@ -135,9 +136,9 @@ def test_a_range_of_negative_faces():
         ({"bias": "6x7"}, "116.7% of the rolls"),
         ({"bias": "1-6x0.5"}, "50% of the rolls"),
         ({"bias": "6x1"}, "leaves the die honest"),
-        ({"bias": "6x2", "rolls": 30, "power": 0.8}, "Leave out --power"),
+        ({"bias": "6x2", "rolls": 30, "power": 0.8}, "Leave out power="),
         ({"power": 1}, "no test is certain"),
-        ({"rolls": 0}, "--rolls"),
+        ({"rolls": 0}, "rolls="),
     ],
 )
 def test_refusals(arguments, message):
@@ -165,7 +166,7 @@ def test_a_tally_sheet_has_the_method_and_its_limit():
 
 
 def test_a_face_stays_text_on_a_printed_sheet():
-    page = tally_sheet(Die(["<script>", "b"])).html()
+    page = printable(tally_sheet(Die(["<script>", "b"])))
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from oddsmith.cli.fair import alpha_option, seed_option
-from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
+from oddsmith.cli.options import Command, Whole, analysis, check_option, wants_fractions
 from oddsmith.errors import OddsmithError
 from oddsmith.report.files import write_whole
 from oddsmith.report.model import Report
@@ -27,6 +27,7 @@ from oddsmith.report.result import Result, report_of
 @alpha_option
 @click.option("--sheet", is_flag=True, help="Print a tally sheet with the hand method on it.")
 @click.option("--output", type=click.Path(), metavar="FILE", help="Save the sheet: .html or .txt.")
+@check_option("power", "power=80%..")
 @seed_option
 def command(
     die: str,
@@ -52,6 +53,7 @@ def command(
       oddsmith plan d20 --rolls 200 --sheet --output sheet.html
     """
     from oddsmith.fairness.plan import plan
+    from oddsmith.fairness.report.tally_sheet import printable
     from oddsmith.fairness.tally_sheet import tally_sheet
 
     if not sheet:
@@ -61,17 +63,11 @@ def command(
             )
         exact = wants_fractions()
         return plan(die, bias=bias, rolls=rolls, power=power, alpha=alpha, exact=exact, seed=seed)
-    if bias or power is not None:
-        if rolls is not None or not bias:
-            raise OddsmithError(
-                "Size a sheet with --rolls, or with --bias (and --power), not both."
-            )
-        rolls = plan(die, bias=bias, power=power, alpha=alpha, seed=seed)[0].rolls
-    blank = tally_sheet(die, rolls=rolls, alpha=alpha)
+    blank = tally_sheet(die, rolls=rolls, bias=bias, power=power, alpha=alpha, seed=seed)
     if output is None:
         return blank
     if (ending := Path(output).suffix.lower()) not in (".html", ".txt"):
         raise OddsmithError(f"Cannot save a sheet as {output}: the name must end in .html or .txt.")
-    write_whole(output, blank.html() if ending == ".html" else f"{blank}\n")
+    write_whole(output, printable(blank) if ending == ".html" else f"{blank}\n")
     saved = f"The tally sheet is in {output}. Open it and print it."
     return replace(report_of(blank), headline=saved, blocks=(), method="")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import Outcome, is_number, outcome_text
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.fairness.tails.experiment import Experiment, Kind
+from oddsmith.fairness.tails.experiment import Experiment, FaceKind
 from oddsmith.report.figures import as_fraction, figure, percent
 from oddsmith.rolls import face_of
 
@@ -23,7 +23,7 @@ class Bias:
 
     name: str
     factors: Mapping[Hashable, Fraction]
-    kinds: tuple[Kind, ...]
+    kinds: tuple[FaceKind, ...]
 
     @classmethod
     def of(cls, name: str, die: Die, factors: Mapping[Hashable, Fraction]) -> "Bias":
@@ -37,7 +37,7 @@ class Bias:
         others = Fraction(1 - taken) / (1 - freed) if freed < 1 else Fraction(0)
         alike = Counter((weight, factors.get(face, others)) for face, weight in die.weights.items())
         shares = ((Fraction(w, die.total), factor, n) for (w, factor), n in alike.items())
-        return cls(name, factors, tuple(Kind(p, p * factor, n) for p, factor, n in shares))
+        return cls(name, factors, tuple(FaceKind(p, p * factor, n) for p, factor, n in shares))
 
     @classmethod
     def on_one_face(cls, die: Die, factor: Fraction) -> "Bias":
@@ -60,16 +60,19 @@ def parse_bias(texts: Sequence[str], die: Die) -> Bias:
     for text in texts:
         if not isinstance(text, str) or not (match := _BIAS.fullmatch(text.strip())):
             raise OddsmithError(
-                f"Write --bias as FACExFACTOR, not {quoted(text)}: 20x2 is a 20 that comes up"
-                " twice its fair share, and 1-10x1.5 names a range of faces."
+                f"Write a bias as FACExFACTOR, not {quoted(text)}: 20x2 is a 20 that comes up"
+                " twice its fair share, and 1-10x1.5 names a range of faces.",
+                option="bias",
             )
-        factor = as_fraction(match[2], f"The factor in --bias {quoted(text)}")
+        factor = as_fraction(match[2], f"The factor in the bias {quoted(text)}")
         if factor < 0:
-            raise OddsmithError(f"The factor in --bias {quoted(text)} must be 0 or more.")
+            problem = f"The factor in the bias {quoted(text)} must be 0 or more."
+            raise OddsmithError(problem, option="bias")
         for face in (face for part in match[1].split(",") for face in _faces(part, text, die)):
             if face in factors:
                 raise OddsmithError(
-                    f"--bias names the face {outcome_text(face)} twice. Give each face one factor."
+                    f"The bias names the face {outcome_text(face)} twice. Give each one factor.",
+                    option="bias",
                 )
             factors[face] = factor
     return Bias.of(" ".join(text.strip() for text in texts), die, factors)
@@ -80,7 +83,7 @@ def _faces(part: str, text: str, die: Die) -> list[Hashable]:
     try:
         named = [face_of(end.strip(), die) for end in (ends.groups() if ends else [part])]
     except OddsmithError as error:
-        raise OddsmithError(f"In --bias {quoted(text)}: {error}") from None
+        raise OddsmithError(f"In the bias {quoted(text)}: {error}", option="bias") from None
     faces = list(die.weights)
     first, last = sorted(faces.index(named[end]) for end in (0, -1))
     return faces[first : last + 1]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
 
+from oddsmith.advice import Analysis, Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.fairness.judge import judge
 from oddsmith.fairness.report.phrases import fraction_notes
 from oddsmith.fairness.samples import pooled, sample_of, sample_of_total
-from oddsmith.fairness.settings import Typed, alpha_of, rolls_of, tolerance_of
+from oddsmith.fairness.settings import Typed, alpha_of, rolls_of, seed_of, tolerance_of
 from oddsmith.fairness.verdicts import Verdicts
-from oddsmith.report.figures import as_whole
 from oddsmith.rolls import Reading, Source, from_counts, from_rolls, honest_die, read_rolls
 
 Given = str | PathLike[str] | Source | Iterable[Any]
@@ -38,14 +38,18 @@ def fair(
     With `exact`, a p-value is a Fraction where that is feasible.
     """
     risk, closeness = alpha_of(alpha), tolerance_of(tolerance)
-    seed = as_whole(seed, "--seed", 0)
+    seed = seed_of(seed)
     _check_one_form(bool(sources), counts is not None, sse is not None, rolls is not None)
     files = bool(sources) and all(isinstance(s, str | PathLike | Source) for s in sources)
     if not files and (column or read_as or by != "die"):
-        raise OddsmithError("--column, --as and --by say how to read a file, and none was given.")
+        named = f"{Option('column')}, {Option('read_as')} and {Option('by')}"
+        raise OddsmithError(f"{named} say how to read a file, and none was given.")
     if sse is not None:
         if die is None:
-            raise OddsmithError("An SSE does not show which die was rolled. Add it: --die d20.")
+            raise OddsmithError(
+                f"An SSE does not show which die was rolled. Add {Option('die', 'd20')}.",
+                option="die",
+            )
         sample, notes = sample_of_total(sse, rolls_of(rolls), *honest_die(die))
         samples = [sample]
     else:
@@ -63,15 +67,17 @@ def fair(
 
 
 def _check_one_form(sources: bool, counts: bool, sse: bool, rolls: bool) -> None:
+    total = f"{Option('sse')} with {Option('rolls')}"
     if sse != rolls:
-        raise OddsmithError("--sse and --rolls go together: --sse 48 --rolls 30 --die d6.")
+        raise OddsmithError(f"An SSE and its rolls go together: give {total}.", option="rolls")
     if not (sources or counts or sse):
         raise OddsmithError(
-            "There are no rolls to test. Name a file of rolls (or - for standard input), give each"
-            " face's count with --counts 6,5,5,7,4,3, or type rolls as they land with --live."
+            "There are no rolls to test. Name a file of rolls, give each face's count with"
+            f" {Option('counts', '6,5,5,7,4,3')}, or type rolls as they land with"
+            f" {Analysis('fair', (Option('live', True),))}."
         )
     if sources + counts + sse > 1:
-        raise OddsmithError("Give the rolls in one way: files, --counts, or --sse with --rolls.")
+        raise OddsmithError(f"Give the rolls in one way: files, {Option('counts')}, or {total}.")
 
 
 def _read_lists(lists: Sequence[Given], die: str | Die | None) -> Reading:

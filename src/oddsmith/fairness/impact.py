@@ -22,7 +22,7 @@ _LARGEST_FACE = 10**100
 
 
 @dataclass(frozen=True)
-class Target:
+class TargetChance:
     """The chance of rolling `target` or more: an honest die's, as measured, and its range."""
 
     target: int | Fraction
@@ -38,7 +38,7 @@ class Impact:
     mean_shift: Fraction
     mean_shift_error: float
     target_bound: float  # no target's chance is further than this from an honest die's
-    targets: tuple[Target, ...]
+    targets: tuple[TargetChance, ...]
 
 
 def impact_of(die: Die, counts: Sequence[int], alpha: Fraction) -> Impact | None:
@@ -59,7 +59,7 @@ def impact_of(die: Die, counts: Sequence[int], alpha: Fraction) -> Impact | None
         mean_shift=mean - Fraction(die.mean),
         mean_shift_error=float(-ndtri(float(alpha) / 2)) * spread / sqrt(rolls),
         target_bound=float(np.maximum(high - fair, fair - low).max()),
-        targets=tuple(Target(*row) for row in zip(faces[1:], *columns, strict=True)),
+        targets=tuple(TargetChance(*row) for row in zip(faces[1:], *columns, strict=True)),
     )
 
 

@@ -18,7 +18,7 @@ from oddsmith.fairness.tails.poisson import Floats
 
 
 @dataclass(frozen=True)
-class Face:
+class FaceCount:
     """One face's count, its fair `chance`, and the range in which its true chance lies."""
 
     face: Outcome
@@ -51,16 +51,18 @@ def interval(counts: ArrayLike, rolls: int, risk: float) -> tuple[Floats, Floats
     return np.where(hits > 0, low, 0.0)[places], np.where(hits < rolls, high, 1.0)[places]
 
 
-def faces_of(die: Die, counts: Sequence[int], ranges: tuple[Floats, Floats]) -> tuple[Face, ...]:
+def faces_of(
+    die: Die, counts: Sequence[int], ranges: tuple[Floats, Floats]
+) -> tuple[FaceCount, ...]:
     rolls, (lows, highs) = sum(counts), ranges
     columns = (die.weights, counts, chances_of(die).tolist(), lows.tolist(), highs.tolist())
     return tuple(
-        Face(face, count, rolls * chance, chance, low, high)
+        FaceCount(face, count, rolls * chance, chance, low, high)
         for face, count, chance, low, high in zip(*columns, strict=True)
     )
 
 
-def shares_of(faces: Sequence[Face]) -> tuple[float, float]:
+def shares_of(faces: Sequence[FaceCount]) -> tuple[float, float]:
     """The least and the most that any face could be getting, as multiples of its fair share."""
     return min(f.low / f.chance for f in faces), max(f.high / f.chance for f in faces)
 

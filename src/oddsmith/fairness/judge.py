@@ -9,7 +9,7 @@ import numpy as np
 from oddsmith.fairness.holm import Chance, holm, rejects
 from oddsmith.fairness.impact import impact_of
 from oddsmith.fairness.intervals import (
-    Face,
+    FaceCount,
     chances_of,
     faces_of,
     interval,
@@ -18,18 +18,22 @@ from oddsmith.fairness.intervals import (
     shares_of,
 )
 from oddsmith.fairness.order import Pattern, patterns_in
-from oddsmith.fairness.samples import Sample
-from oddsmith.fairness.tails.choice import Effort, Tail, tail
+from oddsmith.fairness.samples import DieSample
+from oddsmith.fairness.tails.approximate import plain_curve
+from oddsmith.fairness.tails.choice import Effort, TailChance, tail
 from oddsmith.fairness.verdicts import Verdict, as_sse, sse_limit, table_limit, word_for
 from oddsmith.report.progress import progress
 
 _EVERYDAY_ROLLS = 10_000  # up to here a die with equal faces is always worth the wait
+# The further out a tail, the more its digits cost. Past this one they can change no verdict.
+_PLAINLY_LOADED = 1e-12
+_QUICK_CELLS = 60_000_000
 
 
 def judge(
-    samples: Sequence[Sample], alpha: Fraction, tolerance: Fraction, *, exact: bool, seed: int
+    samples: Sequence[DieSample], alpha: Fraction, tolerance: Fraction, *, exact: bool, seed: int
 ) -> tuple[Verdict, ...]:
-    tails = _tails(samples, exact, seed)
+    tails = _tails(samples, alpha, exact, seed)
     adjusted = holm([found.chance for found in tails])
     orders = _orders(samples, alpha)
     # P-values too small to tell apart are ranked by how far the dice strayed.
@@ -41,16 +45,22 @@ def judge(
     )
 
 
-def _tails(samples: Sequence[Sample], exact: bool, seed: int) -> list[Tail]:
-    def p_value(sample: Sample) -> Tail:
+def _tails(
+    samples: Sequence[DieSample], alpha: Fraction, exact: bool, seed: int
+) -> list[TailChance]:
+    def p_value(sample: DieSample) -> TailChance:
         experiment = sample.experiment
+        if not exact and plain_curve(experiment, sample.reached) < _PLAINLY_LOADED:
+            quick = tail(experiment, sample.reached, Effort(_QUICK_CELLS, seed=seed))
+            if quick.chance + quick.error < min(_PLAINLY_LOADED, alpha / len(samples)):
+                return quick
         utmost = exact or (len(experiment.kinds) == 1 and sample.rolls <= _EVERYDAY_ROLLS)
         effort = Effort.utmost(fractions=exact, seed=seed) if utmost else Effort(seed=seed)
         return tail(experiment, sample.reached, effort)
 
     if len(samples) == 1:
         return [p_value(samples[0])]
-    tails: list[Tail] = []
+    tails: list[TailChance] = []
     with progress("Testing dice", len(samples)) as reached:
         for sample in samples:
             tails.append(p_value(sample))
@@ -58,7 +68,7 @@ def _tails(samples: Sequence[Sample], exact: bool, seed: int) -> list[Tail]:
     return tails
 
 
-def _orders(samples: Sequence[Sample], alpha: Fraction) -> list[tuple[Pattern, ...] | None]:
+def _orders(samples: Sequence[DieSample], alpha: Fraction) -> list[tuple[Pattern, ...] | None]:
     """The order tests of all the dice, corrected together and apart from the verdicts."""
     found = [
         patterns_in(s.order, s.counts) if s.order is not None and s.counts else None
@@ -74,8 +84,8 @@ def _orders(samples: Sequence[Sample], alpha: Fraction) -> list[tuple[Pattern, .
 
 
 def _verdict(
-    sample: Sample,
-    found: Tail,
+    sample: DieSample,
+    found: TailChance,
     adjusted: Chance,
     order: tuple[Pattern, ...] | None,
     rank: int,
@@ -111,11 +121,11 @@ def _verdict(
         faces=faces,
         impact=impact_of(die, counts, alpha) if counts else None,
         order=order,
-        _honest=die,
+        honest=die,
     )
 
 
-def _faces(sample: Sample, alpha: Fraction) -> tuple[tuple[Face, ...], tuple[float, float]]:
+def _faces(sample: DieSample, alpha: Fraction) -> tuple[tuple[FaceCount, ...], tuple[float, float]]:
     """Each face's interval, and the extremes among them. A bare total gives the extremes alone."""
     sides = len(sample.die.weights)
     risk = float(alpha) / questions(sides)
@@ -126,7 +136,7 @@ def _faces(sample: Sample, alpha: Fraction) -> tuple[tuple[Face, ...], tuple[flo
     return faces, shares_of(faces)
 
 
-def _more_rolls(sample: Sample, alpha: Fraction, tolerance: Fraction) -> int:
+def _more_rolls(sample: DieSample, alpha: Fraction, tolerance: Fraction) -> int:
     chances = chances_of(sample.die)
     counts = np.array(sample.counts) if sample.counts else sample.rolls * chances
     return rolls_to_settle(chances, counts, alpha, tolerance)

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor, log10
 
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.fairness.bias import Bias, parse_bias
 from oddsmith.fairness.plans import Plan, Plans, Question
-from oddsmith.fairness.power import SKETCH_CELLS, Tester, Trial
+from oddsmith.fairness.power import SKETCH_CELLS, PlannedTest, Tester
 from oddsmith.fairness.report.phrases import fraction_notes
-from oddsmith.fairness.settings import Typed, alpha_of, power_of, rolls_of, testable_die
+from oddsmith.fairness.settings import Typed, alpha_of, power_of, rolls_of, seed_of, testable_die
 from oddsmith.fairness.tails.choice import Effort
 from oddsmith.fairness.verdicts import as_sse, sse_limit, table_limit
 from oddsmith.limits import PLANNED_KINDS, TESTED_ROLLS
-from oddsmith.report.figures import as_whole
 from oddsmith.report.progress import progress
 
 _USUAL_POWER = Fraction(4, 5)
@@ -49,11 +49,12 @@ def plan(
     texts = list(bias) if isinstance(bias, list | tuple) else [bias] if bias else []
     if texts and rolls is not None and power is not None:
         raise OddsmithError(
-            "A bias and a number of rolls decide the power between them. Leave out --power to see"
-            " it, or --rolls to find the rolls that give it."
+            "A bias and a number of rolls decide the power between them. Leave out"
+            f" {Option('power')} to see it, or {Option('rolls')} to find the rolls that give it.",
+            option="power",
         )
     wanted = _USUAL_POWER if power is None else power_of(power)
-    planner = _Planner(name, honest, alpha_of(alpha), wanted, exact, as_whole(seed, "--seed", 0))
+    planner = _Planner(name, honest, alpha_of(alpha), wanted, exact, seed_of(seed))
     if texts:
         named = parse_bias(texts, honest)  # type: ignore[arg-type]
         return (
@@ -84,7 +85,7 @@ class _Planner:
 
     def rolls_for(self, biases: Sequence[Bias]) -> Plans:
         cells = _SEARCH_CELLS if len(biases) == 1 else _TABLE_CELLS
-        found: list[tuple[Bias, Trial]] = []
+        found: list[tuple[Bias, PlannedTest]] = []
         with progress("Searching for the rolls needed", len(biases)) as reached:
             for bias in biases:
                 trial = self._tester(cells).fewest_rolls(bias, self.wanted)
@@ -105,13 +106,13 @@ class _Planner:
 
     def _tester(self, cells: int, final: bool = False) -> Tester:
         """Only a `final` figure, one that is reported, is worth a fraction."""
-        effort = Effort(cells, seed=self.seed)
+        effort = Effort(cells, seed=self.seed, sketch=cells == SKETCH_CELLS)
         if self.exact and (final or cells >= _SEARCH_CELLS):
             effort = Effort.utmost(fractions=final, seed=self.seed)
         return self._testers.setdefault(effort, Tester(self.die, self.alpha, effort))
 
     def _plans(
-        self, question: Question, found: Sequence[tuple[Bias, Trial]], smallest: int = 0
+        self, question: Question, found: Sequence[tuple[Bias, PlannedTest]], smallest: int = 0
     ) -> Plans:
         sketcher = self._tester(SKETCH_CELLS)
         guesses = [sketcher.rough_rolls(bias, Fraction(99, 100)) for bias, _ in found]
@@ -129,7 +130,7 @@ class _Planner:
         return Plans(tuple(plans), question, self.wanted, tuple(notes) if self.exact else ())
 
     def _plan(
-        self, bias: Bias, trial: Trial, curve: tuple[tuple[int, float], ...], smallest: bool
+        self, bias: Bias, trial: PlannedTest, curve: tuple[tuple[int, float], ...], smallest: bool
     ) -> Plan:
         rolls = trial.rolls
         steady = rolls * sum(n * (actual - fair) ** 2 / fair for fair, actual, n in bias.kinds)
@@ -157,12 +158,12 @@ class _Planner:
             sse_average=as_sse(Fraction(steady + luck), self.die, rolls),
             sse_limit=sse_limit(self.die, rolls, self.alpha),
             curve=curve,
-            _bias=bias,
+            bias=bias,
         )
 
 
 def _curve(
-    tester: Tester, bias: Bias, known: Trial, points: Sequence[int]
+    tester: Tester, bias: Bias, known: PlannedTest, points: Sequence[int]
 ) -> tuple[tuple[int, float], ...]:
     """The power at each number of rolls, up to where it is as good as certain."""
     curve = {known.rolls: float(known.power.chance)}

@@ -6,7 +6,6 @@ from typing import Literal
 
 from oddsmith.fairness.bias import Bias
 from oddsmith.fairness.tails.choice import Method
-from oddsmith.report.model import Report
 from oddsmith.report.result import Result, Results
 
 Question = Literal["power", "rolls", "bias", "table"]
@@ -35,19 +34,11 @@ class Plan(Result):
     sse_average: Fraction | None
     sse_limit: float | None
     curve: tuple[tuple[int, float], ...] = field(repr=False)  # (rolls, power)
-    _bias: Bias = field(repr=False, compare=False)
-
-    def _report(self) -> Report:
-        return Plans((self,), "power", Fraction(4, 5))._report()
+    bias: Bias = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Plans(Results[Plan]):
-    _question: Question = field(repr=False)
-    _wanted: Fraction = field(repr=False)
+    question: Question = field(repr=False)
+    wanted: Fraction = field(repr=False)
     notes: tuple[str, ...] = ()
-
-    def _report(self) -> Report:
-        from oddsmith.fairness.report.plans import report
-
-        return report(self.items, self._question, self._wanted, self.notes)

@@ -11,7 +11,7 @@ from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.fairness.bias import Bias, hardest_face
 from oddsmith.fairness.search import least
-from oddsmith.fairness.tails.choice import Effort, Tail, tail
+from oddsmith.fairness.tails.choice import Effort, TailChance, tail
 from oddsmith.fairness.tails.critical import critical
 from oddsmith.fairness.tails.experiment import Experiment
 from oddsmith.fairness.verdicts import table_limit
@@ -27,13 +27,13 @@ SKETCH_CELLS = 3_000_000  # the effort for a figure that is only an aside, or on
 
 
 @dataclass(frozen=True)
-class Trial:
+class PlannedTest:
     """The test of so many rolls: the least chi-square that it rejects, and how often it does."""
 
     rolls: int
     critical: Fraction
-    size: Tail
-    power: Tail
+    size: TailChance
+    power: TailChance
 
     @property
     def exact(self) -> bool:
@@ -50,24 +50,26 @@ class Tester:
     die: Die
     alpha: Fraction
     effort: Effort
-    _limits: dict[int, tuple[Fraction, Tail]] = field(default_factory=dict)
+    _limits: dict[int, tuple[Fraction, TailChance]] = field(default_factory=dict)
 
-    def limit(self, rolls: int) -> tuple[Fraction, Tail]:
+    def limit(self, rolls: int) -> tuple[Fraction, TailChance]:
         if rolls not in self._limits:
             honest = Experiment.honest(list(self.die.weights.values()), rolls)
             self._limits[rolls] = critical(honest, self.alpha, self.effort)
         return self._limits[rolls]
 
-    def trial(self, bias: Bias, rolls: int) -> Trial:
+    def trial(self, bias: Bias, rolls: int) -> PlannedTest:
         chi_square, size = self.limit(rolls)
-        return Trial(rolls, chi_square, size, tail(bias.rolled(rolls), chi_square, self.effort))
+        return PlannedTest(
+            rolls, chi_square, size, tail(bias.rolled(rolls), chi_square, self.effort)
+        )
 
     def rough_rolls(self, bias: Bias, power: Fraction) -> float:
         """The rolls needed by the noncentral chi-square, which is a fair first guess."""
         divergence = bias.rolled(1).divergence
         return self._shift(power) / divergence if divergence else float("inf")
 
-    def fewest_rolls(self, bias: Bias, power: Fraction) -> Trial:
+    def fewest_rolls(self, bias: Bias, power: Fraction) -> PlannedTest:
         """Power climbs in a saw-tooth, so find where it crosses and then look back from there."""
         if bias.rolled(1).is_honest:
             raise OddsmithError(
@@ -90,14 +92,14 @@ class Tester:
             hopeless += self._at_best(trial(earlier)) < power
         return trial(rolls)
 
-    def _better_guess(self, trial: Trial, power: Fraction) -> int:
+    def _better_guess(self, trial: PlannedTest, power: Fraction) -> int:
         """The noncentrality grows in line with the rolls, so scale them by what it lacks."""
         reached = Fraction(trial.power.chance)
         if abs(reached - power) > _NEAR or not 2 * self.alpha < reached < 1 - _NEAR / 100:
             return trial.rolls
         return max(1, round(trial.rolls * self._shift(power) / self._shift(reached)))
 
-    def _at_best(self, trial: Trial) -> float:
+    def _at_best(self, trial: PlannedTest) -> float:
         """A generous idea of the power if false alarms used the whole of alpha.
 
         The saw-tooth comes from their falling short of it, so this passes over the teeth.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, sqrt
 
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.fairness.order import Order
@@ -17,7 +18,7 @@ from oddsmith.rolls import Reading, Tally
 
 
 @dataclass(frozen=True)
-class Sample:
+class DieSample:
     """`reached` is the chi-square that is tested: a typed total may have been rounded off it."""
 
     name: str
@@ -42,14 +43,14 @@ class Sample:
         return [max(0, low), min(self.rolls, max(high, ceil(expected)))]
 
 
-def sample_of(tally: Tally) -> Sample:
+def sample_of(tally: Tally) -> DieSample:
     if not (rolls := sum(tally.counts)):
         raise OddsmithError(f"{quoted(tally.name)} has no rolls to test: every count is 0.")
     TESTED_ROLLS.check(rolls, "This test")
     check_testable(tally.die_name, tally.die)
     size = chi_square_of(list(tally.die.weights.values()), tally.counts)
     name = tally.name or tally.die_name
-    return Sample(name, tally.die_name, tally.die, rolls, size, size, tally.counts, tally.order)
+    return DieSample(name, tally.die_name, tally.die, rolls, size, size, tally.counts, tally.order)
 
 
 def pooled(reading: Reading) -> Reading:
@@ -74,14 +75,15 @@ def _box(tallies: Sequence[Tally]) -> Tally:
     return Tally(f"{first.die_name} box", first.die, first.die_name, counts, None)
 
 
-def sample_of_total(sse: object, rolls: int, name: str, die: Die) -> tuple[Sample, list[str]]:
+def sample_of_total(sse: object, rolls: int, name: str, die: Die) -> tuple[DieSample, list[str]]:
     """The test for someone who kept only their SSE, and notes on how it was taken."""
     if len(set(die.weights.values())) > 1:
         raise OddsmithError(
             f"An SSE can be judged only when every face is equally likely, and those of"
-            f" {quoted(name)} are not. Give the count of each face with --counts."
+            f" {quoted(name)} are not. Give the count of each face with {Option('counts')}.",
+            option="sse",
         )
-    total, faces = as_fraction(sse, "--sse"), len(die.weights)
+    total, faces = as_fraction(sse, str(Option("sse"))), len(die.weights)
     expected, spare = Fraction(rolls, faces), rolls % faces
     # Moving one roll to another face changes the SSE by an even amount.
     lowest, highest = spare * (1 - Fraction(spare, faces)), rolls * (rolls - expected)
@@ -98,4 +100,4 @@ def sample_of_total(sse: object, rolls: int, name: str, die: Die) -> tuple[Sampl
             f"No {count_of(rolls, 'roll')} of a {name} give an SSE of exactly {figure(total)}, so"
             f" check the arithmetic. The p-value is for the nearest, {figure(nearest)}."
         )
-    return Sample(name, name, die, rolls, total / expected, nearest / expected), notes
+    return DieSample(name, name, die, rolls, total / expected, nearest / expected), notes

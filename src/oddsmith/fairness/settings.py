@@ -1,7 +1,10 @@
 """The numbers that a user may set, read and checked."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import TESTED_ROLLS
@@ -16,39 +19,54 @@ _RAREST_FACE = 10**100
 
 
 def alpha_of(alpha: object) -> Fraction:
-    risk = as_chance(alpha, "--alpha")
-    if not _SMALLEST_ALPHA <= risk < 1:
-        raise OddsmithError(
-            "--alpha is the risk of accusing an honest die, so it must be at least 1e-100 and"
-            f" below 100%, such as 5% or 0.01, not {quoted(alpha)}."
-        )
+    with _about("alpha") as option:
+        if not _SMALLEST_ALPHA <= (risk := as_chance(alpha, option)) < 1:
+            raise OddsmithError(
+                f"{option} is the risk of accusing an honest die, so it must be at least 1e-100"
+                f" and below 100%, such as 5% or 0.01, not {quoted(alpha)}."
+            )
     return risk
 
 
 def tolerance_of(tolerance: object) -> Fraction:
-    share = as_chance(tolerance, "--tolerance")
-    if share < _SMALLEST_TOLERANCE:
-        raise OddsmithError(
-            "--tolerance must be at least 0.0001%, since no rolls can show a die to be perfect."
-            f" Try 10% rather than {quoted(tolerance)}."
-        )
+    with _about("tolerance") as option:
+        if (share := as_chance(tolerance, option)) < _SMALLEST_TOLERANCE:
+            raise OddsmithError(
+                f"{option} must be at least 0.0001%, since no rolls can show a die to be perfect."
+                f" Try 10% rather than {quoted(tolerance)}."
+            )
     return share
 
 
 def power_of(power: object) -> Fraction:
-    chance = as_chance(power, "--power")
-    if not 0 < chance <= Fraction(999_999, 10**6):
-        raise OddsmithError(
-            "--power is the chance of catching the bias, and no test is certain to, so it must be"
-            f" above 0 and at most 99.9999%, such as 80%, not {quoted(power)}."
-        )
+    with _about("power") as option:
+        if not 0 < (chance := as_chance(power, option)) <= Fraction(999_999, 10**6):
+            raise OddsmithError(
+                f"{option} is the chance of catching the bias, and no test is certain to, so it"
+                f" must be above 0 and at most 99.9999%, such as 80%, not {quoted(power)}."
+            )
     return chance
 
 
 def rolls_of(rolls: object) -> int:
-    number = as_whole(rolls, "--rolls")
-    TESTED_ROLLS.check(number, "This test")
+    with _about("rolls") as option:
+        TESTED_ROLLS.check(number := as_whole(rolls, option), "This test")
     return number
+
+
+def seed_of(seed: object) -> int:
+    with _about("seed") as option:
+        return as_whole(seed, option, 0)
+
+
+@contextmanager
+def _about(keyword: str) -> Iterator[str]:
+    """Gives the option's name for a message, and marks any error as being about it."""
+    try:
+        yield str(Option(keyword))
+    except OddsmithError as error:
+        error.option = keyword
+        raise
 
 
 def testable_die(die: str | Die) -> tuple[str, Die]:

@@ -9,11 +9,10 @@ from scipy.special import chdtri
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import is_number
 from oddsmith.fairness.impact import Impact
-from oddsmith.fairness.intervals import Face
+from oddsmith.fairness.intervals import FaceCount
 from oddsmith.fairness.order import Pattern
 from oddsmith.fairness.tails.choice import Method
 from oddsmith.report.figures import exact_text
-from oddsmith.report.model import Report
 from oddsmith.report.result import Result, Results
 
 Word = Literal["fair", "slightly_biased", "biased", "undecided"]
@@ -44,10 +43,10 @@ class Verdict(Result):
     least_share: float  # every face gets at least this multiple of its fair share
     most_share: float
     more_rolls: int | None
-    faces: tuple[Face, ...] = field(repr=False)
+    faces: tuple[FaceCount, ...] = field(repr=False)
     impact: Impact | None = field(repr=False)
     order: tuple[Pattern, ...] | None = field(repr=False)  # None when the order is not known
-    _honest: Die = field(repr=False)
+    honest: Die = field(repr=False)
 
     @property
     def measured(self) -> Die | None:
@@ -62,21 +61,13 @@ class Verdict(Result):
         weights = ((face.face, face.count) for face in self.faces if face.count)
         return f"d[{','.join(f'{exact_text(face)}:{count}' for face, count in weights)}]"
 
-    def _report(self) -> Report:
-        return Verdicts((self,))._report()
-
 
 @dataclass(frozen=True)
 class Verdicts(Results[Verdict]):
     """The dice in the order given. `notes` say how their rolls were read."""
 
     notes: tuple[str, ...] = ()
-    _explain: bool = field(default=False, repr=False)
-
-    def _report(self) -> Report:
-        from oddsmith.fairness.report.verdicts import report
-
-        return report(self.items, self.notes, explain=self._explain)
+    explain: bool = field(default=False, repr=False)
 
 
 def word_for(rejected: bool, shares: tuple[float, float], tolerance: Fraction) -> Word:

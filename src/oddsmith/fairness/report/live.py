@@ -1,9 +1,8 @@
 """The report of a live test, and the line that follows each roll."""
 
-from typing import TYPE_CHECKING
-
 from oddsmith.dice.outcomes import outcome_text
-from oddsmith.fairness.report.faces import face_table
+from oddsmith.fairness.live.watch import Live
+from oddsmith.fairness.report.faces import face_tables
 from oddsmith.fairness.report.phrases import (
     face_records,
     faces_off,
@@ -15,16 +14,13 @@ from oddsmith.report.figures import figure, percent
 from oddsmith.report.model import Axis, Band, Block, Chart, Guide, Report, Series, Text
 from oddsmith.report.words import count_of
 
-if TYPE_CHECKING:
-    from oddsmith.fairness.live.watch import Live
-
 _CHARTED_FACES = 120
 
 
-def report(live: "Live") -> Report:
+def report(live: Live) -> Report:
     blocks: list[Block] = [Text(_evidence(live))]
     if live.rolls:
-        blocks += [face_table(live.faces, live.alpha, flagged=live.caught_at is not None)]
+        blocks += [face_tables(live.faces, live.alpha, flagged=live.caught_at is not None)]
     blocks += [_evidence_chart(live)]
     blocks += [_chance_chart(live)] if len(live.faces) <= _CHARTED_FACES else []
     return Report(
@@ -37,7 +33,7 @@ def report(live: "Live") -> Report:
     )
 
 
-def status(live: "Live") -> str:
+def status(live: Live) -> str:
     """One line for a terminal."""
     state = {
         "undecided": "no proof of bias",
@@ -52,7 +48,7 @@ def status(live: "Live") -> str:
     )
 
 
-def _headline(live: "Live") -> str:
+def _headline(live: Live) -> str:
     if not live.rolls:
         return f"There are no rolls of this {live.die} yet."
     rolls = count_of(live.rolls, "roll")
@@ -67,7 +63,7 @@ def _headline(live: "Live") -> str:
     }[live.verdict]
 
 
-def _evidence(live: "Live") -> str:
+def _evidence(live: Live) -> str:
     words = (
         f"The evidence of bias stands at {figure(live.evidence, 1)}. It starts at 1, tends to fall"
         f" for an honest die, and shows bias if it ever reaches {figure(live.evidence_needed, 1)}."
@@ -75,7 +71,7 @@ def _evidence(live: "Live") -> str:
     return words if live.caught_at is None else f"{words} {faces_off(live.faces)}".strip()
 
 
-def _evidence_chart(live: "Live") -> Chart:
+def _evidence_chart(live: Live) -> Chart:
     return Chart(
         "The evidence of bias, roll by roll",
         Axis("Rolls"),
@@ -85,7 +81,7 @@ def _evidence_chart(live: "Live") -> Chart:
     )
 
 
-def _chance_chart(live: "Live") -> Chart:
+def _chance_chart(live: Live) -> Chart:
     named = [(outcome_text(face.face), face) for face in live.faces]
     seen = [(name, face.count / live.rolls) for name, face in named] if live.rolls else []
     fair = [(name, face.chance) for name, face in named]

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from oddsmith.advice import Option
 from oddsmith.fairness.holm import rejects
 from oddsmith.fairness.report import one
 from oddsmith.fairness.report.order import order_of_many
 from oddsmith.fairness.report.phrases import confidence, p_figure, range_text, roughly
 from oddsmith.fairness.verdicts import Verdict
-from oddsmith.report.figures import Figure, percent
-from oddsmith.report.model import Block, Bullets, Cell, Table, Text, Verbatim
+from oddsmith.report.figures import Figure, figure, percent
+from oddsmith.report.model import Block, Bullets, Cell, More, Table, Text, Verbatim
 from oddsmith.report.words import listing
 
 _NAMED_DICE = 4
 _DETAILED_DICE = 12
+_BRIEF_DICE, _BRIEF_FAULTS = 11, 3
 _CHARTED_DICE = 6
 _LONGEST_NOTATION = 300
 
@@ -44,39 +46,41 @@ def blocks(ranked: Sequence[Verdict]) -> Iterator[Block]:
             f" {len(ranked):,} dice luck does that too. To be sure, test again on fresh rolls."
         )
     failed = [verdict for verdict in ranked if one.is_rejected(verdict)][:_DETAILED_DICE]
-    if failed:
-        yield Bullets([f"{v.name}: {one.culprits(v)}" for v in failed], "What is wrong")
-    yield _effects(ranked)
+    if faults := [f"{verdict.name}: {one.culprits(verdict)}" for verdict in failed]:
+        brief = Bullets(faults[:_BRIEF_FAULTS], "What is wrong")
+        yield More([Bullets(faults, brief.title)], [brief])
+    yield More([_effects(ranked)])
     yield from order_of_many(ranked)
     measured = [v for v in failed if v.notation and len(v.notation) <= _LONGEST_NOTATION]
     if measured:
         lines = "\n".join(f"  {verdict.name}: {verdict.notation}" for verdict in measured)
-        yield Verbatim(lines, "As measured, to paste into odds, roll() or --base")
-    yield Text(
-        "For one die's faces and targets, pick it with --column NAME, or use --json.", "quiet"
-    )
+        yield More([Verbatim(lines, "As measured, to use wherever dice are typed")])
+    yield Text(f"For one die's faces, pick it with {Option('column', ranked[0].name)}.", "quiet")
     yield from map(one.chart, ranked[:_CHARTED_DICE])
 
 
 def _ranking(ranked: Sequence[Verdict]) -> Table:
+    mixed = len({verdict.die for verdict in ranked}) > 1
     rows: list[list[Cell]] = [
         [
             verdict.name,
-            verdict.die,
+            verdict.verdict.replace("_", " "),
+            *[verdict.die] * mixed,
             verdict.rolls,
             Figure(verdict.chi_square),
             p_figure(verdict.p_value),
             p_figure(verdict.p_adjusted),
-            verdict.verdict.replace("_", " "),
         ]
         for verdict in ranked
     ]
     return Table(
-        "Most suspect first",
-        ["Name", "Die", "Rolls", "Chi-square", "p-value", "Corrected", "Verdict"],
+        "Most suspect first" + f" (each is a {ranked[0].die})" * (not mixed),
+        ["Name", "Verdict", *["Die"] * mixed, "Rolls", "Chi-square", "p-value", "Corrected"],
         rows,
         "The p-value is how often an honest die strays this far. Corrected allows for testing"
-        f" {len(ranked):,} dice at once, and fails a die at {percent(ranked[0].alpha, 4)} or less.",
+        f" {len(ranked):,} dice at once, and fails a die at {figure(ranked[0].alpha, 4)} or less.",
+        brief=_BRIEF_DICE,
+        topic="verdicts",
     )
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 
+from oddsmith.advice import Analysis, Option
 from oddsmith.dice.outcomes import outcome_text
 from oddsmith.fairness.holm import rejects
 from oddsmith.fairness.impact import Impact
 from oddsmith.fairness.power import chance_of_passing
-from oddsmith.fairness.report.faces import band_chart, face_table
+from oddsmith.fairness.report.faces import band_chart, face_tables
 from oddsmith.fairness.report.order import order_blocks
 from oddsmith.fairness.report.phrases import (
     confidence,
@@ -21,7 +22,18 @@ from oddsmith.fairness.report.phrases import (
 )
 from oddsmith.fairness.verdicts import Verdict, as_sse
 from oddsmith.report.figures import Figure, Percent, figure, percent
-from oddsmith.report.model import Axis, Block, Bullets, Cell, Chart, Series, Table, Text, Verbatim
+from oddsmith.report.model import (
+    Axis,
+    Block,
+    Bullets,
+    Cell,
+    Chart,
+    More,
+    Series,
+    Table,
+    Text,
+    Verbatim,
+)
 from oddsmith.report.words import capital, count_of
 
 _LISTED_TARGETS = 20
@@ -51,13 +63,13 @@ def blocks(verdict: Verdict) -> Iterator[Block]:
     if findings := list(_findings(verdict)):
         yield Text(" ".join(findings))
     if verdict.faces:
-        yield face_table(verdict.faces, verdict.alpha, flagged=is_rejected(verdict))
+        yield face_tables(verdict.faces, verdict.alpha, flagged=is_rejected(verdict))
     yield chart(verdict)
     if verdict.impact:
         yield from _impact(verdict, verdict.impact)
     yield from order_blocks(verdict)
     if verdict.notation:
-        yield from _measured(verdict, verdict.notation)
+        yield More(list(_measured(verdict, verdict.notation)))
 
 
 def is_rejected(verdict: Verdict) -> bool:
@@ -75,14 +87,14 @@ def chart(verdict: Verdict) -> Chart:
     if verdict.faces:
         return band_chart(verdict.name, verdict.faces, verdict.alpha)
     _, total, limit = total_and_limit(verdict)
-    usual = as_sse(Fraction(len(verdict._honest.weights) - 1), verdict._honest, verdict.rolls)
+    usual = as_sse(Fraction(len(verdict.honest.weights) - 1), verdict.honest, verdict.rolls)
     bars = [("An honest die's average", usual or 0), ("The limit", limit), ("Yours", total)]
     title = f"The SSE after {count_of(verdict.rolls, 'roll')} of a {verdict.die}"
     return Chart(title, Axis("Whose total"), Axis("SSE"), [Series("SSE", bars)])
 
 
 def _figures(verdict: Verdict) -> Table:
-    usual = len(verdict._honest.weights) - 1
+    usual = len(verdict.honest.weights) - 1
     p_value: Cell = Figure(verdict.p_value, 3)
     if "<" in (text := p_text(verdict.p_value)):
         p_value = text.removeprefix("p ")
@@ -124,7 +136,7 @@ def culprits(verdict: Verdict) -> str:
 
 def _hiding(verdict: Verdict) -> Iterator[str]:
     yield "A pass is not proof."
-    if passing := chance_of_passing(verdict._honest, verdict.rolls, verdict.alpha):
+    if passing := chance_of_passing(verdict.honest, verdict.rolls, verdict.alpha):
         bias, chance = passing
         [(face, factor)] = bias.factors.items()
         yield (
@@ -134,7 +146,7 @@ def _hiding(verdict: Verdict) -> Iterator[str]:
     yield (
         f"If this one is honest, about {roughly(verdict.more_rolls or 1)} more rolls would probably"
         f" show every face to be within {percent(verdict.tolerance, 4)} of its share. Catching a"
-        " large bias takes far fewer: see oddsmith plan."
+        f" large bias takes far fewer: see {Analysis('plan')}."
     )
 
 
@@ -146,7 +158,7 @@ def bound_text(impact: Impact) -> str:
 
 def _impact(verdict: Verdict, impact: Impact) -> Iterator[Block]:
     worst = max(impact.targets, key=lambda target: abs(target.measured - target.fair))
-    yield Bullets(
+    effects = Bullets(
         [
             f"The average roll was {figure(impact.mean)}, against an honest"
             f" {figure(impact.mean - impact.mean_shift)}: a shift of"
@@ -159,6 +171,7 @@ def _impact(verdict: Verdict, impact: Impact) -> Iterator[Block]:
         ],
         "Does it matter?",
     )
+    yield effects if is_rejected(verdict) else More([effects])
     stride = ceil(len(impact.targets) / _LISTED_TARGETS)
     rows: list[list[Cell]] = [
         [
@@ -170,17 +183,16 @@ def _impact(verdict: Verdict, impact: Impact) -> Iterator[Block]:
         ]
         for t in impact.targets[::stride]
     ]
-    caption = "" if stride == 1 else f"One target in {stride} is shown; --json has them all."
-    yield Table(
-        "", ["Target", "Honest", "Measured", "Gap in points", "Could truly be"], rows, caption
-    )
+    caption = "" if stride == 1 else f"One target in {stride} is shown."
+    headers = ["Target", "Honest", "Measured", "Gap in points", "Could truly be"]
+    yield More([Table("", headers, rows, caption)])
 
 
 def _measured(verdict: Verdict, notation: str) -> Iterator[Block]:
     if len(notation) > _LONGEST_NOTATION:
-        yield Text("The die as measured is under `notation` in --json, for use in odds.", "quiet")
+        yield Text(f"The die as measured is `notation` in {Option('json', True)}.", "quiet")
         return
-    yield Verbatim(f"  {notation}", "The die as measured, to paste into odds, roll() or --base")
+    yield Verbatim(f"  {notation}", "The die as measured, to use wherever dice are typed")
     if missing := sum(not face.count for face in verdict.faces):
         yield Text(
             f"{capital(count_of(missing, 'face'))} never came up, so it lacks them.", "quiet"

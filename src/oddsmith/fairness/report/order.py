@@ -6,7 +6,7 @@ from oddsmith.fairness.order import FEWEST_ROLLS, Pattern
 from oddsmith.fairness.report.phrases import p_figure, p_text
 from oddsmith.fairness.verdicts import Verdict
 from oddsmith.report.figures import Figure
-from oddsmith.report.model import Block, Bullets, Cell, Table, Text
+from oddsmith.report.model import Block, Bullets, Cell, More, Table, Text
 from oddsmith.report.words import count_of, listing
 
 _TITLE = "The order of the rolls (apart from the verdict)"
@@ -35,11 +35,11 @@ def order_blocks(verdict: Verdict) -> Iterator[Block]:
         return
     if not verdict.order:
         needs = f"{FEWEST_ROLLS} rolls or more, spread over the faces"
-        yield Text(f"The order of the rolls was not tested: that needs {needs}.", "quiet")
+        yield More([Text(f"The order of the rolls was not tested: that needs {needs}.", "quiet")])
         return
     rows = [_row(pattern) for pattern in verdict.order]
     caption = "These p-values are approximate, and raised to allow for the number of tests."
-    yield Table(_TITLE, ["Test", "Seen", "If shuffled", "p-value", ""], rows, caption)
+    yield More([Table(_TITLE, ["Test", "Seen", "If shuffled", "p-value", ""], rows, caption)])
     if found := _found(verdict.order):
         yield Text(f"The order does not look random: {found}. {_CAUSES}", "warning")
     else:
@@ -50,11 +50,13 @@ def order_of_many(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     tested = [verdict for verdict in verdicts if verdict.order]
     found = [f"{v.name}: {words}." for v in tested if (words := _found(v.order or ()))]
     if found:
-        yield Bullets([*found, _CAUSES], _TITLE)
+        others = [f"And {len(found) - 2:,} more dice."] * (len(found) > 2)
+        brief = Bullets([*found[:2], *others, _CAUSES], _TITLE)
+        yield More([Bullets([*found, _CAUSES], _TITLE)], [brief]) if others else brief
     elif tested:
         dice = count_of(len(tested), "die", "dice")
         clear = f"No sign of repeats, of one roll steering the next, or of drift, in {dice} tested."
-        yield Bullets([clear], _TITLE)
+        yield More([Bullets([clear], _TITLE)])
 
 
 def _row(pattern: Pattern) -> list[Cell]:

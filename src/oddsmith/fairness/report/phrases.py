@@ -6,9 +6,11 @@ from fractions import Fraction
 from math import ceil, floor, log10
 from typing import Any
 
+from oddsmith.advice import front_door
 from oddsmith.dice.outcomes import outcome_text
-from oddsmith.fairness.intervals import Face
+from oddsmith.fairness.intervals import FaceCount
 from oddsmith.fairness.tails.choice import SMALLEST, Method
+from oddsmith.limits import FRACTION_STEPS
 from oddsmith.report.figures import Number, figure, percent
 from oddsmith.report.model import Record
 from oddsmith.report.words import listing
@@ -72,7 +74,7 @@ def furthest(least: float, most: float) -> str:
     return share_text(most if most - 1 >= 1 - least else least)
 
 
-def faces_off(faces: Sequence[Face]) -> str:
+def faces_off(faces: Sequence[FaceCount]) -> str:
     """A sentence on the faces that stand out, the furthest first; or nothing."""
     off = sorted((f for f in faces if f.off), key=lambda f: -abs(f.count / f.expected - 1))
     named = [f"{outcome_text(f.face)} ({gap_text(f.count / f.expected)})" for f in off]
@@ -104,17 +106,17 @@ def fraction_notes(names: Sequence[str], chances: Sequence[Fraction | float]) ->
     return [
         f"A fraction is too much work for {listing(missed[:_NAMED])}"
         f"{' and others' * (len(missed) > _NAMED)}, so a decimal is given. To try harder,"
-        " raise --limit fraction_steps=N."
+        f" {front_door().raise_limit(FRACTION_STEPS.name, 'N')}."
     ]
 
 
 def record_of(result: Any, *without: str) -> dict[str, object]:
-    """A result's public fields, which are its JSON keys."""
+    """A result's fields, which are its JSON keys."""
     names = (field.name for field in fields(result))
-    return {n: getattr(result, n) for n in names if not n.startswith("_") and n not in without}
+    return {n: getattr(result, n) for n in names if n not in without}
 
 
-def face_records(faces: Sequence[Face]) -> list[Record]:
+def face_records(faces: Sequence[FaceCount]) -> list[Record]:
     return [vars(face) | {"off": face.off} for face in faces]
 
 

@@ -1,11 +1,13 @@
 """The report of `plan`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
+from oddsmith.advice import Analysis, Option
 from oddsmith.dice.outcomes import outcome_text
-from oddsmith.fairness.plans import Plan, Question
+from oddsmith.fairness.plans import Plan, Plans, Question
 from oddsmith.fairness.power import LONGEST_EXACT_SEARCH
 from oddsmith.fairness.report.phrases import method_text, record_of, share_text
 from oddsmith.report.figures import Figure, Percent, figure, percent
@@ -16,6 +18,7 @@ from oddsmith.report.model import (
     Cell,
     Chart,
     Guide,
+    More,
     Record,
     Report,
     Series,
@@ -25,24 +28,28 @@ from oddsmith.report.model import (
 from oddsmith.report.words import count_of, listing, spans
 
 _NAMED_FACES = 8
+_BRIEF_CURVE = 14
 
 
-def report(
-    plans: Sequence[Plan], question: Question, wanted: Fraction, notes: Sequence[str]
-) -> Report:
+def report(result: Plans) -> Report:
+    plans, question, wanted = result.items, result.question, result.wanted
     blocks = _one(plans[0], question) if len(plans) == 1 else _several(plans, question, wanted)
     return Report(
         _headline(plans, question, wanted),
         [*blocks, _chart(plans, None if question == "power" else wanted)],
         _method(plans),
         results=lambda: map(_record, plans),
-        notes=notes,
+        notes=result.notes,
     )
+
+
+def report_of_one(plan: Plan) -> Report:
+    return report(Plans((plan,), "power", Fraction(4, 5)))
 
 
 def bias_in_words(plan: Plan) -> str:
     """`20 gets twice its fair share`, to follow `whose`."""
-    by_factor = sorted(plan._bias.factors.items(), key=lambda pair: -pair[1])
+    by_factor = sorted(plan.bias.factors.items(), key=lambda pair: -pair[1])
     clauses = []
     for factor, pairs in groupby(by_factor, lambda pair: pair[1]):
         faces = [face for face, _ in pairs]
@@ -93,10 +100,13 @@ def _one(plan: Plan, question: Question) -> Iterator[Block]:
         yield Text(
             "Counts are whole numbers, so power rises in a saw-tooth, and a few more rolls can give"
             " slightly less. Decide the number before you start: stopping when the result looks bad"
-            " accuses honest dice, unless you use oddsmith fair --live."
+            f" accuses honest dice, unless you use {Analysis('fair', (Option('live', True),))}."
         )
     rows: list[list[Cell]] = [[rolls, Percent(power, 1), Bar(power)] for rolls, power in plan.curve]
-    yield Table("With other numbers of rolls", ["Rolls", "Caught", ""], rows)
+    curve = Table("With other numbers of rolls", ["Rolls", "Caught", ""], rows)
+    telling = [row for row, (_, power) in zip(rows, plan.curve, strict=True) if 0.1 < power < 0.999]
+    shown = replace(curve, rows=telling[-_BRIEF_CURVE:])
+    yield curve if len(rows) <= _BRIEF_CURVE else More([curve], [shown] if telling else [])
 
 
 def _several(plans: Sequence[Plan], question: Question, wanted: Fraction) -> Iterator[Block]:
@@ -116,7 +126,7 @@ def _several(plans: Sequence[Plan], question: Question, wanted: Fraction) -> Ite
     caption = f"{name} is what the bias alone gives, before luck adds more."
     if question == "table":
         title = f"The rolls that catch each bias {percent(wanted, 4)} of the time"
-        yield Table(title, headers, rows, f"{caption} Name your own with --bias.")
+        yield Table(title, headers, rows, f"{caption} Name your own with {Option('bias')}.")
         yield _shorter_tests(plans)
     else:
         alarms = f"An honest die is accused {percent(plans[0].size, 2)} of the time."
@@ -168,4 +178,5 @@ def _method(plans: Sequence[Plan]) -> str:
 
 
 def _record(plan: Plan) -> Record:
-    return record_of(plan) | {"curve": [{"rolls": n, "power": power} for n, power in plan.curve]}
+    curve = [{"rolls": rolls, "power": power} for rolls, power in plan.curve]
+    return record_of(plan, "bias") | {"curve": curve}

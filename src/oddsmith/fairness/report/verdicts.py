@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from oddsmith.advice import Option
 from oddsmith.fairness.report import many, one
 from oddsmith.fairness.report.phrases import face_records, method_text, record_of
 from oddsmith.fairness.report.working import working
 from oddsmith.fairness.tails.choice import SMALLEST
-from oddsmith.fairness.verdicts import Verdict
+from oddsmith.fairness.verdicts import Verdict, Verdicts
 from oddsmith.report.model import Block, Bullets, Record, Report
 from oddsmith.report.words import listing
 
-_NAMED_DICE = 6
+_NAMED_DICE = 2
 
 
-def report(verdicts: Sequence[Verdict], notes: Sequence[str], *, explain: bool) -> Report:
+def report(verdicts: Verdicts) -> Report:
     ranked = sorted(verdicts, key=lambda verdict: verdict.rank)
     if len(ranked) == 1:
         headline, blocks = one.headline(ranked[0]), list(one.blocks(ranked[0]))
@@ -22,12 +23,16 @@ def report(verdicts: Sequence[Verdict], notes: Sequence[str], *, explain: bool) 
         headline, blocks = many.headline(ranked), list(many.blocks(ranked))
     return Report(
         headline,
-        [*blocks, *(_workings(ranked) if explain else ())],
+        [*blocks, *(_workings(ranked) if verdicts.explain else ())],
         _method(ranked),
         results=lambda: map(_record, verdicts),
         rows=lambda: map(_row, verdicts),
-        notes=notes,
+        notes=verdicts.notes,
     )
+
+
+def report_of_one(verdict: Verdict) -> Report:
+    return report(Verdicts((verdict,)))
 
 
 def _workings(ranked: Sequence[Verdict]) -> Iterator[Block]:
@@ -44,7 +49,8 @@ def _method(ranked: Sequence[Verdict]) -> str:
     sentences = [f"The p-value of {verdict.name} is {_how(verdict)}." for verdict in rough]
     if len(sentences) > _NAMED_DICE:
         methods = listing(sorted({verdict.method for verdict in rough}))
-        sentences = [f"{len(rough):,} p-values are approximate ({methods}); --json has each error."]
+        errors = f"for each error, see {Option('json', True)}"
+        sentences = [f"{len(rough):,} p-values are approximate ({methods}); {errors}."]
     if len(rough) < len(ranked):
         every = "The other p-values are" if rough else "The p-values are"
         sentences.append(f"{every} exact, from the multinomial distribution.")
@@ -61,7 +67,7 @@ def _how(verdict: Verdict) -> str:
 def _row(verdict: Verdict) -> dict[str, object]:
     impact = dict.fromkeys(("mean", "mean_shift", "mean_shift_error", "target_bound"))
     return (
-        record_of(verdict, "faces", "impact", "order")
+        record_of(verdict, "faces", "impact", "order", "honest")
         | (record_of(verdict.impact, "targets") if verdict.impact else impact)
         | {"notation": verdict.notation}
     )

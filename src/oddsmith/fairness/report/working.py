@@ -34,12 +34,12 @@ def working(verdict: Verdict) -> Iterator[Block]:
 
 
 def _expected(verdict: Verdict) -> list[Fraction]:
-    die = verdict._honest
+    die = verdict.honest
     return [Fraction(verdict.rolls * weight, die.total) for weight in die.weights.values()]
 
 
 def _expectation(verdict: Verdict) -> str:
-    rolls, die = count_of(verdict.rolls, "roll"), verdict._honest
+    rolls, die = count_of(verdict.rolls, "roll"), verdict.honest
     expected, sides = figure(_expected(verdict)[0]), len(die.weights)
     if verdict.sse is not None:
         return (
@@ -98,7 +98,7 @@ def _adding_up(verdict: Verdict) -> Iterator[Block]:
 
 def _limit(verdict: Verdict) -> str:
     table = (
-        f"For {len(verdict._honest.weights):,} different faces, statisticians' tables give the"
+        f"For {len(verdict.honest.weights):,} different faces, statisticians' tables give the"
         f" number {figure(verdict.chi_square_limit, 3)}"
     )
     meaning = f"An honest die goes over it only about {percent(verdict.alpha, 4)} of the time."

@@ -8,20 +8,32 @@ import numpy as np
 from scipy.special import chdtri
 
 from oddsmith.fairness.holm import NEARLY_ONE, rejects
-from oddsmith.fairness.tails.choice import PRECISE, SMALLEST, Effort, Tail, can_transform, tail
+from oddsmith.fairness.tails.choice import (
+    PRECISE,
+    SMALLEST,
+    Effort,
+    TailChance,
+    may_count,
+    tail,
+)
 from oddsmith.fairness.tails.experiment import Experiment
 from oddsmith.fairness.tails.fourier import Damped
 
 _DAMPED_ALPHA = 5e-4
 _LONGEST_WINDOW = 10**7
+_NEAR_CURVE = 0.2
 
 
-def critical(experiment: Experiment, alpha: Fraction, effort: Effort) -> tuple[Fraction, Tail]:
+def critical(
+    experiment: Experiment, alpha: Fraction, effort: Effort
+) -> tuple[Fraction, TailChance]:
     """That chi-square and the chance of a false alarm, which is 0 if the rolls are too few."""
     floats = replace(effort, fractions=False)
     guess = Fraction(float(chdtri(experiment.faces - 1, float(alpha))))
-    score, size = _read_off(experiment, alpha, guess, floats) or _search(
-        experiment, alpha, guess, floats
+    score, size = (
+        _read_off(experiment, alpha, guess, floats)
+        or _along_curve(experiment, alpha, guess, floats)
+        or _search(experiment, alpha, guess, floats)
     )
     chi_square = experiment.scoring.chi_square(score)
     return chi_square, tail(experiment, chi_square, effort) if effort.fractions else size
@@ -29,11 +41,11 @@ def critical(experiment: Experiment, alpha: Fraction, effort: Effort) -> tuple[F
 
 def _read_off(
     experiment: Experiment, alpha: Fraction, guess: Fraction, effort: Effort
-) -> tuple[int, Tail] | None:
+) -> tuple[int, TailChance] | None:
     """One transform gives the tail of every score up to its last: the answer is usually there."""
     last = experiment.scoring.reaching(guess * Fraction(11, 10)) + 2
     worthwhile = experiment.faces > 2 and alpha >= _DAMPED_ALPHA and last <= _LONGEST_WINDOW
-    if not worthwhile or not can_transform(experiment):
+    if not worthwhile or not may_count(experiment, guess, effort):
         return None
     if not effort.allows(planned := Damped(experiment, 0, last, Fraction(1))):
         return None
@@ -41,15 +53,31 @@ def _read_off(
     score = int(np.argmax(chances <= float(alpha) * NEARLY_ONE))
     if not score or error > PRECISE * chances[score]:
         return None
-    return score, Tail(float(chances[score]), error, "fourier")
+    return score, TailChance(float(chances[score]), error, "fourier")
+
+
+def _along_curve(
+    experiment: Experiment, alpha: Fraction, guess: Fraction, effort: Effort
+) -> tuple[int, TailChance] | None:
+    """Where tails are only estimates, a search would chase their noise. If the one at the table's
+    limit is r times alpha, with r near 1, the limit is the table's for alpha / r."""
+    if may_count(experiment, guess, effort):
+        return None
+    found = tail(experiment, guess, effort)
+    ratio = float(found.chance / alpha)
+    if found.method not in ("rounded", "curve") or abs(ratio - 1) > _NEAR_CURVE:
+        return None
+    limit = Fraction(float(chdtri(experiment.faces - 1, min(1.0, float(alpha) / ratio))))
+    error = found.error + float(alpha) * (ratio - 1) ** 2
+    return experiment.scoring.reaching(limit), TailChance(float(alpha), error, found.method)
 
 
 def _search(
     experiment: Experiment, alpha: Fraction, guess: Fraction, effort: Effort
-) -> tuple[int, Tail]:
+) -> tuple[int, TailChance]:
     """Close in from both sides, by interpolating the log of the tail and halving in turn."""
     scoring = experiment.scoring
-    tails: dict[int, Tail] = {0: Tail(1.0, 0.0, "fraction")}
+    tails: dict[int, TailChance] = {0: TailChance(1.0, 0.0, "fraction")}
 
     def is_rejected(score: int) -> bool:
         tails[score] = tail(experiment, scoring.chi_square(score), effort)
@@ -69,5 +97,5 @@ def _search(
     return high, tails[high]
 
 
-def _as_near_as_known(low: int, high: int, size: Tail, alpha: Fraction) -> bool:
+def _as_near_as_known(low: int, high: int, size: TailChance, alpha: Fraction) -> bool:
     return not size.exact and (size.chance > 0.999 * alpha or 10_000 * (high - low) < high)

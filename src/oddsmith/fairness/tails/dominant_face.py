@@ -35,7 +35,7 @@ def sum_of_chances(experiment: Experiment, caps: Sequence[int]) -> float:
     )
 
 
-def runaway_chance(experiment: Experiment, caps: Sequence[int]) -> float:
+def dominant_chance(experiment: Experiment, caps: Sequence[int]) -> float:
     """The chance that at least one face reaches its cap."""
     if (added := sum_of_chances(experiment, caps)) < _DISJOINT:
         return added

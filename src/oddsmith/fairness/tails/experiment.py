@@ -9,7 +9,7 @@ from math import ceil, floor, gcd, isqrt, lcm
 from typing import NamedTuple
 
 
-class Kind(NamedTuple):
+class FaceKind(NamedTuple):
     """Faces that behave alike: the chance that each should have, and the chance that it has."""
 
     fair: Fraction
@@ -19,14 +19,14 @@ class Kind(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
-    kinds: tuple[Kind, ...]
+    kinds: tuple[FaceKind, ...]
     rolls: int
 
     @classmethod
     def honest(cls, weights: Sequence[int], rolls: int) -> "Experiment":
         total = sum(weights)
         shares = [(Fraction(weight, total), faces) for weight, faces in Counter(weights).items()]
-        return cls(tuple(Kind(share, share, faces) for share, faces in sorted(shares)), rolls)
+        return cls(tuple(FaceKind(share, share, faces) for share, faces in sorted(shares)), rolls)
 
     @property
     def faces(self) -> int:
@@ -50,7 +50,7 @@ class Experiment:
         """The greatest chi-square that there can be: every roll on the rarest face."""
         return self.rolls / self.rarest - self.rolls
 
-    def decisive(self, kind: Kind, chi_square: Fraction) -> int:
+    def decisive(self, kind: FaceKind, chi_square: Fraction) -> int:
         """The least high count of one face that gives this chi-square whatever the others do."""
         expected = self.rolls * kind.fair
         square = chi_square * expected * (1 - kind.fair)

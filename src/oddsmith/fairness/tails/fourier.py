@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsmith.fairness.tails.dominant_face import Spectrum, caps_for, dominant_chance
 from oddsmith.fairness.tails.experiment import Experiment
 from oddsmith.fairness.tails.poisson import Counts, Floats, Tilt
-from oddsmith.fairness.tails.runaway import Spectrum, caps_for, runaway_chance
 from oddsmith.report.progress import progress
 
 _DAMPING = log(1e7)  # at the threshold; what wraps round from 1.5 times as far is under 1e-10
@@ -23,7 +23,7 @@ _DAMPED_ERROR = 1e-12
 _SPARE_DIGITS = log(1e5)  # a tilt need not go all the way, and a gentler one has shorter axes
 _TILTED_ERROR = log(1e-10)
 _ROUNDING = 1e-16
-_RUNAWAY_ERROR = 1e-8  # relative
+_DOMINANT_ERROR = 1e-8  # relative
 _NEGLIGIBLE_COUNT = 1e-24
 _SMALLEST_LOG = -722.0  # far below the smallest chance that is reported
 _CACHED_CELLS = 16_384
@@ -37,7 +37,7 @@ class Tails(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class Transform:
     """A transform that is ready to run: tilted counts, and the length of each axis."""
 
     counts: Counts
@@ -53,7 +53,7 @@ class Grid:
         """The tilted chance of each total score, jointly with the counts adding up to the rolls."""
         frequencies = self.score_axis // 2 + 1
         rows = min(frequencies, max(8, _CACHED_CELLS // self.rolls_axis))
-        faces = [_Face(self, kind, rows) for kind in range(len(self.weights))]
+        faces = [_FaceTransform(self, kind, rows) for kind in range(len(self.weights))]
         beyond_first = self.counts.rolls - sum(face.first * face.copies for face in faces)
         turns = np.arange(self.rolls_axis) * (beyond_first % self.rolls_axis)
         at_rolls = _phases(-turns, self.rolls_axis) / self.rolls_axis
@@ -69,10 +69,10 @@ class Grid:
         return np.fft.irfft(spectrum[:frequencies], self.score_axis)
 
 
-class _Face:
+class _FaceTransform:
     """The transform of all the faces of one kind, a block of score frequencies at a time."""
 
-    def __init__(self, grid: Grid, kind: int, rows: int) -> None:
+    def __init__(self, grid: Transform, kind: int, rows: int) -> None:
         span = _span(grid.weights[kind])
         self.first = grid.counts.firsts[kind] + span.start
         self.copies = int(grid.counts.faces[kind])
@@ -101,13 +101,13 @@ class Damped:
     def __init__(self, experiment: Experiment, first: int, last: int, step: Fraction) -> None:
         self.first, self.last = first, max(1, last)
         self.tilt = Tilt(score=-_DAMPING / self.last)
-        self.grid: Grid | None = None
+        self.grid: Transform | None = None
         highest = experiment.scoring.chi_square(ceil((self.last + experiment.faces) * step))
         counts = Counts.below(experiment, caps_for(experiment, highest), step)
         if counts.possible:
             weights, self.log_scale = counts.tilted(self.tilt, 0)
             rolls_axis = _rolls_axis(counts, self.tilt, self.last, log(_DAMPED_ERROR))
-            self.grid = Grid(counts, weights, rolls_axis, _fast_length(1.5 * self.last))
+            self.grid = Transform(counts, weights, rolls_axis, _fast_length(1.5 * self.last))
         self.asked = last - first + 1
 
     def tails(self) -> Tails:
@@ -128,11 +128,11 @@ class Tilted:
 
     def __init__(self, experiment: Experiment, first: int, last: int, step: Fraction) -> None:
         self.first, self.last = first, last
-        self.grid: Grid | None = None
+        self.grid: Transform | None = None
         caps = caps_for(experiment, experiment.scoring.chi_square(ceil(last * step)))
-        self.runaway = runaway_chance(experiment, caps)
-        log_runaway = log(max(self.runaway, exp(_SMALLEST_LOG)))
-        self.log_error = log_runaway + _TILTED_ERROR
+        self.dominant = dominant_chance(experiment, caps)
+        log_dominant = log(max(self.dominant, exp(_SMALLEST_LOG)))
+        self.log_error = log_dominant + _TILTED_ERROR
         counts = Counts.below(experiment, caps, step)
         if not counts.possible:
             return
@@ -143,12 +143,12 @@ class Tilted:
             self.log_error = max(self.log_error, log_bound)
             return
         # A Chernoff bound runs about this far above the truth.
-        log_likely = max(log_runaway, log_bound - log(2500 * sqrt(experiment.rolls)))
+        log_likely = max(log_dominant, log_bound - log(2500 * sqrt(experiment.rolls)))
         self.log_error = log_likely + _TILTED_ERROR
         self.tilt = _gentlest(counts, best, first, log_bound + _SPARE_DIGITS)
         weights, self.log_scale = counts.tilted(self.tilt, first)
         rolls_axis = _rolls_axis(counts, self.tilt, first, self.log_error)
-        self.grid = Grid(counts, weights, rolls_axis, self._score_axis(counts, best))
+        self.grid = Transform(counts, weights, rolls_axis, self._score_axis(counts, best))
 
     def _score_axis(self, counts: Counts, best: Tilt) -> int:
         """Long enough that neither the scores beyond it nor their wrapping round can matter."""
@@ -163,14 +163,14 @@ class Tilted:
 
     def tails(self) -> Tails:
         asked, error = self.last - self.first + 1, 5 * exp(self.log_error)
-        error += _RUNAWAY_ERROR * self.runaway
+        error += _DOMINANT_ERROR * self.dominant
         if self.grid is None:
-            return Tails(np.full(asked, self.runaway), error)
+            return Tails(np.full(asked, self.dominant), error)
         tilted = self.grid.chances()
         beyond = tilted[self.first :]
         rest = np.cumsum((beyond * np.exp(-self.tilt.score * np.arange(len(beyond))))[::-1])[::-1]
         scale = exp(self.log_scale)
-        tails = np.clip(self.runaway + scale * np.maximum(rest[:asked], 0), 0, 1)
+        tails = np.clip(self.dominant + scale * np.maximum(rest[:asked], 0), 0, 1)
         return Tails(tails, error + scale * _rounding(self.grid, tilted))
 
 
@@ -198,7 +198,7 @@ def _rolls_axis(counts: Counts, tilt: Tilt, score: int, log_error: float) -> int
     return _fast_length(max(needed, *(span.stop - span.start for span in spans)))
 
 
-def _rounding(grid: Grid, tilted: Floats) -> float:
+def _rounding(grid: Transform, tilted: Floats) -> float:
     """An allowance for the floats: raising to the number of faces multiplies their error."""
     products = int(grid.counts.faces.sum()) + 10 * len(grid.weights) + 10
     return _ROUNDING * products * float(np.abs(tilted).sum())
