@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench windows
 
 run: .venv/installed
 	$(BIN)/oddsmith odds 4d6kh3 3d6
@@ -20,6 +20,10 @@ lint: .venv/developing
 # `make bench AREAS="dice games"` runs only those.
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(AREAS)
+
+# Optional, on Linux: the command line's tests under Windows Python. It needs wine and micromamba.
+windows: .venv/installed
+	tests/windows.sh -m pytest -q tests/cli tests/promises
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Oddsmith needs Python 3.11 or later: make PYTHON=python3.11")'

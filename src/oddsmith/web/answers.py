@@ -146,10 +146,11 @@ def plan(form: Form) -> Answer:
 
 @question
 def sheet(form: Form) -> Answer:
+    from oddsmith.fairness.report.tally_sheet import printable
     from oddsmith.fairness.tally_sheet import tally_sheet
 
     die, rolls = form.needed("die", "Die"), form.whole("rolls", "Rolls")
-    page = tally_sheet(die, rolls=rolls, alpha=form.text("alpha") or "5%").html()
+    page = printable(tally_sheet(die, rolls=rolls, alpha=form.text("alpha") or "5%"))
     return {"filename": "tally-sheet.html", "text": page}
 
 
