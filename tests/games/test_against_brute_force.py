@@ -5,8 +5,8 @@ import pytest
 
 from oddsmith import ME, RIVAL, OddsmithError, solve
 from oddsmith.engine import iterate as network
-from oddsmith.engine import kernels
-from oddsmith.games import values
+from oddsmith.engine import native
+from oddsmith.engine import solve as solving
 from tests.games import brute
 
 GAMES = 20
@@ -17,11 +17,11 @@ HUGE = 10**20
 def method(request, monkeypatch):
     """Small games go to the exact solver unless they are steered elsewhere."""
     if request.param != "fractions":
-        monkeypatch.setattr(values._Solver, "_quick_exact", lambda *_: None)
+        monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
     if request.param == "policy iteration":
-        monkeypatch.setattr(network.Network, "_iterate", lambda *_: False)
+        monkeypatch.setattr(network.Network, "_sweep", lambda *_: False)
     if request.param == "rounded fractions":
-        monkeypatch.setattr(values._Solver, "_estimate", lambda *_: None)
+        monkeypatch.setattr(solving._Solver, "_estimate", lambda *_: None)
     return request.param
 
 
@@ -63,8 +63,8 @@ def test_loops_that_cost_or_pay(method, owners):
 
 
 def test_stalls_shared_by_both_players_are_proved_in_floats(monkeypatch):
-    monkeypatch.setattr(values._Solver, "_quick_exact", lambda *_: None)
-    monkeypatch.delattr(values._Solver, "_last_resort")
+    monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
+    monkeypatch.delattr(solving._Solver, "_last_resort")
     rng = random.Random(7)
     for _ in range(3 * GAMES):
         game = brute.random_game(rng, lambda: (0, 1), lambda: rng.randint(-5, 5))
@@ -103,8 +103,9 @@ def test_a_distribution_has_the_value_as_its_mean(method):
 
 def test_compiled_kernels_give_the_same_answers(monkeypatch):
     pytest.importorskip("numba")
-    monkeypatch.setattr(kernels, "BIG", 0)
-    monkeypatch.setattr(values._Solver, "_quick_exact", lambda *_: None)
+    monkeypatch.setattr(native, "WORTH_LOADING", 0)
+    monkeypatch.setattr(native, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
     rng = random.Random(6)
     for _ in range(GAMES):
         game = brute.random_game(rng, lambda: (0, 1), lambda: rng.randint(-5, 5))

@@ -101,7 +101,7 @@ def test_shares_of_a_board_with_two_rings_and_a_way_out(monkeypatch, largest_exa
             return [0, board("a"), board("c"), board("c")][roll(d(4)) - 1]
         return board({"a": "b", "b": "a", "c": "c"}[square])
 
-    monkeypatch.setattr("oddsmith.games.shares._LARGEST_EXACT", largest_exact)
+    monkeypatch.setattr("oddsmith.engine.play.stationary._LARGEST_EXACT", largest_exact)
     solution = solve(board, long_run=True)
     assert solution.shares("square") == pytest.approx({"a": 1 / 8, "b": 1 / 8, "c": 1 / 2})
     assert "The game ends 25% of the time" in str(solution)

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from oddsmith import (
@@ -15,7 +13,6 @@ from oddsmith import (
     solve,
     state,
 )  # fmt: skip
-from oddsmith.engine import kernels
 
 
 @state
@@ -68,7 +65,7 @@ def strangers(hero=None):
 @pytest.mark.parametrize(
     ("rule", "words"),
     [
-        (endless, r"(?s)line \d+: The game never ends.*--long-run.*round the loop: rolled"),
+        (endless, r"(?s)line \d+: The game never ends.*long_run=True.*round the loop: rolled"),
         (seesaw, "never ends"),
         (passing, "flipping the sign for ever"),
         (petersburg, "grows for ever"),
@@ -117,19 +114,3 @@ def test_games_past_a_limit(rule, limits, words):
 def test_questions_that_do_not_fit(options, words):
     with pytest.raises(OddsmithError, match=words):
         solve(state(lambda goal=1: 1 // goal), **options)
-
-
-def test_kernels_run_as_they_are_without_numba(monkeypatch):
-    def kernel():
-        return 1
-
-    monkeypatch.setitem(sys.modules, "numba", None)
-    assert kernels.compiled(kernel) is None
-    assert kernels.sized(kernel, kernels.BIG)() == 1
-
-
-def test_a_kernel_compiles_where_there_is_nowhere_for_a_cache():
-    pytest.importorskip("numba")
-    # Numba finds no cache folder for a function with no file, just as in a read-only install.
-    kernel = eval(compile("lambda: 7", "nowhere", "eval"))
-    assert kernels.compiled(kernel)() == 7

@@ -7,7 +7,6 @@ residuals become the gains of a second game, whose values correct the first.
 """
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from math import inf, ulp
 
 import numpy as np
@@ -15,9 +14,9 @@ from flint import fmpq
 
 from oddsmith.engine.components import Parts
 from oddsmith.engine.iterate import Network
-from oddsmith.engine.kernels import sized
 from oddsmith.engine.linear import ZERO, to_fmpq
-from oddsmith.engine.model import LUCK, Board, Floats, Ints
+from oddsmith.engine.model import LUCK, Board, Floats, Ints, to_float
+from oddsmith.engine.native import run
 from oddsmith.report.progress import progress
 
 WANTED = 1e-9
@@ -51,14 +50,10 @@ def estimate(board: Board, parts: Parts, can_last: bool = True) -> Estimate:
 
 
 def network_of(board: Board, parts: Parts) -> Network:
-    scales, shifts = np.array([[_float(p.scale), _float(p.shift)] for p in board.payoffs]).T
+    scales, shifts = np.array([[to_float(p.scale), to_float(p.shift)] for p in board.payoffs]).T
     chances = board.float_chances()
     weight, gain = chances * scales[board.payoff], chances * shifts[board.payoff]
     return Network(board, parts, board.kind, weight, gain)
-
-
-def _float(number: int | Fraction) -> float:
-    return float(number) if -1e300 < number < 1e300 else inf
 
 
 def _proved(network: Network) -> Estimate:
@@ -68,17 +63,17 @@ def _proved(network: Network) -> Estimate:
         return Estimate(values, picks, inf)
     shape, edges = (network.kind, board.first, board.target), len(board.target)
     weight, gain = network.weight.copy(), network.gain.copy()
-    sized(_turn_into_slips, edges)(*shape, weight, gain, values, picks)
+    run(_turn_into_slips, *shape, weight, gain, values, picks, work=3 * edges)
     pad = float(gain.max()) / 4
     slips = replace(network, kind=np.abs(network.kind), weight=weight, gain=gain, bonus=pad)
     margin = slips.settle(tolerance=pad / 4)
-    holds = sized(_covers_slips, edges)(*shape, weight, gain, margin)
+    holds = run(_covers_slips, *shape, weight, gain, margin, work=edges)
     return Estimate(values, picks, float(margin[0]) if holds else inf)
 
 
 def _turn_into_slips(
     kind: Ints, first: Ints, target: Ints, weight: Floats, gain: Floats, values: Floats, picks: Ints
-) -> None:
+) -> int:
     """Make each gain, in place, the most by which that step can leave the guess behind."""
     for node in range(len(kind)):
         start, stop = first[node], first[node + 1]
@@ -96,6 +91,7 @@ def _turn_into_slips(
             weight[edge] = abs(weight[edge]) * (1 + rounding)
         if kind[node] == 0:
             gain[start] += abs(total - values[node]) * (1 + rounding)
+    return 0
 
 
 def _covers_slips(

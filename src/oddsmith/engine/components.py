@@ -11,7 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from oddsmith.engine import kernels
-from oddsmith.engine.model import END, Board, Ints, Mask, offsets
+from oddsmith.engine.model import END, Board, Ints, Mask
+from oddsmith.engine.native import run
 
 
 @dataclass(frozen=True)
@@ -42,20 +43,21 @@ class Parts:
 def parts_of(first: Ints, target: Ints, edges: Mask | None = None) -> Parts:
     """The parts of a graph, or of some of its edges."""
     alive = target != END if edges is None else edges & (target != END)
-    label, finished = kernels.sized(kernels.strong_components, len(target))(first, target, alive)
-    order = finished[np.argsort(label[finished], kind="stable")]
-    return Parts(label, order, offsets(np.bincount(label)))
+    size = len(first) - 1
+    label, order = np.full(size, -1, np.int32), np.empty(size, np.int32)
+    starts, scratch = np.zeros(size + 1, np.int32), np.zeros(6 * size, np.int32)
+    arrays = first, target, alive, label, order, starts, scratch
+    count = run(kernels.strong_components, *arrays, work=2 * len(target) + 4 * size)
+    return Parts(label, order, starts[: count + 1])
 
 
 def lasting(board: Board, edges: Mask) -> Mask:
     """Those of the edges that the players, acting together, could keep taking for ever."""
     alive: Mask = edges & (board.target != END)
-    living = np.flatnonzero(alive)
-    edges_in = living[np.argsort(board.target[living])]
-    first_in = offsets(np.bincount(board.target[living], minlength=board.size))
-    prune = kernels.sized(kernels.prune, len(alive))
     while alive.any():
-        prune(board.kind, board.first, board.source, first_in, edges_in, alive)
+        scratch = np.zeros(3 * board.size, np.int32), np.empty(len(alive), np.int32)
+        shape = board.kind, board.first, board.source, board.target
+        run(kernels.prune, *shape, alive, *scratch, work=3 * len(alive))
         if not alive.any():
             break
         inside = alive & parts_of(board.first, board.target, alive).inside(board)
@@ -65,7 +67,7 @@ def lasting(board: Board, edges: Mask) -> Mask:
     return alive
 
 
-def closed_nodes(board: Board, played: Mask, parts: Parts) -> Mask:
+def closed_nodes(board: Board, parts: Parts, played: Mask | bool = True) -> Mask:
     """The nodes of the parts that play never leaves. `parts` are those of the played edges."""
     closed = np.ones(len(parts.starts) - 1, dtype=bool)
     closed[parts.label[board.source[played & ~parts.inside(board)]]] = False

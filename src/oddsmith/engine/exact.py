@@ -1,18 +1,27 @@
 """Exact values, one strongly connected part at a time, by policy iteration in fractions.
 
-Play that can last for ever is valued as the limit of a vanishing discount. Options are compared
-by drift (the gain per step), then value, then haste, which is Veinott's test for bias optimality
-(Puterman, Markov Decision Processes, chapter 10). If switching every choice at once goes round in
-a circle, as it can with two players, Murty's least-index rule takes over.
+Play that can last for ever is valued as the limit of a vanishing discount. For a policy with
+transitions P and rewards r, its gain g (the reward per step), bias h (the value) and second bias w
+solve
+
+    g = P g,    g + h = r + P h,    h + w = P w.
+
+Options are compared by g, then h, then w, which is Veinott's test for bias optimality (Puterman,
+Markov Decision Processes, chapter 10). The code calls g `drift`, since an edge's own reward is its
+`gain`. If switching every choice at once goes round in a circle, as it can with two players,
+Murty's least-index rule takes over.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
+from math import inf
 
 import numpy as np
 from flint import fmpq
 
 from oddsmith.engine.components import Parts, parts_of, towards
+from oddsmith.engine.fixed_point import policy_iteration
 from oddsmith.engine.linear import ONE, ZERO, Budget, Equations, Row, to_fmpq
 from oddsmith.engine.model import END, LUCK, Board, Ints, Mask
 from oddsmith.report.progress import progress
@@ -20,6 +29,7 @@ from oddsmith.report.progress import progress
 ROUNDING = fmpq(1, 2**200)
 
 Vector = list[fmpq]
+Picks = tuple[int, ...]
 
 
 class UnsettledError(Exception):
@@ -97,29 +107,28 @@ class _Part:
         self.choices = [node for node in nodes if game.kind[node] != LUCK]
         self.all_edges = [(e, node, game.target[e]) for node in nodes for e in game.edges(node)]
         self.ticks = [ONE if node in game.roots else ZERO for node in nodes]
-        self.haste: dict[int, fmpq] = {}
+        self.second_bias: dict[int, fmpq] = {}
         self.drift: dict[int, fmpq] = {}
         self.closed: list[list[int]] = []
 
     def solve(self) -> None:
         self._head_for_the_exits()
-        picks, careful = self.game.picks, False
-        seen: set[tuple[int, ...]] = set()
-        while True:
-            self._evaluate()
-            better = [
-                (node, edge) for node in self.choices if (edge := self._best(node)) != picks[node]
-            ]
-            if not better:
+        picks = tuple(self.game.picks[node] for node in self.choices)
+        for one_at_a_time in (False, True):
+            improve = partial(self._improved, one_at_a_time)
+            picks, _, stable = policy_iteration(picks, self._evaluate, improve, key=tuple, most=inf)
+            if stable:
                 return self._mark_drift()
-            policy = tuple(picks[node] for node in self.choices)
-            if policy in seen:
-                if careful:
-                    raise UnsettledError(self.nodes[0])
-                seen, careful = set(), True
-            seen.add(policy)
-            for node, edge in better[:1] if careful else better:
-                picks[node] = edge
+        raise UnsettledError(self.nodes[0])
+
+    def _improved(self, one_at_a_time: bool, picks: Picks, _: None) -> Picks | None:
+        best = tuple(map(self._best, self.choices))
+        if best == picks:
+            return None
+        if not one_at_a_time:
+            return best
+        at = next(at for at, pick in enumerate(picks) if pick != best[at])
+        return *best[: at + 1], *picks[at + 1 :]
 
     def _head_for_the_exits(self) -> None:
         exits = {node: edge for edge, node, target in self.all_edges if target not in self.place}
@@ -138,13 +147,15 @@ class _Part:
         (weight, gain), target = game.terms[edge], game.target[edge]
         drift = self.drift.get(target) or game.drift.get(target, ZERO)
         worth = gain + weight * game.values[target]
-        return weight * drift, worth, weight * self.haste.get(target, ZERO)
+        return weight * drift, worth, weight * self.second_bias.get(target, ZERO)
 
-    def _evaluate(self) -> None:
-        """Solve for the drift, value and haste of the present picks."""
+    def _evaluate(self, picks: Picks) -> None:
+        """Take these picks, and solve for their gain, bias and second bias."""
+        for node, edge in zip(self.choices, picks, strict=True):
+            self.game.picks[node] = edge
         rows, gains, drifts = self._equations()
         self.closed = self._closed_classes() if self.can_last else []
-        chain = _Chain(rows, self._anchors(), self.ticks, self.game.budget, self.nodes[0])
+        chain = _PolicyEquations(rows, self._anchors(), self.ticks, self.game.budget, self.nodes[0])
         drift = chain.spread(chain.rates(gains), drifts)
         values = chain.deviation(
             [c - t * g for c, t, g in zip(gains, self.ticks, drift, strict=True)]
@@ -153,8 +164,8 @@ class _Part:
         for node, value in zip(self.nodes, values, strict=True):
             self.game.values[node] = value
         if self.can_last and self.choices:
-            haste = chain.deviation([-t * h for t, h in zip(self.ticks, values, strict=True)])
-            self.haste = dict(zip(self.nodes, haste, strict=True))
+            second_bias = chain.deviation([-t * h for t, h in zip(self.ticks, values, strict=True)])
+            self.second_bias = dict(zip(self.nodes, second_bias, strict=True))
 
     def _equations(self) -> tuple[list[Row], Vector, Vector]:
         """For each node: its weights within the part, and the value and drift from outside it."""
@@ -212,7 +223,7 @@ class _Part:
                 game.drift[node] = self.drift[node]
 
 
-class _Chain:
+class _PolicyEquations:
     """The equations of a fixed policy, cut at one anchor in each class that it never leaves."""
 
     def __init__(

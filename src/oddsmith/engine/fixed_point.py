@@ -28,7 +28,7 @@ def policy_iteration(
     improve: Callable[[Picks, Worths], Picks | None],
     *,
     key: Callable[[Picks], Hashable] | None = None,
-    most: int = 200,
+    most: float = 200,
 ) -> Iterated[Picks, Worths]:
     """`improve` gives None for a policy that cannot be bettered.
 

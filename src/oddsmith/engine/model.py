@@ -1,9 +1,10 @@
 """The numbers of a game, in flat arrays: all that a solver needs to know."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,12 +56,32 @@ class Board:
     def edges(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])
 
+    def worth_of(self, figure: Hashable) -> "Board":
+        """The same board, paying this one of its figures as a plain number."""
+        payoffs = []
+        for scale, _, result, figures in self.payoffs:
+            amount = figures.get(figure, 0) if figures else 0
+            is_figures = result is not None and figures is not None
+            payoffs.append(Payoff(scale, amount, amount if is_figures else result))
+        return replace(self, payoffs=payoffs)
+
+    def payoffs_on(self, edges: Mask | slice = slice(None)) -> list[Payoff]:
+        """The different payoffs of these edges."""
+        used = np.flatnonzero(np.bincount(self.payoff[edges]))
+        return [self.payoffs[place] for place in used.tolist()]
+
     def payoffs_where(self, tests: Sequence[bool]) -> Mask:
         """The edges whose payoff passed a test, given the test's result for each payoff."""
         return np.array(tests, dtype=bool)[self.payoff]
 
     def float_chances(self) -> Floats:
         return np.array([float(chance) for chance in self.chances])[self.chance]
+
+    def keeping(self, edges: Mask) -> "Board":
+        """The same nodes with only these edges, of which each node must have one."""
+        counts = np.add.reduceat(edges, self.first[:-1], dtype=np.int64)
+        columns = {name: getattr(self, name)[edges] for name in ("target", "chance", "payoff")}
+        return replace(self, first=offsets(counts), **columns)
 
     def played(self, picks: Ints) -> Mask:
         """The edges that can be taken when each choice is made by `picks`, an edge per node."""
@@ -69,11 +90,15 @@ class Board:
         return played
 
 
+def to_float(number: Exact) -> float:
+    return float(number) if -1e300 < number < 1e300 else inf
+
+
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """`start, start + 1, ...` for each start and length, end to end."""
-    spread = np.repeat((starts - np.cumsum(lengths) + lengths).astype(np.int32), lengths)
-    spread += np.arange(len(spread), dtype=np.int32)
-    return spread
+    steps = np.repeat((starts - np.cumsum(lengths) + lengths).astype(np.int32), lengths)
+    steps += np.arange(len(steps), dtype=np.int32)
+    return steps
 
 
 def offsets(lengths: Ints) -> Ints:

@@ -64,14 +64,7 @@ def _holding(board: Board, idle: Mask, player: int, picks: Ints) -> Estimate:
     is_kept = ~held[board.source]
     is_kept[picks[held]] = True
     kept = np.flatnonzero(is_kept)
-    narrower = replace(
-        board,
-        kind=board.kind * ~held,
-        first=offsets(np.bincount(board.source[kept])),
-        target=board.target[kept],
-        chance=board.chance[kept],
-        payoff=board.payoff[kept],
-    )
+    narrower = replace(board.keeping(is_kept), kind=board.kind * ~held)
     found = estimate_with_stalls(narrower, idle_edges(narrower, idle[kept]))
     assert found is not None
     return replace(found, picks=kept[found.picks])

@@ -1,27 +1,31 @@
 """The distribution of the result under best play."""
 
+from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import isfinite
+from math import ceil, isfinite
 from typing import Any
 
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.dice.die import partial_die
+from oddsmith.dice.outcomes import all_numbers, as_outcome
 from oddsmith.dice.report import dice as reporting
-from oddsmith.engine.linear import OverBudgetError
+from oddsmith.engine.linear import Budget, OverBudgetError
+from oddsmith.engine.play.flow import LEFT_OUT, Flow, flow_exactly, flow_in_floats
+from oddsmith.engine.play.samples import sampled_results
 from oddsmith.errors import OddsmithError
-from oddsmith.games.explore.endings import is_amount
-from oddsmith.games.flow import Flow, flow_exactly, flow_in_floats
+from oddsmith.games.explore.endings import is_amount, is_text
 from oddsmith.games.worths import Values
+from oddsmith.inputs.percentiles import percentile_of
+from oddsmith.limits import SOLVER_STEPS
 from oddsmith.report.figures import Figure, Percent
-from oddsmith.report.model import Block, Cell, Record, Table, Text
+from oddsmith.report.model import Block, Cell, More, Record, Table, Text
 from oddsmith.rules.replay import Cut
 
-_TOO_SKEWED = (
-    "Most of the average comes from results that are very rare and very large, so the distribution"
-    " is not summarised. --json lists it."
-)
+SAMPLED_PLAYS = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,18 @@ class Distribution:
         records: list[Any] = reporting.distribution(self.die)
         return records if self.exact else [row | {"p": float(row["p"])} for row in records]
 
+    def percentiles(self, shares: Mapping[str, Fraction]) -> dict[str, Any]:
+        """Empty if the results are not numbers. One that lies in the tail left out is None."""
+        weights, total = self.die.weights, self.die.total
+        if not all_numbers(weights):
+            return {}
+        # A chance that is one half in fractions may be a hair short of it in floats.
+        slack = 0 if self.exact else Fraction(1, 10**12)
+        return {
+            key: percentile_of(weights.items(), ceil((share - slack) * total))
+            for key, share in shares.items()
+        }
+
     @property
     def is_ruled_by_its_tail(self) -> bool:
         """Whether the results that were left out are large enough to decide the mean."""
@@ -46,34 +62,58 @@ class Distribution:
 
     def blocks(self, name: str) -> list[Block]:
         if self.is_ruled_by_its_tail:
-            return [Text(_TOO_SKEWED, "warning")]
+            skewed = (
+                "Most of the average comes from results that are very rare and very large, so the"
+                f" distribution is not summarised. {Option('json', True)} lists it."
+            )
+            return [Text(skewed, "warning")]
         blocks = reporting.blocks([(name, self.die)])
         return blocks if self.exact else list(map(_in_floats, blocks))
 
 
-def distribution(values: Values) -> Distribution | None:
-    """None if there are too many different results to list, or if gains go on for ever."""
+def distribution(values: Values, exact: bool = False) -> Distribution | None:
+    """None if there are too many different results to list, or if gains go on for ever.
+
+    Fractions are tried only briefly unless they are asked for with `exact`.
+    """
     if len(values.restless):
         return None
-    flow = Flow(values)
-    chances, exact = None, False
+    # Playing on for ever is worth 0, but where results are not numbers it has no result.
+    flow = Flow(values.play, Cut if any(map(is_text, values.board.payoffs)) else 0)
+    chances, is_exact, steps = None, False, SOLVER_STEPS.value
     with suppress(OverBudgetError):
         if values.in_fractions and flow.has_few_tallies():
-            chances, exact = flow_exactly(flow), values.exact
+            chances, is_exact = flow_exactly(flow, Budget(steps / (5 if exact else 150))), True
+    if not chances and (chances := flow.from_the_value(values.value, values.error)):
+        is_exact = values.in_fractions
     with suppress(OverBudgetError, RuntimeError):  # SuperLU's, for a leak too slow for floats
-        chances = chances or flow.from_the_value() or flow_in_floats(flow)
+        chances = chances or flow_in_floats(flow, steps / (10 if exact else 30))
     if chances is None:
         return None
-    tail = max(chances.pop(Cut, Fraction(0)), Fraction(values.tail))
+    cut = chances.pop(Cut, Fraction(0))
+    tail = max(cut, Fraction(values.tail)) + chances.pop(LEFT_OUT, 0)
     if not chances or tail >= 1:
         return None
     if not all(type(outcome) is bool for outcome in chances):
         chances = {int(x) if type(x) is bool else x: p for x, p in chances.items()}
-    return Distribution(partial_die(chances, tail) if tail else Die(chances), exact)
+    die = partial_die(chances, tail) if tail else Die(chances)
+    return Distribution(die, is_exact and values.exact)
+
+
+def sampled(values: Values) -> Distribution | None:
+    """The results of many games of best play, for when there are too many to list."""
+    if any(map(is_text, values.board.payoffs)) or 0 in values.drift:
+        return None
+    results = sampled_results(values.play, SAMPLED_PLAYS, SOLVER_STEPS.value / 15)
+    if results is None:
+        return None
+    return Distribution(Die(Counter(map(as_outcome, results.tolist()))), exact=False)
 
 
 def _in_floats(block: Block) -> Block:
     """A table that does not pass its fractions off as exact."""
+    if isinstance(block, More):
+        return More(list(map(_in_floats, block.blocks)), list(map(_in_floats, block.instead)))
     if not isinstance(block, Table):
         return block
     return replace(block, rows=[list(map(_float_cell, row)) for row in block.rows])

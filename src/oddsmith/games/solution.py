@@ -7,32 +7,33 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from oddsmith.advice import Doubt
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import ordered
+from oddsmith.engine.play.stationary import TimeShares, time_shares
 from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.games.distribution import Distribution, distribution
+from oddsmith.games.distribution import Distribution
 from oddsmith.games.explore.endings import is_text
 from oddsmith.games.explore.graph import Graph
+from oddsmith.games.listings import Listing
 from oddsmith.games.policy import Policy, matching_states
-from oddsmith.games.shares import LongRun, long_run
+from oddsmith.games.rivals import rivals_as_one
 from oddsmith.games.values import evaluate
 from oddsmith.games.worths import Values
-from oddsmith.report.model import Report
 from oddsmith.report.result import Result
 
-_RUNAWAY_TAIL = (
-    "A roll or a loop here can go on for ever, and the result grows so fast with it that the"
-    " average may have no finite value. Cap the result, as in min(result, 1000)."
-)
+DECISIONS_IN_JSON = 2000
 
 
 @dataclass(frozen=True)
 class View:
     """What the report was asked to show."""
 
-    at: Mapping[str, Any]
-    long_run: bool
-    explain: bool
+    at: Mapping[str, Any] = field(default_factory=dict)
+    long_run: bool = False
+    explain: bool = False
+    percentiles: Mapping[str, Fraction] = field(default_factory=dict)  # by key: those asked for
+    exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,19 +49,67 @@ class Solution(Result):
     error: float
     tail: float
     policy: Policy
-    _values: Values = field(repr=False)
-    _view: View = field(repr=False)
+    values: Values = field(repr=False)
+    view: View = field(repr=False)
 
     @property
     def distribution(self) -> Die | None:
         """The result under best play. None if there are too many results to list."""
-        return self._distribution.die if self._distribution else None
+        return self.listed.die if self.listed else None
+
+    @property
+    def distribution_tail(self) -> float | None:
+        return float(self.listed.die.tail) if self.listed else None
+
+    @property
+    def percentiles(self) -> dict[str, Any]:
+        """The usual ones and those asked for, by keys such as `"90"`."""
+        return self._listing.percentiles
+
+    @property
+    def states(self) -> int:
+        return len(self.values.graph)
+
+    @property
+    def policy_words(self) -> list[str]:
+        return self.policy.words
+
+    @property
+    def policy_complete(self) -> bool:
+        """Whether JSON has room for every decision. In Python, `policy` always has them all."""
+        return (
+            len(self.policy.at(**self.view.at) if self.view.at else self.policy)
+            <= DECISIONS_IN_JSON
+        )
+
+    @property
+    def at(self) -> list[dict[str, Any]]:
+        """The arguments, rule and value of each state that was asked about."""
+        values, graph = self.values, self.values.graph
+        return [
+            graph.call(state).arguments
+            | {
+                "rule": graph.call(state).name,
+                "value": None if self.value is None else values.of(graph.roots[state]),
+            }
+            for state in (matching_states(values, self.view.at) if self.view.at else ())
+        ]
+
+    @property
+    def per_step(self) -> Fraction | float:
+        """What is gained from one state to the next, on average in the long run."""
+        return self.long_run.per_step
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        about_percentiles = () if self.view.long_run else self._listing.doubts()
+        return *rivals_as_one(self.values.graph), *about_percentiles
 
     def shares(self, argument: str | None = None) -> dict[Any, Fraction | float]:
         """The long-run share of time by one argument, or else by the tuple of all of them."""
-        graph = self._values.graph
+        graph = self.values.graph
         totals: dict[Any, Any] = defaultdict(int)
-        for state, share in self._long_run.shares.items():
+        for state, share in self.long_run.shares.items():
             call = graph.call(state)
             if argument is None or argument in call.arguments:
                 totals[call.values if argument is None else call.arguments[argument]] += share
@@ -68,28 +117,46 @@ class Solution(Result):
             raise unknown("state argument", argument, graph.start.arguments)
         return {key: totals[key] for key in ordered(totals)}
 
-    @cached_property
-    def _distribution(self) -> Distribution | None:
-        return None if 0 in self._values.drift else distribution(self._values)
+    @property
+    def listed(self) -> Distribution | None:
+        return self._listing.listed
 
     @cached_property
-    def _long_run(self) -> LongRun:
-        return long_run(self._values)
+    def long_run(self) -> TimeShares:
+        graph = self.values.graph
+        if found := time_shares(self.values.play, graph.roots[:-1], not graph.unbounded):
+            return found
+        raise OddsmithError(
+            "The long-run shares cannot be worked out: the game is large and mixes too slowly."
+            " Leave out of the arguments whatever does not affect the next move."
+        )
 
-    def _report(self) -> Report:
-        from oddsmith.games.report.solution import report
+    @cached_property
+    def _listing(self) -> Listing:
+        return Listing(self.values, self.view.percentiles, self.view.exact)
 
-        return report(self)
+    # TRANSITION
+    _values = property(lambda self: self.values)
+    _view = property(lambda self: self.view)
+    _distribution = property(lambda self: self.listed)
+    _long_run = property(lambda self: self.long_run)
 
 
-def solved(name: str, graph: Graph, view: View, exact: bool) -> Solution:
-    values = evaluate(graph, exact=exact, endless=view.long_run)
-    if view.at and not matching_states(values, view.at):
-        wanted = ", ".join(f"{name}={quoted(value)}" for name, value in view.at.items())
-        raise OddsmithError(f"The game never reaches a state with {wanted}. Try other values.")
-    has_value = 0 not in values.drift and not any(map(is_text, graph.payoffs))
+def solved(name: str, graph: Graph, view: View) -> Solution:
+    return solution_of(name, evaluate(graph, exact=view.exact, endless=view.long_run), view)
+
+
+def solution_of(name: str, values: Values, view: View) -> Solution:
+    check_states(values, view.at)
+    has_value = 0 not in values.drift and not any(map(is_text, values.board.payoffs))
     value = values.value if has_value else None
     solution = Solution(name, value, values.error, values.tail, Policy(values), values, view)
-    if values.tail and (listed := solution._distribution) and listed.is_ruled_by_its_tail:
-        raise graph.mistake(_RUNAWAY_TAIL, 0)
+    solution._listing.check()
     return solution
+
+
+def check_states(values: Values, at: Mapping[str, Any]) -> None:
+    if at and not matching_states(values, at):
+        wanted = ", ".join(f"{name}={quoted(value)}" for name, value in at.items())
+        problem = f"The game never reaches a state with {wanted}. Try other values."
+        raise OddsmithError(problem, option="at")

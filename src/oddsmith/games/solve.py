@@ -90,7 +90,7 @@ def _answer(question: _Question) -> Any:
     if graph.secret is None:
         from oddsmith.games.solution import View, solved
 
-        return solved(name, graph, View(**question.view), question.exact)
+        return solved(name, graph, View(**question.view, exact=question.exact))
     from oddsmith.games.hidden import solve_hidden
     from oddsmith.games.hidden.knowledge import ACROSS_STATES
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+import oddsmith.games.hidden  # noqa: F401  # TRANSITION
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.games.report.bluff_phrases import action
 from oddsmith.report.words import listing

@@ -41,7 +41,8 @@ def meet_openly(call: Call, players: Players, minimize: bool) -> Meeting:
 
     def best(spot: Spot) -> Mix:
         seated = Call(table.seated(spot.call.rule, spot.swapped and table.swaps), spot.call.values)
-        return Mix((values.best(seated, spot.path),), (1,))
+        branches = tuple(values.best(seated, spot.path))
+        return Mix(branches, (1,) * len(branches))
 
     forks = list(table.rival_forks)
     score = Score(values.value, values.error, values.tail, table.paths, forks, table.swaps)

@@ -6,6 +6,7 @@ into the result of the game.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import islice
@@ -14,19 +15,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from oddsmith.engine.linear import ONE, ZERO, Budget, Equations, Row, to_fmpq, to_fraction
-from oddsmith.engine.model import END, ONWARD, Floats, Ints, Mask, Payoff
-from oddsmith.games.explore.endings import is_amount, is_text
-from oddsmith.games.worths import Values
-from oddsmith.limits import SOLVER_STEPS
+from oddsmith.engine.linear import (
+    ONE,
+    ZERO,
+    Budget,
+    Equations,
+    OverBudgetError,
+    Row,
+    to_fmpq,
+    to_fraction,
+)
+from oddsmith.engine.model import END, Exact, Floats, Ints, Payoff
+from oddsmith.engine.play.chain import Play
+from oddsmith.engine.play.tallies import totals
+from oddsmith.engine.sparse import solver
 from oddsmith.report.progress import progress
-from oddsmith.rules.replay import Cut
-from oddsmith.rules.states import Exact, unsigned
 
 Tally = tuple[Exact, Exact]
 Spot = tuple[int, Tally]
 Steps = dict[int, list[tuple[int, fmpq, Payoff]]]  # by node: each target, chance and payoff
-Chances = dict[Any, Fraction]  # by outcome; `Cut` has the chance that is left out
+Chances = dict[Any, Fraction]  # by outcome
+
+LEFT_OUT = object()  # the outcome of the games that were not followed to their end
 
 _START: Tally = (1, 0)
 _NEGLIGIBLE = 1e-18
@@ -34,50 +44,48 @@ _FEW_TALLIES = 16
 
 
 class Flow:
-    """The edges that best play can take before the game ends or comes to a standstill."""
+    """The edges that play can take before the game ends or comes to a standstill."""
 
-    def __init__(self, values: Values) -> None:
-        self.values, self.board = values, (board := values.graph.board)
-        self.moving = values.parts.reached & ~values.closed
-        self.edges = values.played & self.moving[board.source]
-        self.ending = self.edges & ((board.target == END) | values.closed[board.target])
-        # Playing on for ever is worth 0, but where results are not numbers it has no result.
-        self.standstill = Payoff(0, 0, Cut if any(map(is_text, board.payoffs)) else 0)
+    def __init__(self, play: Play, standstill: Any = 0) -> None:
+        self.play, self.board = play, (board := play.board)
+        self.moving = play.parts.reached & ~play.closed
+        self.edges = self.moving[board.source]
+        self.ending = self.edges & ((board.target == END) | play.closed[board.target])
+        self.standstill = Payoff(0, 0, standstill)  # the result of playing on for ever
 
     def outcome(self, tally: Tally, payoff: Payoff) -> Any:
         """The result of an edge that ends the game, or leads to a standstill."""
         if payoff.result is None:
             tally, payoff = _after(tally, payoff), self.standstill
-        if tally == _START or not is_amount(payoff.result):
+        if tally == _START or not _is_amount(payoff.result):
             return payoff.result
         return _after(tally, payoff)[1]
 
     def has_few_tallies(self) -> bool:
         """Whether going round each loop gives only a few tallies, rather than ever new ones."""
-        return bool(_tallies(self._payoffs(self.edges & self.values.parts.inside(self.board))))
+        return bool(
+            _tallies(self.board.payoffs_on(self.edges & self.play.parts.inside(self.board)))
+        )
 
-    def from_the_value(self) -> Chances | None:
+    def from_the_value(self, value: Fraction | float, error: float) -> Chances | None:
         """When there are just two results, their average fixes the chance of each."""
         tallies, ends = (
-            _tallies(self._payoffs(self.edges & ~self.ending)),
-            self._payoffs(self.ending),
+            _tallies(self.board.payoffs_on(self.edges & ~self.ending)),
+            self.board.payoffs_on(self.ending),
         )
         outcomes = {self.outcome(tally, payoff) for tally in tallies for payoff in ends}
-        if len(outcomes) != 2 or not all(map(is_amount, outcomes)):
+        if len(outcomes) != 2 or not all(map(_is_amount, outcomes)):
             return None
         low, high = sorted(outcomes)
-        p = (Fraction(self.values.value) - low) / (high - low)
-        is_precise = min(p, 1 - p) * (high - low) > 1e6 * self.values.error
+        p = (Fraction(value) - low) / (high - low)
+        is_precise = min(p, 1 - p) * (high - low) > 1e6 * error
         return {low: 1 - p, high: p} if is_precise else None
 
-    def _payoffs(self, edges: Mask) -> list[Payoff]:
-        used = np.flatnonzero(np.bincount(self.board.payoff[edges]))
-        return [self.board.payoffs[place] for place in used.tolist()]
 
-
-def flow_exactly(flow: Flow) -> Chances:
+def flow_exactly(flow: Flow, budget: Budget) -> Chances:
     """Part by part, from the start. Raises OverBudgetError when it would take too long."""
-    budget, parts = Budget(SOLVER_STEPS.value / 5), flow.values.parts
+    parts = flow.play.parts
+    budget.spend(4 * int(flow.edges.sum()))
     chances = [to_fmpq(chance) for chance in flow.board.chances]
     results: dict[Any, fmpq] = defaultdict(fmpq)
     arrived: dict[int, dict[Tally, fmpq]] = defaultdict(lambda: defaultdict(fmpq))
@@ -99,8 +107,8 @@ def flow_exactly(flow: Flow) -> Chances:
 
 
 def _steps_from(flow: Flow, node: int, chances: list[fmpq]) -> list[tuple[int, fmpq, Payoff]]:
-    board, pick = flow.board, flow.values.picks[node]
-    edges = slice(pick, pick + 1) if board.kind[node] else slice(*board.first[node : node + 2])
+    board = flow.board
+    edges = slice(*board.first[node : node + 2])
     columns = (column[edges].tolist() for column in (board.target, board.chance, board.payoff))
     return [(to, chances[p], board.payoffs[pay]) for to, p, pay in zip(*columns, strict=True)]
 
@@ -133,11 +141,32 @@ class _Route(NamedTuple):
     chances: Floats
 
 
-def flow_in_floats(flow: Flow) -> Chances:
-    """One tally at a time, smallest first, until hardly any chance is left in play."""
+def flow_in_floats(flow: Flow, steps: float) -> Chances:
+    """Until hardly any chance is left in play. Raises OverBudgetError if that takes too long."""
     if not flow.moving[0]:
         return {flow.standstill.result: Fraction(1)}
-    budget, size = Budget(SOLVER_STEPS.value / 10), int(flow.moving.sum())
+    results = None
+    with suppress(OverBudgetError):
+        results = _by_totals(flow, steps)
+    results = results or _by_tallies(flow, Budget(steps))
+    return {outcome: Fraction(p) for outcome, p in results.items() if p > 0}
+
+
+def _by_totals(flow: Flow, steps: float) -> dict[Any, float] | None:
+    if (found := totals(flow.play, flow.ending, flow.moving, steps)) is None:
+        return None
+    results: dict[Any, float] = defaultdict(float, {LEFT_OUT: found.left_out})
+    counts, ends = np.nonzero(found.ended)
+    Budget(steps).spend(len(counts))
+    chances = found.ended[counts, ends].tolist()
+    for count, end, p in zip(counts.tolist(), ends.tolist(), chances, strict=True):
+        results[flow.outcome((1, count * found.unit), found.ends[end])] += p
+    return results
+
+
+def _by_tallies(flow: Flow, budget: Budget) -> dict[Any, float]:
+    """One tally at a time, smallest first. It is slower, and allows any scales and shifts."""
+    size = int(flow.moving.sum())
     visits, routes = _routes(flow)
     results: dict[Any, float] = defaultdict(float)
     waiting: dict[Tally, Floats] = {_START: np.eye(1, size)[0]}
@@ -150,26 +179,24 @@ def flow_in_floats(flow: Flow) -> Chances:
             for payoff, ends, sources, targets, chances in routes:
                 moved = seen[sources] * chances
                 if (total := float(moved.sum())) < _NEGLIGIBLE or ends:
-                    results[flow.outcome(tally, payoff) if ends else Cut] += total
+                    results[flow.outcome(tally, payoff) if ends else LEFT_OUT] += total
                     continue
                 if (onward := _after(tally, payoff)) not in waiting:
                     budget.spend(size / 20)
                     waiting[onward] = np.zeros(size)
-                    heappush(
-                        queue, (lap + (unsigned(onward[1]) <= height), unsigned(onward[1]), onward)
-                    )
+                    shift = max(onward[1], -onward[1])
+                    heappush(queue, (lap + (shift <= height), shift, onward))
                 np.add.at(waiting[onward], targets, moved)
             reached(len(results))
-    return {outcome: Fraction(p) for outcome, p in results.items() if p > 0}
+    return results
 
 
 def _routes(flow: Flow) -> tuple[Callable[[Floats], Floats], list[_Route]]:
     """From arrivals to visits along the edges that leave the tally alone; and the other edges."""
-    from oddsmith.engine.sparse import solver
-
     board, place = flow.board, np.cumsum(flow.moving) - 1
     sources, targets, chances = place[board.source], place[board.target], board.float_chances()
-    plain = flow.edges & ~flow.ending & (board.payoff == ONWARD)
+    is_bare = board.payoffs_where([payoff[:2] == _START for payoff in board.payoffs])
+    plain = flow.edges & ~flow.ending & is_bare
     visits = solver(place[-1] + 1, targets[plain], sources[plain], chances[plain])
     others = np.flatnonzero(flow.edges & ~plain)
     codes = 2 * board.payoff[others] + flow.ending[others]
@@ -179,6 +206,10 @@ def _routes(flow: Flow) -> tuple[Callable[[Floats], Floats], list[_Route]]:
         _Route(board.payoffs[code // 2], bool(code % 2), sources[at], targets[at], chances[at])
         for code, at in zip(distinct, np.split(others[order], starts[1:]), strict=True)
     ]
+
+
+def _is_amount(result: object) -> bool:
+    return isinstance(result, int | Fraction)
 
 
 def _after(tally: Tally, payoff: Payoff) -> Tally:

@@ -1,7 +1,7 @@
 """The share of its time that a game spends in each state, in the long run.
 
-Each class of states that play never leaves is cut at one node. The visits in one lap from that
-node back to it are then the stationary distribution, up to scale.
+The shares p of a closed class solve p = p P, and add up to 1. Each class is cut at one node: the
+visits in one lap from that node back to it are then this stationary distribution, up to scale.
 """
 
 from collections.abc import Callable
@@ -23,8 +23,8 @@ from oddsmith.engine.linear import (
     to_fraction,
 )
 from oddsmith.engine.model import END, Ints
-from oddsmith.errors import OddsmithError
-from oddsmith.games.worths import Values
+from oddsmith.engine.play.chain import Play
+from oddsmith.engine.sparse import solver
 from oddsmith.limits import SOLVER_STEPS
 
 Numbers = NDArray[Any]  # of fractions or of floats
@@ -34,7 +34,7 @@ _LARGEST_EXACT = 50_000  # edges
 
 
 @dataclass(frozen=True)
-class LongRun:
+class TimeShares:
     """For a game that always ends, this is over many games played one after another."""
 
     shares: dict[int, Fraction | float]  # by state; they add up to the chance of never ending
@@ -42,29 +42,24 @@ class LongRun:
     ends: bool
 
 
-def long_run(values: Values) -> LongRun:
-    board = values.graph.board
-    edges = np.flatnonzero(values.played & values.parts.reached[board.source])
-    if len(edges) <= _LARGEST_EXACT and not values.graph.unbounded:
+def time_shares(play: Play, roots: Ints, exact: bool) -> TimeShares | None:
+    """Time is counted in visits to `roots`. None if the game is large and mixes too slowly."""
+    board = play.board
+    edges = np.flatnonzero(play.parts.reached[board.source])
+    if exact and len(edges) <= _LARGEST_EXACT:
         with suppress(OverBudgetError):
-            return _long_run(values, edges, np.array(board.chances)[board.chance[edges]], _exactly)
+            chances = np.array(board.chances)[board.chance[edges]]
+            return _shares(play, roots, edges, chances, _exactly)
     with suppress(OverBudgetError, RuntimeError):
-        return _long_run(values, edges, board.float_chances()[edges], _in_floats)
-    raise OddsmithError(
-        "The long-run shares cannot be worked out: the game is large and mixes too slowly. Leave"
-        " out of the arguments whatever does not affect the next move."
-    )
+        return _shares(play, roots, edges, board.float_chances()[edges], solver)
+    return None
 
 
-def _long_run(
-    values: Values, edges: Ints, chances: Numbers, factor: Callable[..., Solve]
-) -> LongRun:
-    board, roots, label = values.graph.board, values.graph.roots[:-1], values.parts.label
-    sources, targets, closed = (
-        board.source[edges],
-        board.target[edges],
-        np.flatnonzero(values.closed),
-    )
+def _shares(
+    play: Play, roots: Ints, edges: Ints, chances: Numbers, factor: Callable[..., Solve]
+) -> TimeShares:
+    board, label, closed = play.board, play.parts.label, np.flatnonzero(play.closed)
+    sources, targets = board.source[edges], board.target[edges]
     anchors = closed[np.unique(label[closed], return_index=True)[1]]
     onward = (targets != END) & ~np.isin(targets, anchors)
     solve = factor(board.size, targets[onward], sources[onward], chances[onward])
@@ -79,7 +74,7 @@ def _long_run(
         home = np.isin(targets, anchors)
         arrivals, lap_times = np.zeros((2, label.max() + 1), chances.dtype)
         np.add.at(arrivals, label[targets[home]], time[sources[home]] * chances[home])
-        time, inside = visits_from(anchors), roots[values.closed[roots]]
+        time, inside = visits_from(anchors), roots[play.closed[roots]]
         np.add.at(lap_times, label[inside], time[inside])
         time[closed] *= arrivals[label[closed]] / lap_times[label[closed]]
     else:
@@ -87,7 +82,7 @@ def _long_run(
     shifts = np.array([payoff.shift for payoff in board.payoffs], chances.dtype)
     per_step = (time[sources] * chances * shifts[board.payoff[edges]]).sum(keepdims=True).item()
     shares = {state: share for state, share in enumerate(time[roots].tolist()) if share > 0}
-    return LongRun(shares, per_step, not len(anchors))
+    return TimeShares(shares, per_step, not len(anchors))
 
 
 def _exactly(size: int, rows: Ints, columns: Ints, chances: Numbers) -> Solve:
@@ -96,9 +91,3 @@ def _exactly(size: int, rows: Ints, columns: Ints, chances: Numbers) -> Solve:
         weights[row][column] = weights[row].get(column, ZERO) + to_fmpq(chance)
     equations = Equations(weights, Budget(SOLVER_STEPS.value / 20))
     return lambda starts: np.array([*map(to_fraction, equations.solve([*map(to_fmpq, starts)]))])
-
-
-def _in_floats(size: int, rows: Ints, columns: Ints, chances: Numbers) -> Solve:
-    from oddsmith.engine.sparse import solver
-
-    return solver(size, rows, columns, chances)

@@ -1,0 +1,1 @@
+"""Games in which each player cares for a figure of their own."""

@@ -1,0 +1,66 @@
+"""The distribution and percentiles of one figure, worked out only when they are looked at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from oddsmith.advice import Doubt, Option
+from oddsmith.errors import OddsmithError
+from oddsmith.games.distribution import SAMPLED_PLAYS, Distribution, distribution, sampled
+from oddsmith.games.explore.endings import is_text
+from oddsmith.games.worths import Values
+from oddsmith.inputs.percentiles import read_percentiles
+
+USUAL_PERCENTILES = (5, 25, 50, 75, 95)
+
+_RUNAWAY_TAIL = (
+    "A roll or a loop here can go on for ever, and the result grows so fast with it that the"
+    " average may have no finite value. Cap the result, as in min(result, 1000)."
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    values: Values
+    asked: Mapping[str, Fraction]
+    exact: bool
+
+    @cached_property
+    def listed(self) -> Distribution | None:
+        return None if 0 in self.values.drift else distribution(self.values, self.exact)
+
+    @cached_property
+    def percentiles(self) -> dict[str, Any]:
+        found = self.listed or self._sampled
+        return found.percentiles(with_usual(self.asked)) if found else {}
+
+    @cached_property
+    def _sampled(self) -> Distribution | None:
+        return sampled(self.values)
+
+    def doubts(self, of: str = "") -> tuple[Doubt, ...]:
+        if self.listed or not self._sampled:
+            return ()
+        words = (
+            f"There are too many different results to list, so the percentiles{of} are estimates"
+            f" from {SAMPLED_PLAYS:,} games. The average is not an estimate."
+        )
+        return (Doubt(words),)
+
+    def check(self) -> None:
+        """Refuse a value that hangs on what was cut short, and percentiles of what has none."""
+        if self.asked and any(map(is_text, self.values.board.payoffs)):
+            raise no_percentiles("The results are not numbers")
+        if self.values.tail and self.listed and self.listed.is_ruled_by_its_tail:
+            raise self.values.graph.mistake(_RUNAWAY_TAIL, 0)
+
+
+def with_usual(asked: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    return read_percentiles([100 * share for share in asked.values()], USUAL_PERCENTILES)
+
+
+def no_percentiles(why: str) -> OddsmithError:
+    problem = f"{why}, so there are no percentiles. Leave out {Option('percentile')}."
+    return OddsmithError(problem, option="percentile")
