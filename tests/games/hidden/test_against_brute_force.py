@@ -2,9 +2,10 @@ import pytest
 
 from oddsmith import ME, RIVAL, allow, d, roll, seen_only_by, solve
 from oddsmith.engine.linear import to_fraction
-from oddsmith.games.hidden import automatic, equilibrium, optimal
+from oddsmith.games.hidden import automatic, optimal
 from oddsmith.games.hidden.sequence_form import sides_of
 from oddsmith.games.hidden.simplex import exact_plan
+from oddsmith.games.hidden.solved import equilibrium
 from oddsmith.games.hidden.symmetry import folded
 from oddsmith.rules.states import Call
 from oddsmith.rules.trees import explore
