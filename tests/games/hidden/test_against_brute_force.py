@@ -20,7 +20,7 @@ def test_value_and_verdict_match_the_normal_form(seed):
     assert (solved.error, solved.exploitability) == (0, 0)
     assert solved.distribution.mean == solved.value
     assert solved.automatic == (brute.best_pure == solved.value)
-    offered = {option for d in solved.policy if d.by is ME for option in d.options}
+    offered = {option for d in solved.policy.planned if d.by is ME for option in d.options}
     for option in offered:
         assert (option in solved.never[ME]) != brute.is_ever_best(option)
 

@@ -39,7 +39,7 @@ def test_leduc_poker():
     assert float(result.value) == pytest.approx(-0.085606424078, abs=1e-12)
     assert (result.exploitability, result.automatic) == (0, False)
     assert mix(result, RIVAL, (11, "hearts"), "bet") == mix(result, RIVAL, (11, "spades"), "bet")
-    assert "more. --csv and --json list every situation" in " ".join(str(result).split())
+    assert "more: .records() lists every situation" in " ".join(str(result).split())
 
 
 def test_liars_dice_with_three_faces():
