@@ -26,6 +26,10 @@ NOT_REPEATABLE = (
 )
 
 
+class UnrolledError(OddsmithError):
+    """A plain loop could not be followed to its end, path by path."""
+
+
 def by_simulating() -> str:
     """The options that sample any game, worded for the front door in force."""
     options = Option("simulate", 10000), Option("policy", "random"), Option("rival", "random")
@@ -55,7 +59,7 @@ def mistake(
 def failure(error: BaseException, call: Call, events: Sequence[Event]) -> OddsmithError:
     """The error for an exception that came out of a rule."""
     told = mistake(cause(error), call, events, raised_at(error))
-    return error.saying(told.problem) if isinstance(error, LimitError) else told
+    return error.saying(told.problem) if isinstance(error, LimitError | UnrolledError) else told
 
 
 def placed(problem: str, site: Site | None) -> str:

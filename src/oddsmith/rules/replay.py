@@ -6,7 +6,7 @@ This is depth-first search by re-execution, as in stateless model checking (Gode
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from math import prod
@@ -30,6 +30,7 @@ from oddsmith.rules.mistakes import (
     NOT_REPEATABLE,
     STATE_EXAMPLE,
     USE_STATE,
+    UnrolledError,
     failure,
     mistake,
     raised_at,
@@ -114,6 +115,29 @@ class Replay:
         if self._calls <= _CALLS_CONFIRMED and len(trace.results) <= _PATHS_CONFIRMED:
             self._confirm(rule, values, trace, self._run(self._all_paths, rule, values, cut))
         return trace
+
+    def traces(self, part: Rule, inputs: Iterable[tuple[Any, ...]]) -> list[Trace]:
+        """Every path through part of a rule, for each input. A mistake is not put into words."""
+        self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
+        token, self._busy, traces = running.set(self), True, []
+        try:
+            for values in inputs:
+                self._calls += 1
+                traces.append(self._search(part, values, self._steps))
+        except MemoryError:
+            raise
+        except (Exception, SystemExit, _Looping) as error:
+            raise OddsmithError from error
+        finally:
+            self._busy = False
+            running.reset(token)
+        return traces
+
+    def forget(self) -> None:
+        """Meet every fork afresh, and so learn again whether any is hidden."""
+        self._known.clear()
+        self._latest.clear()
+        self.hidden = False
 
     def play(self, rule: Rule, values: tuple[Any, ...], driver: Driver) -> Any:
         """Follow one path. The driver is given each fork and this replay, and picks the branch."""
@@ -209,7 +233,7 @@ class Replay:
         if not self._cutting or self._likelihood() < _NEGLIGIBLE:
             raise _Looping
         if self.depth**2 > 2 * self._steps:
-            raise OddsmithError(f"This loop can go on for ever, or nearly so. {self._loop_advice}")
+            raise UnrolledError(f"This loop can go on for ever, or nearly so. {self._loop_advice}")
 
     @property
     def _loop_advice(self) -> str:
@@ -287,7 +311,7 @@ class Replay:
         if isinstance(size, int | float | Fraction) and unsigned(size) > 1e6:
             likelihood = self._likelihood()
             if 0 < likelihood < _RARE and unsigned(size) > 1e-6 / likelihood:
-                raise OddsmithError(_GROWING)
+                raise UnrolledError(_GROWING)
         return result
 
     def _check_budget(self, steps: int, budget: int) -> None:
@@ -297,7 +321,7 @@ class Replay:
             width /= len(fork.answers)
             seen += pick * width
         if self._cutting and steps > budget:
-            raise OddsmithError(
+            raise UnrolledError(
                 f"This loop can go on for ever, in too many ways to follow. {self._loop_advice}"
             )
         if not self._cutting and steps > budget * min(1, 20 * (seen + width)):

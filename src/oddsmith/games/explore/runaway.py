@@ -25,6 +25,19 @@ _PATIENCE = 5_000  # moves tried since the last record
 _MANY_RECORDS = 10_000
 
 
+class SizeWatch:
+    def __init__(self, found: Any, rewrite: Rewrite | None) -> None:
+        self.found, self.rewrite, self.gauge, self.scouted = found, rewrite, Gauge(), False
+
+    def check(self, depth: int) -> None:
+        found = self.found
+        if refusal := self.gauge.refusal(found.call(-1), len(found), found.moves, depth):
+            raise refusal
+        if not self.scouted and found.moves > 100_000 and len(found.shape_of) < len(found):
+            self.scouted = True
+            refuse_runaways(found.start, found.call(-1), self.rewrite)
+
+
 def refuse_runaways(start: Call, newest: Call, rewrite: Rewrite | None) -> None:
     """Raise if an argument of the newest state, or of the first, seems never to stop growing."""
     for name in {**start.arguments, **newest.arguments}:

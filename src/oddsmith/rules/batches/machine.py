@@ -1,0 +1,238 @@
+"""Moves batches of rows through a rule's steps, until each row has returned."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oddsmith.errors import OddsmithError
+from oddsmith.rules.batches import columns
+from oddsmith.rules.batches.columns import Coded, Column, Ints, Unknown
+from oddsmith.rules.batches.forest import Forest, Shapes
+from oddsmith.rules.batches.grouping import grouped
+from oddsmith.rules.batches.lowering import program_of, smaller_steps
+from oddsmith.rules.batches.scopes import minds_identity
+from oddsmith.rules.batches.shortcuts import Shortcut, UnevenError
+from oddsmith.rules.batches.steps import Address, Compute, Jump, Move, Program, Return, Step, Unfit
+from oddsmith.rules.batches.store import Store, UnfitError
+from oddsmith.rules.batches.tables import Inputs, Table
+from oddsmith.rules.replay import Replay
+from oddsmith.rules.states import Rule
+
+_FEW = 100  # runs of a step in Python, which cost about as much as cutting it
+_MOST_GROUPS = 24  # that a batch is divided into for the sake of a shortcut
+_MOST_STEPS = 5_000  # taken by one batch and its pieces
+
+
+class RecutError(Exception):
+    """A step that was cut has been made whole again, so the run must start afresh."""
+
+
+class Batch(NamedTuple):
+    tips: Ints  # in the forest, a row each
+    registers: dict[str, Column]
+
+    def rows(self, rows: Ints, needed: Iterable[str]) -> "Batch":
+        kept = self.registers.keys() & needed
+        return Batch(self.tips[rows], {x: columns.take(self.registers[x], rows) for x in kept})
+
+
+class Stop(NamedTuple):
+    """Rows that have returned, or that wait at a step for something unknown."""
+
+    step: Step
+    batch: Batch
+
+    @property
+    def result(self) -> Column:
+        return self.batch.registers[self.step.reads[0]]
+
+
+@dataclass
+class _Habits:
+    """What has been learnt about a step."""
+
+    table: Table
+    leads_on: bool
+    spreads: bool = False
+    may_cut: bool = True
+    no_shortcut: set[Any] = field(default_factory=set)  # for inputs of these forms
+
+
+class Machine:
+    """For one rule. The machines of a game share a store, the shapes and a replay."""
+
+    def __init__(self, rule: Rule, count: int, store: Store, shapes: Shapes, replay: Replay) -> None:
+        if minds_identity(rule):
+            raise UnfitError
+        self.store, self._shapes, self._replay = store, shapes, replay
+        self._rule, self._count = rule, count
+        self._whole: set[Address] = set()
+        self._reset()
+
+    def start(self, tips: Ints, arguments: Sequence[Column]) -> Stop:
+        registers = dict(zip(self._program.parameters, arguments, strict=True))
+        return Stop(self._program.steps[0], Batch(tips, registers))
+
+    def run(self, starts: Iterable[Stop], forest: Forest) -> list[Stop]:
+        """Earlier steps go first, so that the pieces of a batch meet again after an `if`."""
+        waiting: dict[Step, list[Batch]] = defaultdict(list)
+        for step, batch in starts:
+            waiting[step].append(batch)
+        stops, taken, program = [], 0, self._program
+        while waiting:
+            step = min(waiting, key=lambda step: step.place)
+            batches = waiting.pop(step)
+            try:
+                for batch in self._joined(batches, step.needed):
+                    taken += 1
+                    for onward, piece in self._take(step, batch, forest):
+                        if onward is None:
+                            stops.append(Stop(step, piece))
+                        else:
+                            waiting[onward].append(piece)
+                if (program.shares and program.changes) or taken > _MOST_STEPS:
+                    raise UnfitError
+            except (UnfitError, OddsmithError, LookupError, TypeError) as error:
+                if not step.address:
+                    raise UnfitError from error
+                self._whole.add(step.address[:-1])
+                self._reset()
+                raise RecutError from error
+        return stops
+
+    def _reset(self) -> None:
+        self._program: Program = program_of(self._rule, self._count)
+        self._habits: dict[Step, _Habits] = {}
+
+    def _joined(self, batches: list[Batch], needed: frozenset[str]) -> Iterator[Batch]:
+        alike: dict[Any, list[Batch]] = defaultdict(list)
+        for tips, registers in batches:
+            kept = {name: registers[name] for name in needed if name in registers}
+            forms = [(name, columns.form(x)) for name, x in kept.items() if batches[1:]]
+            alike[tuple(forms)].append(Batch(tips, kept))
+        for first, *others in alike.values():
+            tips, registers = first
+            if others:
+                parts = first, *others
+                tips, sizes = np.concatenate([x.tips for x in parts]), [len(x.tips) for x in parts]
+                for name in registers:
+                    pieces = [part.registers[name] for part in parts]
+                    registers[name] = columns.join(pieces, sizes, self.store)
+            yield Batch(tips, registers)
+
+    def _take(self, step: Step, batch: Batch, forest: Forest) -> list[tuple[Step | None, Batch]]:
+        """Where each piece of the batch goes next: nowhere, if it stops here."""
+        if isinstance(step, Return):
+            return [(None, batch)]
+        if isinstance(step, Unfit):
+            raise UnfitError
+        following, registers = self._program.steps[step.place + 1], batch.registers
+        if isinstance(step, Jump):
+            truth = registers[step.reads[0]] if step.reads else False
+            if type(truth) is bool:
+                return [(following if truth else step.target, batch)]
+            ways = (following, np.flatnonzero(truth)), (step.target, np.flatnonzero(~truth))
+            return [(to, batch.rows(rows, to.needed)) for to, rows in ways if len(rows)]
+        if isinstance(step, Move):
+            self._move(step, registers)
+        elif isinstance(step, Compute) and not step.is_cut:
+            return self._compute(step, batch, forest)
+        return [(following, batch)]
+
+    def _move(self, step: Move, registers: dict[str, Column]) -> None:
+        if not step.reads:
+            self.store.keep(step.constant)
+        [target], sources = step.writes, set(step.reads).difference(step.writes)
+        value = registers[target] = registers[step.reads[0]] if step.reads else step.constant
+        if sources & step.needed_after and columns.can_change(value, self.store):
+            self._program.shares = True
+
+    def _compute(
+        self, step: Compute, batch: Batch, forest: Forest
+    ) -> list[tuple[Step | None, Batch]]:
+        if (habits := self._habits.get(step)) is None:
+            table = Table(step, self.store, self._shapes, self._replay)
+            habits = self._habits[step] = _Habits(table, step.scope.leads_on(step.statement))
+        given, size = [batch.registers[name] for name in step.reads], len(batch.tips)
+        try:
+            if self._shortcut(step, habits, batch, given):
+                return [(self._program.steps[step.place + 1], batch)]
+        except UnevenError as uneven:
+            of_row, examples = grouped([uneven.by], size)
+            pieces = [batch.rows(np.flatnonzero(of_row == n), step.needed) for n in range(len(examples))]
+            return [way for piece in pieces for way in self._compute(step, piece, forest)]
+        if habits.leads_on and self._cut(step, habits):
+            return [(step, batch)]
+        if Unknown in map(type, columns.leaves(given)):
+            return [(None, batch)]
+        inputs = habits.table.inputs(given, size)
+        if _is_costly(inputs, habits.table):
+            if not habits.spreads and Coded in map(type, columns.leaves(given)):
+                habits.spreads = True
+                return [(step, batch)]
+            if habits.may_cut and self._would_gain(inputs) and self._cut(step, habits):
+                return [(step, batch)]
+        onward = self._looked_up(step, habits.table, inputs, batch, forest)
+        return [(self._program.steps[step.place + 1], onward)]
+
+    def _shortcut(self, step: Compute, habits: _Habits, batch: Batch, given: list[Column]) -> bool:
+        if (forms := (habits.spreads, *map(columns.form, given))) in habits.no_shortcut:
+            return False
+        variables = dict(zip(step.inputs, given, strict=True))
+        attempt = Shortcut(step.scope, variables, len(batch.tips), self.store, habits.spreads)
+        try:
+            attempt.run(step.statement)
+        except Exception as error:  # if it is the rule's own mistake, Python will make it too
+            is_uneven = isinstance(error, UnevenError)
+            if is_uneven and 1 < len(np.unique(error.by)) <= _MOST_GROUPS:  # type: ignore[attr-defined]
+                raise
+            habits.no_shortcut.add(forms)
+            return False
+        for name in (*step.outputs, *attempt.changed):
+            batch.registers[step.scope.registers[name]] = attempt.variables[name]
+        for name in attempt.changed:
+            self._program.changes = True
+            self._program.shares |= step.scope.registers[name] in step.walked
+        return True
+
+    def _would_gain(self, inputs: Inputs) -> bool:
+        """Not if the inputs mostly differ in one object, which smaller steps would all need."""
+        for leaf in columns.leaves(inputs.given):
+            if type(leaf) is Coded:
+                codes = np.unique(leaf.codes[inputs.examples])
+                is_tuple = type(self.store.values[codes[-1]]) in (tuple, list)
+                if 3 * len(codes) > len(inputs.keys) and not (is_tuple and len(codes) > 20 * _FEW):
+                    return False
+        return True
+
+    def _cut(self, step: Compute, habits: _Habits) -> bool:
+        smaller = smaller_steps(step) if habits.may_cut and step.address not in self._whole else []
+        if smaller:
+            self._program.cut(step, smaller)
+        habits.may_cut = False
+        return bool(smaller)
+
+    def _looked_up(
+        self, step: Compute, table: Table, inputs: Inputs, batch: Batch, forest: Forest
+    ) -> Batch:
+        outputs = table.outputs(inputs)
+        self._program.shares |= table.shares
+        self._program.changes |= table.changes
+        written = [*step.writes, *(step.reads[at] for at in table.changed)]
+        if outputs.shapes is not None and outputs.counts is not None:
+            rows = np.repeat(np.arange(len(batch.tips)), outputs.counts)
+            kept = step.needed_after.difference(written).intersection(batch.registers)
+            registers = {name: columns.take(batch.registers[name], rows) for name in kept}
+            batch = Batch(forest.grow(batch.tips, outputs.shapes, outputs.counts), registers)
+        batch.registers.update(zip(written, outputs.columns, strict=True))
+        return batch
+
+
+def _is_costly(inputs: Inputs, table: Table) -> bool:
+    """Whether so many inputs differ that looking them up saves little."""
+    runs, rows = len(inputs.new) * table.paths, len(inputs.of_row)
+    is_learning = len(inputs.new) > max(_FEW / 8, rows / 50) and runs > _FEW
+    return is_learning or len(inputs.keys) > max(10 * _FEW, rows / 4)

@@ -1,0 +1,142 @@
+"""Runs a step in Python, once for each different input, and remembers what it gave (tabling)."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from operator import is_
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oddsmith.rules.batches import columns
+from oddsmith.rules.batches.columns import Column, Ints
+from oddsmith.rules.batches.forest import LEAF, Shapes
+from oddsmith.rules.batches.grouping import grouped, ranges
+from oddsmith.rules.batches.steps import Compute
+from oddsmith.rules.batches.store import Store
+from oddsmith.rules.replay import Replay
+from oddsmith.rules.states import Rule
+
+
+class Inputs(NamedTuple):
+    """The different inputs in a batch."""
+
+    given: Sequence[Column]
+    of_row: Ints
+    examples: Ints
+    keys: list[tuple[int, ...]]
+    known: dict[tuple[int, ...], int]  # the table's entries for inputs of this form
+    new: list[int]
+
+
+class Outputs(NamedTuple):
+    columns: list[Column]  # with a row for each path of each row that came in
+    shapes: Ints | None  # by row that came in; None if the step made no roll or choice
+    counts: Ints | None
+
+
+class Table:
+    def __init__(self, step: Compute, store: Store, shapes: Shapes, replay: Replay) -> None:
+        self.step, self.store, self.shapes, self.replay = step, store, shapes, replay
+        self.changed: list[int] = []  # the inputs that it may change in place, which are outputs too
+        self.changes = self.shares = False  # whether it has changed a list, or put one in two places
+        self._forget()
+
+    def inputs(self, given: Sequence[Column], size: int) -> Inputs:
+        arrays = columns.arrays(given)
+        of_row, examples = grouped(arrays, size)
+        keys = list(zip(*(array[examples].tolist() for array in arrays), strict=True)) or [()]
+        known = self._entries[tuple(columns.form(column, self.store) for column in given)]
+        new = [at for at, key in enumerate(keys) if key not in known]
+        return Inputs(given, of_row, examples, keys, known, new)
+
+    @property
+    def paths(self) -> float:
+        """For one input, on average."""
+        return len(self._codes[0]) / len(self._counts) if self._counts else 1
+
+    def outputs(self, inputs: Inputs) -> Outputs:
+        while inputs.new and not self._learn(inputs):
+            self._forget()
+            inputs = self.inputs(inputs.given, len(inputs.of_row))
+        entries = np.array(list(map(inputs.known.__getitem__, inputs.keys)))
+        shapes, firsts, counts = (
+            np.frombuffer(x, np.int64)[entries] for x in (self._shapes, self._firsts, self._counts)
+        )
+        paths = ranges(firsts, counts)
+        found = [columns.decoded(np.frombuffer(x, np.int64)[paths], self.store) for x in self._codes]
+        if (shapes == LEAF).all():
+            return Outputs([columns.take(x, inputs.of_row) for x in found], None, None)
+        if counts @ np.bincount(inputs.of_row) > _MOST_ROWS:
+            raise MemoryError
+        rows = ranges((np.cumsum(counts) - counts)[inputs.of_row], counts[inputs.of_row])
+        widened = [columns.take(column, rows) for column in found]
+        return Outputs(widened, shapes[inputs.of_row], counts[inputs.of_row])
+
+    @cached_property
+    def _function(self) -> Rule:
+        return self.step.scope.compiled(self.step.statement, self.step.inputs, self.step.outputs)
+
+    def _forget(self) -> None:
+        self._entries: dict[Any, dict[tuple[int, ...], int]] = defaultdict(dict)
+        self._shapes, self._firsts, self._counts = array("q"), array("q"), array("q")
+        self._codes = [array("q") for _ in (*self.step.outputs, *self.changed)]
+
+    def _learn(self, inputs: Inputs) -> bool:
+        """False if the step turns out to change an input, and so needs another output."""
+        given = [columns.take(column, inputs.examples[inputs.new]) for column in inputs.given]
+        self._lent = [at for at, x in enumerate(given) if columns.can_change(x, self.store)]
+        rows, changed = columns.real_rows(given, len(inputs.new), self.store), len(self.changed)
+        traces = self.replay.traces(self._with_copies if self._lent or changed else self._coded, rows)
+        if len(self.changed) > changed:
+            return False
+        first = len(self._codes[0])
+        for at, (shape, results) in zip(inputs.new, traces, strict=True):
+            inputs.known[inputs.keys[at]] = len(self._counts)
+            self._shapes.append(self.shapes.number(tuple(shape)) if shape[0] else LEAF)
+            self._firsts.append(first)
+            self._counts.append(len(results))
+            first += len(results)
+        paths = [codes for trace in traces for codes in trace.results]
+        for column, codes in zip(self._codes, zip(*paths, strict=True), strict=True):
+            column.extend(codes)
+        return True
+
+    def _coded(self, *values: Any) -> list[int]:
+        outputs, met = self._function(*values), self.store.met
+        met.clear()
+        codes = list(map(self.store.code, outputs))
+        self.shares |= len(met) > 1 and len(set(met)) < len(met)
+        return codes
+
+    def _with_copies(self, *values: Any) -> list[int]:
+        """As `_coded`, for a step that is given lists, which it might change or keep."""
+        store, step, copies = self.store, self.step, list(values)
+        for at in self._lent:
+            copies[at] = store.copy(values[at])
+        outputs = self._function(*copies)
+        for at in self._lent:
+            if not _is_untouched(copies[at], values[at], store):
+                self.changes = True
+                if step.reads[at] in step.walked:
+                    self.shares = True  # with the loop that is going through it
+                if at not in self.changed and step.reads[at] not in step.writes:
+                    self.changed.append(at)
+        store.met.clear()
+        codes = list(map(store.code, (*outputs, *(copies[at] for at in self.changed))))
+        for at in self._lent if store.met else ():
+            is_kept = step.reads[at] in step.needed_after and step.reads[at] not in step.writes
+            if is_kept and at not in self.changed:
+                store.key(copies[at])
+        self.shares |= len(set(store.met)) < len(store.met)
+        return codes
+
+
+_MOST_ROWS = 8_000_000
+
+
+def _is_untouched(copy: Any, original: Any, store: Store) -> bool:
+    if type(copy) is list and len(copy) == len(original) and all(map(is_, copy, original)):
+        return True
+    return bool(store.key(copy) == store.key(original))
