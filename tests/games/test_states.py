@@ -6,7 +6,6 @@ from fractions import Fraction
 import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, chance, choose, d, roll, solve, state
-from oddsmith.games.explore import graph
 from oddsmith.games.explore import runaway as scout
 
 SCORES = {int: 1, float: 2, bool: 6}
@@ -79,7 +78,7 @@ def track(square=0):
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(graph, "_SCOUT_AFTER", 10)
+    monkeypatch.setattr(scout, "_SCOUT_AFTER", 10)
     monkeypatch.setattr(scout, "_MANY_RECORDS", 50)
     with allow(runaway_moves=1000):
         yield

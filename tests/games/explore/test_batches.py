@@ -4,9 +4,8 @@ import pytest
 
 from oddsmith import OddsmithError
 from oddsmith.games.explore import search
-from oddsmith.games.explore.graph import Graph, explore_game
+from oddsmith.games.explore.graph import Graph
 from oddsmith.rules.batches import machine
-from oddsmith.rules.batches.expansion import Batches
 from oddsmith.rules.states import first_call
 from tests.games.explore.generated import loaded, source
 

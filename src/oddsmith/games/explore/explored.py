@@ -100,7 +100,7 @@ class Explored:
             raise self.mistake(objection(trace.results[end], error), state, end) from None
 
     def record_many(self, found: "Expansion") -> None:
-        """Just as `record` on each in turn, except that nothing is recorded if there is an error."""
+        """Just as `record` on each in turn, except that an error leaves nothing recorded."""
         places = [found.places[ends.tips] for ends in found.ends]
         states = [
             np.array(list(map(self._states.get(ends.rule, {}).get, ends.keys, repeat(_NEW))))  # type: ignore[arg-type]
@@ -114,7 +114,9 @@ class Explored:
             payoffs[group][at] = self._add_payoff(result) if place is None else place
         self._number_new(found.ends, states, _in_order_met(states, call_ofs, places))
         end_states, end_payoffs = np.full((2, found.counts.sum()), END, dtype=np.intc)
-        for ends, place, state_of, payoff_of in zip(found.ends, places, states, payoffs, strict=True):
+        for ends, place, state_of, payoff_of in zip(
+            found.ends, places, states, payoffs, strict=True
+        ):
             end_payoffs[place] = payoff_of[ends.result_of]
             if ends.rule is not None:
                 end_states[place] = state_of[ends.call_of]

@@ -22,6 +22,7 @@ Rewrite = Callable[[Call, Trace], Trace]
 Size = int | float | Fraction
 
 _PATIENCE = 5_000  # moves tried since the last record
+_SCOUT_AFTER = 100_000  # moves
 _MANY_RECORDS = 10_000
 
 
@@ -33,7 +34,7 @@ class SizeWatch:
         found = self.found
         if refusal := self.gauge.refusal(found.call(-1), len(found), found.moves, depth):
             raise refusal
-        if not self.scouted and found.moves > 100_000 and len(found.shape_of) < len(found):
+        if not self.scouted and found.moves > _SCOUT_AFTER and len(found.shape_of) < len(found):
             self.scouted = True
             refuse_runaways(found.start, found.call(-1), self.rewrite)
 

@@ -117,7 +117,9 @@ class Search:
         self._batch_paths = min(self._batch_paths * (2 if saved > 0 else 1), _LARGEST_BATCH)
         return True
 
-    def _check(self, replay: Replay, batches: "Batches", expansion: "Expansion", first: int) -> None:
+    def _check(
+        self, replay: Replay, batches: "Batches", expansion: "Expansion", first: int
+    ) -> None:
         """Follow a state or two of the batch one path at a time, and compare."""
         size = len(expansion.counts)
         self._unchecked += _SPARE / 20 * expansion.counts.sum()

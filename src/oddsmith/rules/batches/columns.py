@@ -22,7 +22,15 @@ Column = Any
 Ints = NDArray[np.signedinteger[Any]]
 
 WIDEST = 16  # items in a tuple that is held as a column for each
-_TUPLE_METHODS = ("__bool__", "__len__", "__iter__", "__getitem__", "__contains__", "count", "index")
+_TUPLE_METHODS = (
+    "__bool__",
+    "__len__",
+    "__iter__",
+    "__getitem__",
+    "__contains__",
+    "count",
+    "index",
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -192,7 +200,10 @@ def field_names(kind: Any) -> tuple[str, ...]:
         return tuple(vars(kind).get("_fields", ()))
     if not is_dataclass(kind) or hasattr(kind, "__post_init__"):
         return ()
-    settings, made = vars(kind).get("__dataclass_params__"), getattr(kind.__init__, "__code__", None)
+    settings, made = (
+        vars(kind).get("__dataclass_params__"),
+        getattr(kind.__init__, "__code__", None),
+    )
     if not (settings and settings.frozen and made and made.co_filename.startswith("<")):
         return ()
     names = tuple(field.name for field in fields(kind))

@@ -53,7 +53,9 @@ class Expansion(NamedTuple):
                 if ends.rule is not None:
                     result = columns.placeholder(ends.rule, ends.calls[ends.call_of[row]], result)
                 results[places[row]] = result
-        return Trace(list(self.shapes[self.shape_of[call]]), [results[at] for at in sorted(results)])
+        return Trace(
+            list(self.shapes[self.shape_of[call]]), [results[at] for at in sorted(results)]
+        )
 
 
 class Batches:
@@ -78,7 +80,11 @@ class Batches:
             with suppress(RecutError):
                 forest, stops = Forest(len(calls), self.shapes), []
                 for rule, rows in by_rule(rules).items():
-                    own = calls if len(rows) == len(calls) else [*map(calls.__getitem__, rows.tolist())]
+                    own = (
+                        calls
+                        if len(rows) == len(calls)
+                        else [*map(calls.__getitem__, rows.tolist())]
+                    )
                     machine = self.machine(rule, len(own[0]))
                     stops += machine.run([machine.start(rows, self.columns(own))], forest)
                 break

@@ -149,7 +149,9 @@ class _Lowering:
         elif isinstance(target, ast.Subscript | ast.Attribute):
             held = self.held(value)
             self._set_part(self._pinned(target), held)
-        elif isinstance(target, ast.Tuple | ast.List) and _has(target, ast.Subscript, ast.Attribute):
+        elif isinstance(target, ast.Tuple | ast.List) and _has(
+            target, ast.Subscript, ast.Attribute
+        ):
             parts = [ast.Name(self.scope.add(), ast.Load()) for _ in target.elts]
             self.compute(_like(target, f"[{', '.join(part.id for part in parts)}] = _0", value))
             for inner, part in zip(target.elts, parts, strict=True):
@@ -227,7 +229,10 @@ class _Lowering:
     def _match(self, subject: ast.Name, cases: Sequence[ast.match_case]) -> None:
         after = Step()
         for case in cases:
-            fits, following = ast.copy_location(ast.Name(self.scope.add(), ast.Load()), subject), Step()
+            fits, following = (
+                ast.copy_location(ast.Name(self.scope.add(), ast.Load()), subject),
+                Step(),
+            )
             test = _like(case.pattern, "match _0:\n case 0: pass\n case _: pass", subject)
             # A failed match binds nothing, so it is tried first without its captures.
             test.cases[0].pattern = case.pattern
@@ -254,7 +259,10 @@ class _Lowering:
             case ast.IfExp(test, yes, no):
                 self.either(test, lambda: self.assign(name, yes), lambda: self.assign(name, no))
             case ast.BoolOp(op, [first, *rest]):
-                held, onward = self.held(first), rest[0] if len(rest) == 1 else _but(node, values=rest)
+                held, onward = (
+                    self.held(first),
+                    rest[0] if len(rest) == 1 else _but(node, values=rest),
+                )
                 ways = [lambda: self.assign(name, onward), lambda: self.assign(name, held)]
                 self.either(held, *(ways if isinstance(op, ast.And) else ways[::-1]))
             case ast.Compare(left, [op, *ops], [middle, *rest]) if ops:

@@ -64,7 +64,9 @@ class _Habits:
 class Machine:
     """For one rule. The machines of a game share a store, the shapes and a replay."""
 
-    def __init__(self, rule: Rule, count: int, store: Store, shapes: Shapes, replay: Replay) -> None:
+    def __init__(
+        self, rule: Rule, count: int, store: Store, shapes: Shapes, replay: Replay
+    ) -> None:
         if minds_identity(rule):
             raise UnfitError
         self.store, self._shapes, self._replay = store, shapes, replay
@@ -162,8 +164,10 @@ class Machine:
                 return [(self._program.steps[step.place + 1], batch)]
         except UnevenError as uneven:
             of_row, examples = grouped([uneven.by], size)
-            pieces = [batch.rows(np.flatnonzero(of_row == n), step.needed) for n in range(len(examples))]
-            return [way for piece in pieces for way in self._compute(step, piece, forest)]
+            pieces = [
+                batch.rows(np.flatnonzero(of_row == n), step.needed) for n in range(len(examples))
+            ]
+            return [way for piece in pieces for way in self._take(step, piece, forest)]
         if habits.leads_on and self._cut(step, habits):
             return [(step, batch)]
         if Unknown in map(type, columns.leaves(given)):

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
@@ -20,6 +21,7 @@ MISSING: Any = object()
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 _LONGEST_LOOP = 1000
+_SHORT_TABLE = 100  # a longer one is not searched for functions
 _INTROSPECTION = frozenset({"id", "locals", "vars", "eval", "exec", "_getframe", "is_", "is_not"})
 _UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR | inspect.CO_COROUTINE
 _serial = count()
@@ -77,7 +79,7 @@ class Scope:
     def leads_on(self, node: ast.AST) -> bool:
         """Whether some code calls a `@state` function, itself or through helpers."""
         named = [self.meaning(part) for part in ast.walk(node)]
-        return any(map(is_state, [*named, *(x for _, x in _reachable(named, through=False))]))
+        return any(map(is_state, _reachable(named, past_states=False)))
 
     def compiled(self, statement: ast.stmt, inputs: Sequence[str], outputs: Sequence[str]) -> Rule:
         """One statement as a function. It keeps its place in the file, for forks to be named by."""
@@ -146,7 +148,7 @@ def definition_of(function: Any) -> ast.FunctionDef | None:
 
 def minds_identity(rule: Rule) -> bool:
     """Whether a rule, or a helper of its, could tell one object from an equal one."""
-    for function, _ in _reachable([rule], through=True):
+    for function in _reachable([rule], past_states=True):
         if tree := definition_of(function):
             scope = Scope(function, tree)
             if any(_tests_identity(node, scope) for node in ast.walk(tree)):
@@ -174,40 +176,33 @@ def _is_unique(node: ast.expr, scope: Scope) -> bool:
     return value is None or isinstance(value, bool | Enum | type | FunctionType)
 
 
-def _reachable(start: Iterable[Any], through: bool) -> Iterator[tuple[FunctionType, Any]]:
-    """The user's functions that these are or name, each with everything that it names."""
+def _reachable(start: Iterable[Any], past_states: bool) -> Iterator[FunctionType]:
+    """The user's functions among these things, and all that those name, however indirectly."""
     waiting, seen = list(start), set()
     while waiting:
-        item = waiting.pop()
-        if through and isinstance(item, dict | list | tuple) and len(item) < 100:
-            if id(item) not in seen:
-                waiting += item.values() if isinstance(item, dict) else item
-                seen.add(id(item))
-        elif callable(item) and id(item) not in seen and (through or not is_state(item)):
-            seen.add(id(item))
+        if id(item := waiting.pop()) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, dict | list | tuple) and len(item) < _SHORT_TABLE:
+            waiting += item.values() if isinstance(item, dict) else item
+        elif isinstance(item, type):
+            waiting += vars(item).values()
+        elif is_state(item):
+            yield item
+            waiting += [item.__wrapped__] * past_states
+        elif callable(item):
             waiting += [getattr(item, name, None) for name in ("__wrapped__", "func")]
-            if isinstance(item, type) and through:
-                waiting += vars(item).values()
-            elif type(item) is FunctionType and not is_ours(item.__code__.co_filename):
-                for named in _named_by(item):
-                    waiting.append(named)
-                    yield item, named
+            if type(item) is FunctionType and _is_users(item):
+                yield item
+                codes = item.__code__, *_codes_in(item.__code__)
+                waiting += [item.__globals__.get(x) for code in codes for x in code.co_names]
+                waiting += [cell.cell_contents for cell in item.__closure__ or ()]
 
 
-def _named_by(function: FunctionType) -> list[Any]:
-    """Its closure, itself, and the globals that it names, unless they come from other modules."""
-    code, home = function.__code__, function.__globals__
-    names = {name for part in (code, *_codes_in(code)) for name in part.co_names}
-    found = [home[name] for name in names if name in home]
-    found += [cell.cell_contents for cell in function.__closure__ or ()]
-    return [function, *(item for item in found if not _is_library(item))]
-
-
-def _is_library(item: Any) -> bool:
-    import sys
-
-    module = str(getattr(item, "__module__", "")).partition(".")[0]
-    return callable(item) and (module in sys.stdlib_module_names or module in ("oddsmith", "numpy"))
+def _is_users(function: FunctionType) -> bool:
+    package = str(function.__globals__.get("__name__")).partition(".")[0]
+    is_library = package in sys.stdlib_module_names or package == "numpy"
+    return not (is_library or is_ours(function.__code__.co_filename))
 
 
 def _is_plain_inner(node: ast.stmt, outer: ast.FunctionDef) -> bool:
@@ -232,7 +227,9 @@ def _definitions(module: ast.Module) -> dict[CodeType, ast.FunctionDef]:
         codes = _codes_in(_quietly_compiled(module, ""))
     except SyntaxError:
         return {}
-    return {code: trees[at] for code in codes if (at := (code.co_name, code.co_firstlineno)) in trees}
+    return {
+        code: trees[at] for code in codes if (at := (code.co_name, code.co_firstlineno)) in trees
+    }
 
 
 def _quietly_compiled(module: ast.Module, file: str) -> CodeType:

@@ -151,7 +151,9 @@ class Shortcut:
                 return self.truth(node)
             case ast.BoolOp(op, [first, *rest]):
                 held, more = self.value(first), ast.BoolOp(op, rest) if rest[1:] else rest[0]
-                is_final = self._truth(held) if isinstance(op, ast.Or) else negated(self._truth(held))
+                is_final = (
+                    self._truth(held) if isinstance(op, ast.Or) else negated(self._truth(held))
+                )
                 return held if is_final is True else where(is_final, held, self.value(more))
             case ast.IfExp(test, yes, no):
                 if type(truth := self.truth(test)) is bool:
@@ -221,7 +223,9 @@ class Shortcut:
         call = left if type(left) is Onward else right
         pair = [side.terms if side is call else side for side in (left, right)]
         of_row, examples = grouped(columns.arrays(pair), self.size)
-        pairs = columns.real_rows([columns.take(x, examples) for x in pair], len(examples), self.store)
+        pairs = columns.real_rows(
+            [columns.take(x, examples) for x in pair], len(examples), self.store
+        )
         results = [operate(*operands) for operands in pairs]
         _insist(all(getattr(result, "rule", MISSING) is None for result in results))
         codes = np.array(list(map(self.store.code, results)))
@@ -328,7 +332,9 @@ class Shortcut:
         """With a column for each item, if it holds tuples."""
         if type(column := self._plain(column)) is not Coded:
             return column
-        _insist(self.spread and np.frombuffer(self.store.kinds, np.int8)[column.codes].max() < NESTED)
+        _insist(
+            self.spread and np.frombuffer(self.store.kinds, np.int8)[column.codes].max() < NESTED
+        )
         of_row, examples = grouped([column.codes], self.size)
         values = columns.real(columns.take(column, examples), len(examples), self.store)
         if type(opened := columns.column_of(values, self.store, spread=True)) is Record:
@@ -338,7 +344,9 @@ class Shortcut:
 
     def _items(self, column: Column) -> list[Column]:
         kind = kind_of(column := self._opened(column))
-        _insist(kind in (list, range) or kind is tuple or (field_names(kind) and kind.__base__ is tuple))
+        _insist(
+            kind in (list, range) or kind is tuple or (field_names(kind) and kind.__base__ is tuple)
+        )
         if type(column) is not Record:
             _insist(len(column) <= 4 * WIDEST and self.store.kinds[self.store.code(column)] <= FLAT)
         return list(items_of(column))

@@ -39,8 +39,12 @@ class Outputs(NamedTuple):
 class Table:
     def __init__(self, step: Compute, store: Store, shapes: Shapes, replay: Replay) -> None:
         self.step, self.store, self.shapes, self.replay = step, store, shapes, replay
-        self.changed: list[int] = []  # the inputs that it may change in place, which are outputs too
-        self.changes = self.shares = False  # whether it has changed a list, or put one in two places
+        self.changed: list[
+            int
+        ] = []  # the inputs that it may change in place, which are outputs too
+        self.changes = self.shares = (
+            False  # whether it has changed a list, or put one in two places
+        )
         self._forget()
 
     def inputs(self, given: Sequence[Column], size: int) -> Inputs:
@@ -65,7 +69,9 @@ class Table:
             np.frombuffer(x, np.int64)[entries] for x in (self._shapes, self._firsts, self._counts)
         )
         paths = ranges(firsts, counts)
-        found = [columns.decoded(np.frombuffer(x, np.int64)[paths], self.store) for x in self._codes]
+        found = [
+            columns.decoded(np.frombuffer(x, np.int64)[paths], self.store) for x in self._codes
+        ]
         if (shapes == LEAF).all():
             return Outputs([columns.take(x, inputs.of_row) for x in found], None, None)
         if counts @ np.bincount(inputs.of_row) > _MOST_ROWS:
@@ -88,7 +94,9 @@ class Table:
         given = [columns.take(column, inputs.examples[inputs.new]) for column in inputs.given]
         self._lent = [at for at, x in enumerate(given) if columns.can_change(x, self.store)]
         rows, changed = columns.real_rows(given, len(inputs.new), self.store), len(self.changed)
-        traces = self.replay.traces(self._with_copies if self._lent or changed else self._coded, rows)
+        traces = self.replay.traces(
+            self._with_copies if self._lent or changed else self._coded, rows
+        )
         if len(self.changed) > changed:
             return False
         first = len(self._codes[0])
