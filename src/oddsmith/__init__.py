@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from oddsmith.abilities.balance import balance
     from oddsmith.abilities.cast.ability import ability, spend
     from oddsmith.abilities.race import race
+    from oddsmith.any_dice.program import anydice
     from oddsmith.collection.collect import collect
     from oddsmith.dice import Deck, Die, Pool, d
     from oddsmith.dice.cards.odds import cards
@@ -27,9 +28,9 @@ __version__ = "1.0.0"
 
 __all__ = [
     "ME", "RIVAL", "Deck", "Die", "LimitError", "OddsmithError", "Pool", "Stream", "ability",
-    "allow", "balance", "cards", "chance", "choose", "collect", "d", "draw", "export", "fair",
-    "figures", "odds", "plan", "race", "randomizer", "roll", "sample", "seen_only_by", "solve",
-    "spend", "state", "streaks", "tune",
+    "allow", "anydice", "balance", "cards", "chance", "choose", "collect", "d", "draw", "export",
+    "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample", "seen_only_by",
+    "solve", "spend", "state", "streaks", "tune",
 ]  # fmt: skip
 
 # Each name loads on first use, so that small things start fast.
@@ -37,6 +38,7 @@ _HOMES = {
     "abilities.balance": ("balance",),
     "abilities.cast.ability": ("ability", "spend"),
     "abilities.race": ("race",),
+    "any_dice.program": ("anydice",),
     "collection.collect": ("collect",),
     "dice": ("Deck", "Die", "Pool", "d"),
     "dice.cards.odds": ("cards",),

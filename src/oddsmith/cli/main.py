@@ -23,7 +23,7 @@ CLOSED_PIPE = 141
 
 # Each is the `command` of the module of its name, imported only when it is run.
 SECTIONS = {
-    "What is it worth?": ("odds", "sample", "cards", "solve", "balance", "race"),
+    "What is it worth?": ("odds", "sample", "cards", "anydice", "solve", "balance", "race"),
     "How will it feel?": ("streaks", "tune", "collect", "export"),
     "Is it honest?": ("fair", "plan"),
     "Where do I start?": ("serve", "example"),
