@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from oddsmith.dice.cards.hands import Hands, hands_until
 from oddsmith.dice.cost import afford, effort
-from oddsmith.dice.die import Die, die_of
+from oddsmith.dice.die import Die, Pool, die_of, pool_of
 from oddsmith.dice.distribution.ways import Ways, Weights, tally
 from oddsmith.dice.faces import as_change, listed_items
 from oddsmith.dice.outcomes import Outcome, as_outcome, as_test, is_number
-from oddsmith.dice.pool import Pool, pool_of
 from oddsmith.dice.pools.modifiers import Cards, Recipe
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_whole, figure

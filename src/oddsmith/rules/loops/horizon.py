@@ -1,0 +1,113 @@
+"""How far a loop with an endless counter must be followed, as in `return rolls > 10`.
+
+Let m_t(s) be the chance of being in state s after t steps, so that m_(t+1)(s') is the sum over s
+of m_t(s) P(s, s'). Every option of a choice counts as certain, which bounds m_t under any play.
+Once the sum of m_t is negligible, the states met so far are all that matter.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from math import inf, prod
+from typing import Any
+
+from oddsmith.rules.loops.outside import Outside
+from oddsmith.rules.loops.reading.obstacles import cannot_merge, kept_outside
+from oddsmith.rules.mistakes import definition
+from oddsmith.rules.players import Figures, is_number
+from oddsmith.rules.replay import Replay, Trace, replaying
+from oddsmith.rules.states import Call, Part, Placeholder, Rule, state_key
+from oddsmith.rules.trees import walk
+
+Key = tuple[Rule, Any]
+
+_FADED = 1e-120  # follow this far if there is time, since a very rare result may be very large
+_NEGLIGIBLE = 1e-18
+_SETTLED = 1e-12  # the most that the last steps may add to the average
+
+
+class Survey:
+    """A look along a game's likeliest paths, for at most so many moves."""
+
+    def __init__(self, start: Call, outside: Outside) -> None:
+        self._start, self._outside = start, outside
+        first = start.rule, state_key(start.values)
+        self.calls: dict[Key, Call] = {first: start}
+        self.followed: dict[Key, tuple[dict[Key, float], float]] = {}
+        self.hidden = False
+        self._chances = {first: 1.0}
+        self._gains: list[float] = []  # the most that each step added to the average
+        self._moves = 0.0
+
+    @property
+    def has_faded(self) -> bool:
+        """Whether some states are still unseen, and play hardly ever gets to them."""
+        is_whole = len(self.followed) == len(self.calls)
+        has_parts = any(type(rule) is Part for rule, _ in self.calls)
+        return not (is_whole or has_parts) and sum(self._chances.values()) < _NEGLIGIBLE
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether the results grow as fast as their chances fade."""
+        return max(self._gains[-1 - len(self._gains) // 10 :]) > _SETTLED
+
+    def go_on(self, moves: int, patience: int) -> None:
+        """After `patience` moves it gives up on a game that has hardly begun to end."""
+        with replaying() as replay:
+            while len(self.followed) < len(self.calls) and not replay.hidden:
+                left = sum(self._chances.values())
+                if left < _FADED or not self._step(replay, patience if left > 0.5 else moves):
+                    break
+            self.hidden = replay.hidden
+        self._check_outside()
+
+    def _step(self, replay: Replay, moves: int) -> bool:
+        after: dict[Key, float] = defaultdict(float)
+        gain = 0.0
+        for key, chance in self._chances.items():
+            if self._moves > moves:
+                return False
+            if key not in self.followed:
+                self._follow(key, replay)
+            onward, size = self.followed[key]
+            self._moves += len(onward) / 20
+            gain += chance * size if chance else 0
+            for target, p in onward.items():
+                after[target] += chance * p
+        self._chances = {key: min(chance, 1.0) for key, chance in after.items()}
+        self._gains.append(gain)
+        return True
+
+    def _follow(self, key: Key, replay: Replay) -> None:
+        try:
+            trace = replay.trace(*self.calls[key], cut=True)
+        finally:
+            if (count := len(self.followed)) & (count - 1) == 0:
+                self._check_outside()
+        onward: dict[Key, float] = defaultdict(float)
+        size = 0.0
+        for chance, result in zip(_chances(trace), trace.results, strict=True):
+            if type(result) is Placeholder:
+                self.calls.setdefault(target := (result.rule, result.key), result.call)
+                onward[target] += chance * max(1.0, _size(result.scale))
+            size += chance * _size(result.shift if type(result) is Placeholder else result)
+        self.followed[key] = onward, size
+        self._moves += len(trace.results)
+
+    def _check_outside(self) -> None:
+        if name := self._outside.changed():
+            raise cannot_merge(kept_outside(name), definition(self._start.rule))
+
+
+def _chances(trace: Trace) -> Iterator[float]:
+    for fork, path in walk(trace.shape):
+        if fork is None:
+            yield prod(f.weights[at] / sum(f.weights) for f, at in path if f.weights)
+
+
+def _size(result: Any) -> float:
+    if isinstance(result, Figures):
+        return sum(map(_size, result.values()))
+    with suppress(OverflowError):
+        return abs(float(result)) if is_number(result) else 0
+    return inf

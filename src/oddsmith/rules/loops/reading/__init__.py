@@ -1,0 +1,1 @@
+"""What can be learned about a rule from its text, before it is run."""

@@ -1,0 +1,120 @@
+"""What running a piece of a rule may do, found by following its calls.
+
+A wrong guess here costs time and never changes an answer: it decides only what is rewritten.
+"""
+
+import ast
+from collections.abc import Iterator
+from enum import Flag, auto
+from types import FunctionType
+
+from oddsmith.rules.forks import ME, RIVAL
+from oddsmith.rules.loops.reading.names import LOOPS, bound, nodes_run
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, Scope, called_name
+from oddsmith.rules.loops.reading.source import is_users
+from oddsmith.rules.states import body_of, is_state
+from oddsmith.rules.verbs import chance, choose, draw, roll, seen_only_by
+
+
+class Effect(Flag):
+    NONE = 0
+    FORK = auto()  # a roll or a choice
+    CHOICE = auto()
+    WIDE = auto()  # luck that may go more than two ways
+    LOOP = auto()  # a loop with a fork in it
+    LOOP_IN_A_STATE = auto()  # a call that leads to a @state function with such a loop
+    NAMED_PLAYER = auto()
+    SECRET = auto()
+
+
+ANY_LOOP = Effect.LOOP | Effect.LOOP_IN_A_STATE
+
+
+class Effects:
+    """Remembers what each function does."""
+
+    def __init__(self) -> None:
+        self._known: dict[object, Effect] = {}
+        self._open: set[object] = set()
+        self.loop_variables: set[str] = set()  # those given values in functions with such loops
+
+    def of(self, node: ast.AST, scope: Scope) -> Effect:
+        found = Effect.NONE
+        for inner in nodes_run(node):
+            if isinstance(inner, ast.Call):
+                found |= self.of_call(inner, scope)
+            if self.is_forking_loop(inner, scope):
+                found |= Effect.LOOP
+        return found
+
+    def is_forking_loop(self, node: ast.AST, scope: Scope) -> bool:
+        """`sum(roll(die) for _ in range(30))` is such a loop too."""
+        if isinstance(node, LOOPS):
+            repeated = [*node.body, node.test] if isinstance(node, ast.While) else node.body
+        elif isinstance(node, ast.Call) and scope.value(node.func) is sum and node.args:
+            terms = node.args[0]
+            repeated = [terms.elt] if isinstance(terms, ast.GeneratorExp | ast.ListComp) else []
+        else:
+            return False
+        calls = (x for part in repeated for x in nodes_run(part) if isinstance(x, ast.Call))
+        return any(Effect.FORK in self.of_call(call, scope) for call in calls)
+
+    def of_scope(self, scope: Scope) -> Effect:
+        key = scope.tree, *(value for value in scope.known.values() if type(value) is FunctionType)
+        if key in self._open:
+            return Effect.NONE
+        if key not in self._known:
+            self._open.add(key)
+            self._known[key] = self.of(ast.Module(scope.tree.body, []), scope)
+            self._open.remove(key)
+            if Effect.LOOP in self._known[key]:
+                self.loop_variables.update(bound(*scope.tree.body))
+        return self._known[key]
+
+    def of_state(self, function: FunctionType, scope: Scope) -> Effect:
+        """A call to a @state function runs nothing, but leads on."""
+        body = Scope.of(body_of(function), {}, scope)
+        later = self.of_scope(body) if body else Effect.NONE
+        kept = later & (Effect.SECRET | Effect.NAMED_PLAYER)
+        return kept | Effect.LOOP_IN_A_STATE if later & ANY_LOOP else kept
+
+    def of_call(self, call: ast.Call, scope: Scope) -> Effect:
+        function = scope.value(call.func)
+        if function is choose or (function is UNKNOWN and called_name(call) == "choose"):
+            by = [*call.args[1:], *(given.value for given in call.keywords if given.arg == "by")]
+            is_named = any(_may_be_a_name(player, scope) for player in by)
+            return Effect.FORK | Effect.CHOICE | (Effect.NAMED_PLAYER if is_named else Effect.NONE)
+        if function is roll or function is chance or function is draw:
+            return Effect.FORK if function is chance else Effect.FORK | Effect.WIDE
+        if function is seen_only_by:
+            return Effect.SECRET
+        if is_state(function):
+            return self.of_state(function, scope)
+        found = Effect.NONE
+        for effect in self._of_callees(call, function, scope):
+            found |= effect
+        return found
+
+    def _of_callees(self, call: ast.Call, function: object, scope: Scope) -> Iterator[Effect]:
+        if callee := scope.callee(call):
+            yield self.of_scope(callee)
+        elif function is UNKNOWN and isinstance(call.func, ast.Attribute):
+            for method in scope.methods(call.func.attr):
+                callee = Scope.of(method, {}, scope)
+                yield self.of_scope(callee) if callee else Effect.FORK
+        elif function is UNKNOWN:
+            yield Effect.FORK
+        elif callable(function) and isinstance(inner := body_of(function), FunctionType):
+            if callee := Scope.of(inner, {}, scope):
+                yield self.of_scope(callee)
+            elif is_users(inner):
+                yield Effect.FORK
+            elif "choose_as" in inner.__code__.co_names:
+                yield Effect.FORK | Effect.CHOICE
+
+
+def _may_be_a_name(player: ast.expr, scope: Scope) -> bool:
+    if isinstance(player, ast.IfExp):
+        return _may_be_a_name(player.body, scope) or _may_be_a_name(player.orelse, scope)
+    value = scope.value(player)
+    return value is not ME and value is not RIVAL
