@@ -102,8 +102,8 @@ def too_deep(machine: Machine, name: str) -> Value:
     machine.doubt(
         "depth",
         f"as in AnyDice, calls go at most {machine.deepest} deep, so a deeper call of [{name}] gave"
-        " the empty die, and what it would have added is left out. To go further, put"
-        f' set "maximum function depth" to {2 * machine.deepest + 10} first.',
+        " the empty die, and what it would have added is left out. To go further, give it more"
+        f' depth: set "maximum function depth" to {2 * machine.deepest + 10}.',
     )
     return EMPTY
 

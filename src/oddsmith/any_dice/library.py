@@ -97,8 +97,8 @@ def _explode(machine: Machine, dice: Handful) -> Value:
     machine.doubt(
         "explode",
         f"as in AnyDice, a die explodes at most {count_of(depth, 'time')}, which cuts short"
-        f' {percent(cut)} of its rolls. To go further, put set "explode depth" to {2 * depth + 6}'
-        " first.",
+        f" {percent(cut)} of its rolls. To go further, give it more depth:"
+        f' set "explode depth" to {2 * depth + 6}.',
         cut,
     )
     return Handful(Ways(dict(sorted(found.items())), die.total ** (depth + 1)))

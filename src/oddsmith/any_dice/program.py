@@ -1,5 +1,6 @@
 """`anydice`: a program's text goes in, and its outputs come out."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from oddsmith.report.result import Result, Results
 from oddsmith.sheets.source import Source, as_utf8
 
 _STACK_FRAMES = 40_000
+_ELSEWHERE = re.compile(r"\S*anydice\.com\S*|[^\s\"]+\.[a-z]{2,7}")  # a link, or a file's name
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ def anydice(
         text = as_utf8(text)[0].decode(errors="replace")
     if not isinstance(text, str):
         raise OddsmithError(f'Give a program as text, such as "output 3d6", not {quoted(text)}.')
+    if _ELSEWHERE.fullmatch(text.strip()[:300]):
+        raise OddsmithError(f"{quoted(text.strip())} is where a program is. Give its text instead.")
     fixed = dict(settings or {})
     percentiles = tuple(100 * share for share in read_percentiles(percentile).values())
     grid = read_sweeps(sweep, fixed)

@@ -1,5 +1,7 @@
 """`oddsmith anydice`."""
 
+import os
+import re
 from typing import Any
 
 import click
@@ -12,6 +14,7 @@ from oddsmith.cli.options import (
     set_option,
     sweep_option,
 )
+from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.result import Result
 
 
@@ -38,4 +41,9 @@ def command(file: str, **options: Any) -> Result:
     from oddsmith.any_dice.program import anydice
     from oddsmith.sheets.source import load
 
+    if re.search(r"output[ \d]|anydice\.com/", file) and not os.path.exists(file):  # noqa: PTH110
+        raise OddsmithError(
+            f"There is no file called {quoted(file)}. Save the program's text in a file and name"
+            " that, or name - and paste the text."
+        )
     return anydice(load(file), **options)

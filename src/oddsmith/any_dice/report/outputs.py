@@ -1,6 +1,6 @@
 """A program's outputs, in the tables and charts of `odds`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from oddsmith.any_dice.program import ProgramOutput, ProgramOutputs
@@ -21,8 +21,8 @@ def report(outputs: ProgramOutputs) -> Report:
     named = [(x.name, x.distribution) for x in outputs if x.distribution is not None]
     empty = _empty([x.name for x in outputs if x.distribution is None])
     if not named:
-        found = Report(empty, [], "Exact: every roll is counted.", list, rows=list)
-        return replace(found, results=lambda: _results(outputs, found))
+        method = "Exact: every roll is counted."
+        return Report(empty, [], method, lambda: _results(outputs, []), lambda: _rows(outputs))
     # A comparison gives 0 or 1, but so may the first of a series of counts.
     faces = {face for _, die in named for face in die.weights}
     questions = {name for name, _ in named} if faces == {0, 1} else set()
@@ -34,7 +34,7 @@ def report(outputs: ProgramOutputs) -> Report:
         found,
         blocks=[Text(empty, "warning"), *blocks] if empty else blocks,
         method=_ROUNDED if outputs.rounded else found.method,
-        results=lambda: _results(outputs, found),
+        results=lambda: _results(outputs, found.results()),
         rows=lambda: _rows(outputs),
     )
 
@@ -79,9 +79,9 @@ def _swept(outputs: ProgramOutputs, are_chances: bool) -> list[Block]:
     return blocks
 
 
-def _results(outputs: ProgramOutputs, of_dice: Report) -> Iterator[Record]:
+def _results(outputs: ProgramOutputs, of_dice: Iterable[Record]) -> Iterator[Record]:
     """The empty die has the same keys as any other, with nothing in them."""
-    filled = iter(of_dice.results())
+    filled = iter(of_dice)
     nothing = dict.fromkeys(dice.result("", Die([0])))
     for output in outputs:
         is_empty = output.distribution is None
