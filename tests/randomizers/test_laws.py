@@ -9,7 +9,7 @@ import pytest
 
 from oddsmith import OddsmithError
 from oddsmith.randomizers import bag, capped, cards, deck, entropy, pity, prd
-from oddsmith.randomizers.families.rates import with_rate
+from oddsmith.randomizers.adjusted import with_rate
 from oddsmith.randomizers.forms import machine_of
 from oddsmith.randomizers.machine import Follower
 from oddsmith.randomizers.spec import parse

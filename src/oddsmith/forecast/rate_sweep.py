@@ -8,8 +8,8 @@ from oddsmith.forecast.question import Amount
 from oddsmith.forecast.results import Forecast
 from oddsmith.forecast.subject import Subject
 from oddsmith.inputs.settings import parse_sweep
+from oddsmith.randomizers.adjusted import with_rate
 from oddsmith.randomizers.definition import rate_text
-from oddsmith.randomizers.families.rates import with_rate
 from oddsmith.report.figures import as_chance
 from oddsmith.report.progress import progress
 from oddsmith.report.words import listing

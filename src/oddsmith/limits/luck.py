@@ -12,8 +12,6 @@ RANDOMIZER_STATES = Limit("randomizer_states", 50_000, "states")
 RANDOMIZER_PATHS = Limit("randomizer_paths", 2_000_000, "ways for a draw to go")
 # Each value of an input is a row of that table for every state. Hundredths of a percent fit.
 INPUT_VALUES = Limit("input_values", 20_000, "values")
-# Each item is a name and a threshold in an exported file.
-LOOT_ITEMS = Limit("loot_items", 100_000, "items")
 # A deck of 52 named cards takes under 1,000. A state that grows without end would fill memory.
 STATE_CHARACTERS = Limit("state_characters", 10_000, "characters to write down")
 # A count of misses has to fit a 32-bit integer in every engine.
@@ -31,3 +29,8 @@ FORECAST_STATES = Limit("forecast_states", 100_000, "states")
 FORECAST_DRAWS = Limit("forecast_draws", 10**18, "draws a player", fixed=True)
 # A hundred for each person alive.
 PLAYER_BASE = Limit("player_base", 10**12, "players", fixed=True)
+
+# --- Audits
+
+# Each different state that a log leads to is worked out once: some ten seconds and 500 MB in all.
+AUDIT_MOVES = Limit("audit_moves", 2_000_000, "moves between states")

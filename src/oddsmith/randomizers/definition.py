@@ -99,12 +99,12 @@ class Randomizer:
     def _machine(self) -> Machine:
         return self._workings.merged({item: item for item in self.items})
 
-    def _draws(self) -> list[tuple[Item, "Drawn", Fraction]]:
+    def _draws(self) -> list[tuple[Item, "InState", Fraction]]:
         """Each way for the first draw to go, which is how `draw` in a rule uses it like a deck."""
         ways = summed(
             ((outcome, following), start * chance)
             for state, start in self._machine.starts.items()
-            for outcome, following, chance in Drawn(self, state)._draws()
+            for outcome, following, chance in InState(self, state)._draws()
         )
         return [(outcome, following, chance) for (outcome, following), chance in ways.items()]
 
@@ -124,15 +124,15 @@ class Randomizer:
 
 
 @dataclass(frozen=True, repr=False)
-class Drawn:
+class InState:
     """A randomizer that a rule has drawn from, and the state that it is in."""
 
     randomizer: Randomizer
     state: Hashable
 
-    def _draws(self) -> list[tuple[Item, "Drawn", Fraction]]:
+    def _draws(self) -> list[tuple[Item, "InState", Fraction]]:
         moves = self.randomizer._machine.moves(self.state)
-        return [(got, Drawn(self.randomizer, state), chance) for got, state, chance in moves]
+        return [(got, InState(self.randomizer, state), chance) for got, state, chance in moves]
 
     def __repr__(self) -> str:
         return f"{self.randomizer.name} ({self.randomizer._machine.words(self.state)})"

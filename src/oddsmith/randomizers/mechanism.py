@@ -28,6 +28,7 @@ class Mechanism:
 
     below: Callable[[int], int]
     draw: Callable[..., int]
+    next_number: Callable[..., int]
 
     def start(self) -> None:
         """Set up a new player."""

@@ -1,24 +1,32 @@
-"""Reading a SPEC: `name:arguments` for a built-in randomizer, or `FILE.py:name`."""
+"""Reading a SPEC: `name:arguments`, dice notation, a loot sheet or `FILE.py:name`."""
 
 import copyreg
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, cast
 
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
+from oddsmith.inputs.sweeps import settings_name
 from oddsmith.randomizers.definition import Randomizer
 from oddsmith.randomizers.families.bags import bag
 from oddsmith.randomizers.families.counters import breaker, capped, dice, entropy, prd
 from oddsmith.randomizers.families.custom import from_file
 from oddsmith.randomizers.families.decks import deck, split
+from oddsmith.randomizers.families.independent import from_roll, from_sheet
 from oddsmith.randomizers.families.loot import loot
 from oddsmith.randomizers.families.numbered import cards
 from oddsmith.randomizers.families.pity import pity
 from oddsmith.randomizers.items import NUMBER, SETTING_LIKE, Item
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import listing
+
+if TYPE_CHECKING:
+    from oddsmith.sheets.source import Location
+
+    Spec = Randomizer | Location
 
 
 class Family(NamedTuple):
@@ -47,6 +55,9 @@ FAMILIES = {
 }
 
 _ARGUMENT = re.compile(r'\s*+("(?:[^"\\]|\\.)*+"|[^,="]*+)\s*+(?:=([^,="]*+))?', re.DOTALL)
+_RULES = r"\.py(:[^:]*)?$"
+_SHEET = r"\.(csv|tsv|txt|xlsx?|xlsm|ods)$"
+_DICE = re.compile(r"(?<![A-Za-z])d[\d%\[(F]|\dd[A-Za-z]|\bD\d")
 _SWITCH = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -63,13 +74,34 @@ class Argument(NamedTuple):
         return TextError(str(problem), self.spec, self.start, self.end)
 
 
-def read(spec: str | Randomizer) -> Randomizer:
+def read(spec: "Spec") -> Randomizer:
     """The randomizer that a user named. For `FILE.py:name` this runs the file."""
     if isinstance(spec, Randomizer):
         return spec
-    if isinstance(spec, str) and _names_a_file(spec):
+    if isinstance(spec, str) and _names_a_file(spec, _RULES):
         return from_file(spec)
-    return parse(spec)
+    if is_sheet(spec):
+        return from_sheet(spec)
+    return parse(cast(str, spec))
+
+
+def name_as_given(spec: "Spec", settings: Mapping[str, object]) -> str:
+    """What a result is called, which for a sheet or a roll is not the randomizer's own name."""
+    name = spec if isinstance(spec, str | PathLike) else spec.name
+    return f"{str(name).strip()} {settings_name(settings)}".rstrip()
+
+
+def is_sheet(spec: object) -> "TypeGuard[Location]":
+    if isinstance(spec, str):
+        return _names_a_file(spec, _SHEET)
+    return isinstance(spec, PathLike) or type(spec).__name__ == "Source"
+
+
+def is_roll(spec: object) -> TypeGuard[str]:
+    """Whether it is dice notation, such as `d20>=11`."""
+    if not isinstance(spec, str) or _names_a_file(spec, f"{_RULES}|{_SHEET}"):
+        return False
+    return bool(_DICE.search(spec)) and not re.match(r"\s*[A-Za-z]+\s*:", spec)
 
 
 def parse(spec: str) -> Randomizer:
@@ -77,7 +109,9 @@ def parse(spec: str) -> Randomizer:
     if not isinstance(spec, str):
         hint = " Put @randomizer(start=...) above the function." if callable(spec) else ""
         raise OddsmithError(f"Expected a randomizer such as 'dice:50%', not {quoted(spec)}.{hint}")
-    if _names_a_file(spec):
+    if is_roll(spec):
+        return from_roll(spec)
+    if _names_a_file(spec, f"{_RULES}|{_SHEET}"):
         raise OddsmithError(
             f"{quoted(spec)} names a file, and only built-in randomizers can be used here. They"
             f" are {listing(FAMILIES)}."
@@ -106,16 +140,18 @@ def settings_of(randomizer: Randomizer) -> tuple[str, dict[str, str]]:
     return family, _settings(family, _arguments(randomizer.name, len(family) + 1))
 
 
-def _names_a_file(spec: str) -> bool:
+def _names_a_file(spec: str, ending: str) -> bool:
     built_in = spec.partition(":")[0].strip().lower() in FAMILIES
-    return not built_in and re.search(r"\.py(:[^:]*)?$", spec, re.IGNORECASE) is not None
+    return not built_in and re.search(ending, spec, re.IGNORECASE) is not None
 
 
 def _unknown_family(name: str) -> OddsmithError:
     if re.fullmatch(r"[0-9./]{1,20}%?", name):
         return OddsmithError(f"A rate needs a randomizer in front of it, as in dice:{name}.")
     nearest = unknown("randomizer", name, FAMILIES)
-    return OddsmithError(f"{nearest} Write one like dice:50%, or name your own as FILE.py:name.")
+    return OddsmithError(
+        f"{nearest} Write one like dice:50% or d20>=11, or name your own as FILE.py:name."
+    )
 
 
 def _arguments(spec: str, start: int) -> Iterator[Argument]:

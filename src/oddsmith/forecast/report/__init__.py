@@ -1,3 +1,7 @@
-"""The wording, tables and charts of forecasts."""
+"""The wording, tables and charts of forecasts and audits."""
 
-REPORTS = {"Forecast": "forecast.single_report", "Forecasts": "forecast.forecast_report"}
+REPORTS = {
+    "Audit": "audit.audit_report",
+    "Forecast": "forecast.single_report",
+    "Forecasts": "forecast.forecast_report",
+}

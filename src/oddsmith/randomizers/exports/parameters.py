@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from oddsmith.randomizers.draw_inputs import Input
 from oddsmith.randomizers.exports.language import Language
@@ -12,7 +13,7 @@ from oddsmith.randomizers.mechanism import Blueprint
 _TEST_STRIDE = 100_003
 
 
-def test_inputs(inputs: Sequence[Input], at: int) -> dict[str, object]:
+def test_inputs(inputs: Sequence[Input], at: int) -> dict[str, Any]:
     return {
         one.name: one.values[(at + which) * _TEST_STRIDE % len(one.values)]
         for which, one in enumerate(inputs)

@@ -14,7 +14,7 @@ from oddsmith.randomizers.families.custom_order import outcome_rank
 from oddsmith.randomizers.families.custom_states import StateTable
 from oddsmith.randomizers.items import Item, check_names
 from oddsmith.randomizers.machine import Machine, Transition, merged
-from oddsmith.randomizers.mechanism import Blueprint, Mechanism
+from oddsmith.randomizers.mechanism import Blueprint, Mechanism, Numbers
 from oddsmith.randomizers.thresholds import COARSE_SCALE, coarse, whole_odds
 from oddsmith.report.words import listing
 
@@ -106,7 +106,7 @@ def tabled(table: StateTable, inputs: tuple[Input, ...] = ()) -> Workings:
     width = prod(len(one.values) for one in inputs)
     states = len(rows) // width
     kinds = (TabledInputHits, TabledInputItems) if inputs else (TabledHits, TabledItems)
-    constants = {"STARTS": len(starts), "SETTINGS": width, **tables}
+    constants: dict[str, Numbers] = {"STARTS": len(starts), "SETTINGS": width, **tables}
     blueprint = Blueprint(kinds[bool(items)], constants, {"state": states - 1}, inputs=inputs)
 
     def varied(labels: Labels, settings: Sequence[int]) -> list[Machine]:

@@ -20,7 +20,7 @@ from oddsmith.randomizers.families.decks import (
 from oddsmith.randomizers.machine import Machine, Transition
 from oddsmith.randomizers.mechanism import Blueprint
 from oddsmith.report.figures import as_whole
-from oddsmith.report.words import count_of
+from oddsmith.report.words import count_of, spans
 
 
 class NumberedDeck(Shuffled):
@@ -66,6 +66,25 @@ def cards(size: int, *, hit: int, top: int | None = None) -> Randomizer:
         words,
         Workings.of(blueprint, machine, count_masks(size, tops), partial(_by_bands, size, top)),
     )
+
+
+def by_number(deck: Randomizer) -> Machine:
+    """The machine whose outcomes are the cards' numbers. A state is the set of cards left."""
+    constants = deck._workings.blueprint.constants
+    top, size = constants["TOP_CARD"], deck._machine.block or 0
+    full = frozenset(card for card in range(1, size + 1) if card != top)
+    fresh = frozenset() if top else full
+
+    def moves(left: frozenset[int]) -> list[Transition]:
+        if not left:
+            return [Transition(top, full, Fraction(1))]
+        chance = Fraction(1, len(left))
+        return [Transition(card, left - {card} or fresh, chance) for card in left]
+
+    def words(left: frozenset[int]) -> str:
+        return f"{spans(left, 'and')} left" if left else "a card on top"
+
+    return Machine({fresh: Fraction(1)}, moves, deck._workings.states, None, size, words=words)
 
 
 def _by_bands(size: int, top: int | None, targets: Sequence[int]) -> list[Machine]:

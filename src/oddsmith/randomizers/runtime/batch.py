@@ -28,6 +28,7 @@ from oddsmith.randomizers.runtime.arguments import as_64_bits, named_inputs, str
 from oddsmith.randomizers.runtime.saves import Position
 from oddsmith.randomizers.threefry import ATTEMPT, MASK, halves, is_even_handed, number, player_key
 from oddsmith.report.figures import as_whole
+from oddsmith.rules.draws import refuse_stream
 
 Single = TypeVar("Single")
 Array = NDArray[Any]
@@ -74,6 +75,7 @@ class Batch(Generic[Single]):
         self, /, *, target: ArrayLike | None = None, rate: ArrayLike | None = None, **inputs: object
     ) -> Array:
         """Each player's next draw. An input is one value for everybody, or one for each."""
+        refuse_stream()
         settings = self._settings(named_inputs(target, rate, inputs))
         with self._lock:
             self._draws += 1

@@ -1,0 +1,1 @@
+"""Whether a game's log could have come from its design."""
