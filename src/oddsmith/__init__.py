@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from oddsmith.errors import LimitError, OddsmithError
     from oddsmith.fairness.fair import fair
     from oddsmith.fairness.plan import plan
+    from oddsmith.forecast.audit.audit import audit
     from oddsmith.forecast.streaks import streaks
     from oddsmith.forecast.tuning.tune import tune
     from oddsmith.games.solve import solve
@@ -28,9 +29,9 @@ __version__ = "1.0.0"
 
 __all__ = [
     "ME", "RIVAL", "Deck", "Die", "LimitError", "OddsmithError", "Pool", "Stream", "ability",
-    "allow", "anydice", "balance", "cards", "chance", "choose", "collect", "d", "draw", "export",
-    "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample", "seen_only_by",
-    "solve", "spend", "state", "streaks", "tune",
+    "allow", "anydice", "audit", "balance", "cards", "chance", "choose", "collect", "d", "draw",
+    "export", "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample",
+    "seen_only_by", "solve", "spend", "state", "streaks", "tune",
 ]  # fmt: skip
 
 # Each name loads on first use, so that small things start fast.
@@ -45,6 +46,7 @@ _HOMES = {
     "errors": ("LimitError", "OddsmithError"),
     "fairness.fair": ("fair",),
     "fairness.plan": ("plan",),
+    "forecast.audit.audit": ("audit",),
     "forecast.streaks": ("streaks",),
     "forecast.tuning.tune": ("tune",),
     "games.solve": ("solve",),

@@ -25,7 +25,7 @@ CLOSED_PIPE = 141
 SECTIONS = {
     "What is it worth?": ("odds", "sample", "cards", "anydice", "solve", "balance", "race"),
     "How will it feel?": ("streaks", "tune", "collect", "export"),
-    "Is it honest?": ("fair", "plan"),
+    "Is it honest?": ("fair", "plan", "audit"),
     "Where do I start?": ("serve", "example"),
 }
 COMMANDS = [name for names in SECTIONS.values() for name in names]
