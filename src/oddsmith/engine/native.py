@@ -180,7 +180,7 @@ def _processor() -> tuple[str, str]:
 
 @cache
 def _llvm() -> Any:
-    from llvmlite import binding  # type: ignore[import-untyped]
+    from llvmlite import binding
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()

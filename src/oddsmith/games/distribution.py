@@ -19,7 +19,7 @@ from oddsmith.engine.play.samples import sampled_results
 from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.endings import is_amount, is_text
 from oddsmith.games.worths import Values
-from oddsmith.inputs.percentiles import percentile_of
+from oddsmith.inputs.percentiles import percentile_of, read_percentiles
 from oddsmith.limits import SOLVER_STEPS
 from oddsmith.report.figures import Figure, Percent
 from oddsmith.report.model import Block, Cell, More, Record, Table, Text
@@ -39,8 +39,8 @@ class Distribution:
         records: list[Any] = reporting.distribution(self.die)
         return records if self.exact else [row | {"p": float(row["p"])} for row in records]
 
-    def percentiles(self, shares: Mapping[str, Fraction]) -> dict[str, Any]:
-        """Empty if the results are not numbers. One that lies in the tail left out is None."""
+    def percentiles(self, asked: Mapping[str, Fraction]) -> dict[str, Any]:
+        """The usual ones and those asked for, if results are numbers. One in the tail is None."""
         weights, total = self.die.weights, self.die.total
         if not all_numbers(weights):
             return {}
@@ -48,8 +48,12 @@ class Distribution:
         slack = 0 if self.exact else Fraction(1, 10**12)
         return {
             key: percentile_of(weights.items(), ceil((share - slack) * total))
-            for key, share in shares.items()
+            for key, share in with_usual(asked).items()
         }
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.die.weights.keys() == {0, 1}
 
     @property
     def is_ruled_by_its_tail(self) -> bool:
@@ -60,15 +64,19 @@ class Distribution:
             return not isfinite(self.die.mean)
         return True
 
-    def blocks(self, name: str) -> list[Block]:
+    def blocks(self, name: str, shares: Mapping[str, Fraction] | None = None) -> list[Block]:
         if self.is_ruled_by_its_tail:
             skewed = (
                 "Most of the average comes from results that are very rare and very large, so the"
                 f" distribution is not summarised. {Option('json', True)} lists it."
             )
             return [Text(skewed, "warning")]
-        blocks = reporting.blocks([(name, self.die)])
+        blocks = reporting.blocks([(name, self.die)], shares=with_usual(shares or {}))
         return blocks if self.exact else list(map(_in_floats, blocks))
+
+
+def with_usual(asked: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    return read_percentiles([100 * share for share in asked.values()], (5, 25, 50, 75, 95))
 
 
 def distribution(values: Values, exact: bool = False) -> Distribution | None:

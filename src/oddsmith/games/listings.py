@@ -11,9 +11,6 @@ from oddsmith.errors import OddsmithError
 from oddsmith.games.distribution import SAMPLED_PLAYS, Distribution, distribution, sampled
 from oddsmith.games.explore.endings import is_text
 from oddsmith.games.worths import Values
-from oddsmith.inputs.percentiles import read_percentiles
-
-USUAL_PERCENTILES = (5, 25, 50, 75, 95)
 
 _RUNAWAY_TAIL = (
     "A roll or a loop here can go on for ever, and the result grows so fast with it that the"
@@ -34,14 +31,14 @@ class Listing:
     @cached_property
     def percentiles(self) -> dict[str, Any]:
         found = self.listed or self._sampled
-        return found.percentiles(with_usual(self.asked)) if found else {}
+        return found.percentiles(self.asked) if found else {}
 
     @cached_property
     def _sampled(self) -> Distribution | None:
-        return sampled(self.values)
+        return sampled(self.values) if self.asked else None
 
     def doubts(self, of: str = "") -> tuple[Doubt, ...]:
-        if self.listed or not self._sampled:
+        if not self.asked or self.listed or not self._sampled:
             return ()
         words = (
             f"There are too many different results to list, so the percentiles{of} are estimates"
@@ -55,10 +52,6 @@ class Listing:
             raise no_percentiles("The results are not numbers")
         if self.values.tail and self.listed and self.listed.is_ruled_by_its_tail:
             raise self.values.graph.mistake(_RUNAWAY_TAIL, 0)
-
-
-def with_usual(asked: Mapping[str, Fraction]) -> dict[str, Fraction]:
-    return read_percentiles([100 * share for share in asked.values()], USUAL_PERCENTILES)
 
 
 def no_percentiles(why: str) -> OddsmithError:

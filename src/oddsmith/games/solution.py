@@ -19,21 +19,11 @@ from oddsmith.games.listings import Listing
 from oddsmith.games.policy import Policy, matching_states
 from oddsmith.games.rivals import rivals_as_one
 from oddsmith.games.values import evaluate
+from oddsmith.games.view import View
 from oddsmith.games.worths import Values
 from oddsmith.report.result import Result
 
 DECISIONS_IN_JSON = 2000
-
-
-@dataclass(frozen=True)
-class View:
-    """What the report was asked to show."""
-
-    at: Mapping[str, Any] = field(default_factory=dict)
-    long_run: bool = False
-    explain: bool = False
-    percentiles: Mapping[str, Fraction] = field(default_factory=dict)  # by key: those asked for
-    exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +57,10 @@ class Solution(Result):
         return self._listing.percentiles
 
     @property
+    def is_chance(self) -> bool:
+        return self.values.is_chance
+
+    @property
     def states(self) -> int:
         return len(self.values.graph)
 
@@ -77,10 +71,7 @@ class Solution(Result):
     @property
     def policy_complete(self) -> bool:
         """Whether JSON has room for every decision. In Python, `policy` always has them all."""
-        return (
-            len(self.policy.at(**self.view.at) if self.view.at else self.policy)
-            <= DECISIONS_IN_JSON
-        )
+        return fits_in_json(self.policy, self.view)
 
     @property
     def at(self) -> list[dict[str, Any]]:
@@ -102,8 +93,7 @@ class Solution(Result):
 
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
-        about_percentiles = () if self.view.long_run else self._listing.doubts()
-        return *rivals_as_one(self.values.graph), *about_percentiles
+        return *rivals_as_one(self.values.graph), *self._listing.doubts()
 
     def shares(self, argument: str | None = None) -> dict[Any, Fraction | float]:
         """The long-run share of time by one argument, or else by the tuple of all of them."""
@@ -153,6 +143,10 @@ def solution_of(name: str, values: Values, view: View) -> Solution:
     solution = Solution(name, value, values.error, values.tail, Policy(values), values, view)
     solution._listing.check()
     return solution
+
+
+def fits_in_json(policy: Policy, view: View) -> bool:
+    return len(policy.at(**view.at) if view.at else policy) <= DECISIONS_IN_JSON
 
 
 def check_states(values: Values, at: Mapping[str, Any]) -> None:

@@ -1,112 +1,111 @@
-"""A worth at each setting of one parameter, and the setting that comes nearest to a target."""
+"""A game solved at each setting of some arguments, and the setting nearest to a target."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from oddsmith.report.figures import Figure, Number, figure
-from oddsmith.report.model import Axis, Cell, Chart, Guide, Record, Report, Series, Table
+from oddsmith.advice import Doubt, Option
+from oddsmith.errors import OddsmithError, unknown
+from oddsmith.games.scoring import figure_text, goal_among
+from oddsmith.inputs.sweeps import SweepGrid, setting_text, settings_name
+from oddsmith.report.figures import Number, as_fraction
 from oddsmith.report.result import Results
-from oddsmith.rules.forks import option_text
+from oddsmith.report.words import listing
 from oddsmith.rules.states import unsigned
 
-_PLACES = 4
-
 
 @dataclass(frozen=True)
-class Setting:
+class SweptGame:
+    """`setting` is the value of the one argument swept, or a tuple if there are several."""
+
     name: str
     setting: Any
-    value: Number
-    error: Number = 0
+    value: Number | None
+    error: Number
+    settings: dict[str, Any]
+    figures: dict[Hashable, Number] = field(default_factory=dict)
+    regret: float | None = None
+    percentiles: dict[str, Any] = field(default_factory=dict)  # only if some were asked for
+    figure_percentiles: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
+    nearest: bool = False
+    goal: Hashable | None = field(default=None, repr=False)
+    players: tuple[Hashable, ...] = field(default=(), repr=False)
+    chances: tuple[Hashable, ...] = field(default=(), repr=False)  # None stands for `value`
+    doubts: tuple[Doubt, ...] = field(default=(), repr=False)
+
+    def amount(self, figure: Hashable | None) -> Number:
+        return (self.value or 0) if figure is None else self.figures.get(figure, 0)
 
 
 @dataclass(frozen=True)
-class Sweep(Results[Setting]):
-    """The settings in order. `nearest` is the one whose value is closest to the target."""
+class Sweep(Results[SweptGame]):
+    """The settings in order. `nearest` is closest to the target in its `measured` figure."""
 
     subject: str
-    parameter: str
+    grid: SweepGrid
     target: Fraction | None = None
+    measured: Hashable | None = None  # None for a game with one result
+    asked: tuple[str, ...] = ()  # percentiles
     method: str = ""
 
     @property
-    def nearest(self) -> Setting | None:
-        if (target := self.target) is None:
-            return None
-        return min(self.items, key=lambda item: unsigned(item.value - target))
+    def parameter(self) -> str:
+        return listing(self.grid.names)
 
-    def _report(self) -> Report:
-        return Report(
-            _headline(self),
-            [_table(self), _chart(self)],
-            self.method or _method(self),
-            lambda: [_record(self, item) for item in self],
-        )
+    @property
+    def nearest(self) -> SweptGame | None:
+        return next((item for item in self.items if item.nearest), None)
+
+    @property
+    def figure_names(self) -> list[Hashable]:
+        return [*dict.fromkeys(name for item in self.items for name in item.figures)]
 
 
-def setting_name(parameter: str, setting: object) -> str:
-    """`bonus=3`."""
-    return f"{parameter}={_text(setting)}"
-
-
-def _text(setting: object) -> str:
-    return str(setting) if isinstance(setting, bool) else option_text(setting)
-
-
-def _headline(sweep: Sweep) -> str:
-    low, high = (pick(sweep, key=lambda item: item.value) for pick in (min, max))
-    if sweep.target is not None and (nearest := sweep.nearest):
-        beyond = not low.value <= sweep.target <= high.value
-        return (
-            f"For {sweep.subject}, {nearest.name} comes nearest to the target of"
-            f" {figure(sweep.target, _PLACES)}, with {figure(nearest.value, _PLACES)}"
-            f"{'; the target lies outside the range swept' if beyond else ''}."
-        )
-    if low.value == high.value:
-        return (
-            f"The worth of {sweep.subject} is {figure(low.value, _PLACES)} at every setting"
-            f" of {sweep.parameter} tried."
-        )
-    return (
-        f"The worth of {sweep.subject} runs from {figure(low.value, _PLACES)} at {low.name}"
-        f" to {figure(high.value, _PLACES)} at {high.name}."
+def swept_game(settings: dict[str, Any], answer: Any, with_percentiles: bool) -> SweptGame:
+    """The figures of any kind of answer, so that the solved game can be let go."""
+    figures = getattr(answer, "figures", None) or {}
+    if answer.value is None and not figures:
+        raise OddsmithError("The results are not numbers, so they have no average.")
+    wanted = ["goal", "players", "regret"] * bool(figures) + ["percentiles"] * with_percentiles
+    wanted += ["figure_percentiles"] * bool(figures and with_percentiles)
+    values = tuple(settings.values())
+    return SweptGame(
+        settings_name(settings),
+        values[0] if len(values) == 1 else values,
+        answer.value,
+        answer.error,
+        settings,
+        figures,
+        chances=answer.chances if figures else (None,) * getattr(answer, "is_chance", False),
+        doubts=answer.doubts,
+        **{key: getattr(answer, key) for key in wanted},
     )
 
 
-def _table(sweep: Sweep) -> Table:
-    headers, nearest = [sweep.parameter, "Worth"], sweep.nearest
-    rows: list[list[Cell]] = [[_text(item.setting), Figure(item.value, _PLACES)] for item in sweep]
-    if sweep.target is not None:
-        headers += ["From target", ""]
-        for row, item in zip(rows, sweep, strict=True):
-            gap = Figure(item.value - sweep.target, _PLACES, signed=True)
-            row += [gap, "nearest" if item is nearest else None]
-    return Table(f"Worth by {sweep.parameter}", headers, rows)
+def read_target(target: object) -> tuple[str | None, Fraction]:
+    """From `24.5`, or from `bust=20%` for one figure."""
+    name, _, amount = target.rpartition("=") if isinstance(target, str) else ("", "", target)
+    return name.strip() or None, as_fraction(amount, "The target")
 
 
-def _chart(sweep: Sweep) -> Chart:
-    if all(type(item.setting) in (int, float, Fraction) for item in sweep) and len(sweep) > 1:
-        series = Series(sweep.subject, [(item.setting, item.value) for item in sweep], "line")
-    else:
-        series = Series(sweep.subject, [(_text(item.setting), item.value) for item in sweep])
-    return Chart(
-        f"Worth of {sweep.subject} by {sweep.parameter}",
-        Axis(sweep.parameter),
-        Axis("Worth", from_zero=series.mark == "bar"),
-        [series],
-        guides=[] if sweep.target is None else [Guide("Target", sweep.target)],
-    )
+def aimed(sweep: Sweep, figure: str | None, target: Fraction) -> Sweep:
+    """The sweep, with the nearest setting marked."""
+    names, measured = sweep.figure_names, sweep.measured
+    if figure is not None and figure != "value":
+        if figure not in map(figure_text, names):
+            raise unknown(
+                "figure", figure, [*map(figure_text, names)] or ["value"], option="target"
+            )
+        measured = goal_among(names, figure)
+    elif names and measured is None:
+        example = Option("target", f"{figure_text(names[0])}={setting_text(target)}")
+        problem = f"{sweep.subject} has several figures. Say which has the target, as in {example}."
+        raise OddsmithError(problem, option="target")
+    nearest = min(sweep, key=lambda item: unsigned(item.amount(measured) - target))
+    items = (replace(item, nearest=item is nearest) for item in sweep)
+    return replace(sweep, items=tuple(items), target=target, measured=measured)
 
 
-def _method(sweep: Sweep) -> str:
-    if not any(isinstance(item.value, float) for item in sweep):
-        return "Exact: each setting was solved in fractions."
-    error = float(max(item.error for item in sweep))
-    within = f", to within {error:.1e}" if error else ""
-    return f"Each setting was solved separately, in floating point{within}."
-
-
-def _record(sweep: Sweep, item: Setting) -> Record:
-    record = {"name": item.name, "setting": item.setting, "value": item.value, "error": item.error}
-    return record if sweep.target is None else record | {"nearest": item is sweep.nearest}
+def setting_name(parameter: str, setting: object) -> str:  # TRANSITION
+    return f"{parameter}={setting_text(setting)}"

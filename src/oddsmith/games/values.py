@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from oddsmith.advice import Option
 from oddsmith.engine.linear import OverBudgetError
 from oddsmith.engine.solve import NoValueError, solve_board
+from oddsmith.engine.stalls import idle_edges
 from oddsmith.errors import quoted
 from oddsmith.games.explore.endings import is_text
 from oddsmith.games.explore.graph import Graph
 from oddsmith.games.worths import Values, values_in
 from oddsmith.limits import SOLVER_STEPS
+from oddsmith.rules.states import Part
 
 ENDLESS = (
     "The game never ends, or need not, and keeps gaining or losing for ever, so it has no finite"
@@ -27,6 +31,7 @@ _NO_VALUE = {
 def evaluate(graph: Graph, *, exact: bool = False, endless: bool = False) -> Values:
     """Solve a game. `exact` tries harder for fractions; `endless` allows an infinite value."""
     _check_results(graph)
+    check_parts(graph)
     with refusals_worded(graph):
         values = values_in(graph, solve_board(graph.board, exact=exact, roots=graph.roots))
     if not endless:
@@ -36,6 +41,21 @@ def evaluate(graph: Graph, *, exact: bool = False, endless: bool = False) -> Val
             f" in each state with {Option('long_run', True)}.",
         )
     return values
+
+
+def check_parts(graph: Graph) -> None:
+    """A part that never ends would leave the rest of its sum unplayed, and so uncounted."""
+    if not any(type(rule) is Part for rule in graph.rules):
+        return
+    board = graph.board
+    idle = idle_edges(board, np.ones(len(board.target), bool))
+    for node in np.unique(board.source[idle]).tolist():
+        if type(graph.call(graph.state_at(node)).rule) is Part:
+            problem = (
+                "A part of f(a) + f(b) may never end, so the other part would never be played."
+                " Give this loop a way to finish whatever is chosen."
+            )
+            raise graph.mistake_in_loop(problem, node, idle)
 
 
 def refuse_endless(values: Values, problem: str) -> None:

@@ -25,6 +25,16 @@ class Values(Valuation):
     def exact(self) -> bool:
         return self.in_fractions and not self.graph.unbounded
 
+    @cached_property
+    def is_chance(self) -> bool:
+        """Whether every game ends in 0 or 1, or a share between, so that the value is a chance."""
+        payoffs = [payoff for payoff in self.board.payoffs_on() if payoff.result is not Cut]
+        ends = {payoff.shift for payoff in payoffs if not payoff.scale}
+        onward = {(payoff.scale, payoff.shift) for payoff in payoffs if payoff.scale}
+        varies = len(ends) > 1 or (-1, 1) in onward
+        shares = all(end.numerator == 1 for end in ends - {0}) and bool(self.served)
+        return onward <= {(1, 0), (-1, 1)} and (ends <= {0, 1} or shares) and varies
+
     def seen_by(self, node: int) -> "Values":
         """The values of the figure that the chooser at this node serves."""
         mover = self.board.mover
@@ -36,11 +46,16 @@ class Values(Valuation):
         """What each branch of a node is worth: at a choice, to the player who makes it."""
         return Valuation.worths(self.seen_by(node), node)
 
-    def best(self, call: Call, path: Sequence[int]) -> list[int]:
-        """The branches played at the choice that this path leads to from the start of a call."""
+    def node_at(self, call: Call, path: Sequence[int]) -> int:
+        """The node that these branches lead to from the start of a call."""
         board, node = self.board, self.graph.roots[self.graph.state(call)]
         for branch in path:
             node = board.target[board.first[node] + branch]
+        return int(node)
+
+    def best(self, node: int) -> list[int]:
+        """The branches that are played at a choice."""
+        board = self.board
         return [*np.flatnonzero(self.played[board.first[node] : board.first[node + 1]]).tolist()]
 
     @cached_property

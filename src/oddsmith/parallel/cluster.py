@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
 
 PATIENCE = 5  # seconds
@@ -23,7 +24,9 @@ def dask_executor(address: str | None) -> Iterator[Executor | None]:
         from distributed import Client
     except ImportError:
         raise OddsmithError(
-            "--scheduler needs Dask. Install Oddsmith with its dask extra: pip install '.[dask]'"
+            f"{Option('scheduler')} needs Dask. Install Oddsmith with its dask extra: pip install"
+            " '.[dask]'",
+            option="scheduler",
         ) from None
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)

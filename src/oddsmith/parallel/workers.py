@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from threading import Event, Lock, Thread
 from time import monotonic
 from typing import Any, Generic, TypeVar
+from warnings import warn
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.parallel.parcels import pack, run_batch
@@ -28,6 +29,7 @@ _WORTH_SHARING = 1.5  # seconds of work left; a helper takes about half of one t
 _TRIAL = 0.1  # seconds of work from which the rest is estimated
 _IMPORTS = 1.0  # seconds
 _LARGEST_BATCH = 16
+_UNSENDABLE = (pickle.PicklingError, AttributeError, ImportError, TypeError)
 _TASKS = 256  # handed to an executor, whose size is unknown
 
 
@@ -63,21 +65,25 @@ class Crew:
     def _locally(
         self, work: Callable[[Job], Answer], jobs: Sequence[Job], reached: Callable[[int], None]
     ) -> list[Answer]:
-        board: _Board[Job, Answer] = _Board(jobs, self._workers)
+        queue: _JobQueue[Job, Answer] = _JobQueue(jobs, self._workers)
         alone, clock = self._workers > 1, _Clock()
         with ExitStack() as helpers:
-            for index in board.for_leader():
-                board.answers[index] = work(jobs[index])
-                reached(len(board.answers))
-                if alone and (seconds := clock.left(board.left)) > _WORTH_SHARING:
+            for index in queue.for_leader():
+                queue.answers[index] = work(jobs[index])
+                reached(len(queue.answers))
+                if alone and (seconds := clock.left(queue.left)) > _WORTH_SHARING:
                     alone = False
-                    wanted = min(self._workers - 1, board.left - 1, int(2 * seconds))
+                    wanted = min(self._workers - 1, queue.left - 1, int(2 * seconds))
                     # What cannot be sent, such as a rule that holds an open file, is done here.
                     with suppress(OddsmithError, OSError):
                         parcel = pack(work, self._functions)
                         for _ in range(wanted):
-                            helpers.enter_context(_helper(parcel, board))
-        return [board.answers[index] for index in range(len(jobs))]
+                            helpers.enter_context(_helper(parcel, queue))
+        if queue.troubles:
+            warn(
+                f"The work could not be shared, and was slower ({queue.troubles[0]}).", stacklevel=1
+            )
+        return [queue.answers[index] for index in range(len(jobs))]
 
 
 class _Clock:
@@ -96,7 +102,7 @@ class _Clock:
         return spent / (self._done - 1) * jobs if spent > _TRIAL else 0.0
 
 
-class _Board(Generic[Job, Answer]):
+class _JobQueue(Generic[Job, Answer]):
     """The jobs not yet taken, the answers so far, and a sign from each helper that is at work."""
 
     def __init__(self, jobs: Sequence[Job], workers: int) -> None:
@@ -104,6 +110,7 @@ class _Board(Generic[Job, Answer]):
         self.left = len(jobs)
         self.answers: dict[int, Answer] = {}
         self.working: list[Event] = []
+        self.troubles: list[str] = []  # why jobs or answers could not be passed along
         self._workers = workers
         self._lock = Lock()
 
@@ -130,8 +137,8 @@ class _Board(Generic[Job, Answer]):
 
 
 @contextmanager
-def _helper(parcel: bytes, board: _Board[Job, Answer]) -> Iterator[None]:
-    """Keeps one more process busy with the board's jobs until the block ends."""
+def _helper(parcel: bytes, queue: _JobQueue[Job, Answer]) -> Iterator[None]:
+    """Keeps one more process busy with the queue's jobs until the block ends."""
     start = (
         "import sys; sys.path[:] = sys.argv[1:]; import oddsmith.parallel.helper as h; h.serve()"
     )
@@ -142,7 +149,7 @@ def _helper(parcel: bytes, board: _Board[Job, Answer]) -> Iterator[None]:
         stderr=subprocess.DEVNULL,
         env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
     )
-    feeder = Thread(target=_feed, args=(process, parcel, board), daemon=True)
+    feeder = Thread(target=_feed, args=(process, parcel, queue), daemon=True)
     try:
         feeder.start()
         yield
@@ -153,7 +160,7 @@ def _helper(parcel: bytes, board: _Board[Job, Answer]) -> Iterator[None]:
             pass
 
 
-def _feed(process: "subprocess.Popen[bytes]", parcel: bytes, board: _Board[Job, Answer]) -> None:
+def _feed(process: "subprocess.Popen[bytes]", parcel: bytes, queue: _JobQueue[Job, Answer]) -> None:
     orders, replies = process.stdin, process.stdout
     assert orders and replies
 
@@ -162,20 +169,24 @@ def _feed(process: "subprocess.Popen[bytes]", parcel: bytes, board: _Board[Job, 
         orders.flush()
 
     finished, batches = Event(), deque[range]()
-    # If the helper stops, the leader does its jobs, and so meets and reports the same error.
-    with suppress(Exception):
+    try:
         order(parcel)
         pickle.load(replies)
-        board.working.append(finished)
+        queue.working.append(finished)
         while True:
             # A second batch waits its turn, so that the helper is not idle while this thread is.
-            while len(batches) < 1 + board.has_plenty and (batch := board.take()):
+            while len(batches) < 1 + queue.has_plenty and (batch := queue.take()):
                 batches.append(batch)
-                order([board.jobs[index] for index in batch])
+                order([queue.jobs[index] for index in batch])
             if not batches:
                 break
-            board.answers.update(zip(batches.popleft(), pickle.load(replies), strict=True))
-    finished.set()
+            queue.answers.update(zip(batches.popleft(), pickle.load(replies), strict=True))
+    except (OSError, EOFError, pickle.UnpicklingError):
+        pass  # the helper stopped: the leader does its jobs, and so meets and reports any error
+    except _UNSENDABLE as error:
+        queue.troubles.append(f"{type(error).__name__}: {error}")
+    finally:
+        finished.set()
 
 
 def _on_executor(

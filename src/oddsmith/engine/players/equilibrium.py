@@ -6,7 +6,7 @@ properly and mends any choice that is not best, until none is left: a subgame-pe
 With loops that may never happen, and the play with the least regret is kept.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
@@ -47,9 +47,14 @@ class JointPlay:
         return max(self.regrets.values(), default=0.0)
 
 
-def equilibrium(board: Board, aims: Aims, *, exact: bool = False) -> JointPlay:
-    """The board pays by `Payoff.figures`. `aims` must have each player with a real choice."""
-    search = _Search(board, aims, exact)
+def equilibrium(
+    board: Board, aims: Aims, names: Iterable[Hashable] = (), *, exact: bool = False
+) -> JointPlay:
+    """The board pays by `Payoff.figures`. `aims` must have each player with a real choice.
+
+    The figures averaged are those that the board pays, those aimed at, and any other `names`.
+    """
+    search = _PlaySearch(board, aims, names, exact)
     found, is_even = search.zero_sum() or search.general()
     figures = {name: search.values(found, name) for name in search.boards}
     ties, indifferent = {}, {}
@@ -75,8 +80,8 @@ class _Tried:
     regrets: dict[Hashable, float] | None = None
 
 
-class _Search:
-    def __init__(self, board: Board, aims: Aims, exact: bool) -> None:
+class _PlaySearch:
+    def __init__(self, board: Board, aims: Aims, names: Iterable[Hashable], exact: bool) -> None:
         self.board, self.exact, self.fractions = board, exact, True
         self.aims = {who: aims[who] for who in self.movers(np.flatnonzero(board.kind))}
         self.served = [*dict.fromkeys(aim.figure for aim in self.aims.values())]
@@ -86,7 +91,7 @@ class _Search:
             own = (board.mover == board.players.index(who)) & (board.kind != 0)
             self.column[own], kind[own] = self.served.index(aim.figure), aim.sign
         self.board = replace(board, kind=kind)
-        names = [*figure_names(board), *(aim.figure for aim in aims.values())]
+        names = [*names, *figure_names(board), *(aim.figure for aim in aims.values())]
         self.boards = {name: self.board.worth_of(name) for name in dict.fromkeys(names)}
         self.parts = parts_of(board.first, board.target)
         self.is_zero_sum = False

@@ -1,22 +1,20 @@
 """Ways of choosing that need no Python: named options, random play and best play."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq
 
-import oddsmith.games.hidden  # noqa: F401  # TRANSITION
+from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.games.report.bluff_phrases import action
 from oddsmith.report.words import listing
 from oddsmith.rules.forks import Event, Fork, option_text
 from oddsmith.rules.states import Call
-
-Given = str | int | Callable[..., Any]  # a policy as a user gives it
 
 _NAMES_KEPT = 200
 _ENDINGS = {"best": "best", "best play": "best", "random": "random", "random play": "random"}
@@ -49,7 +47,7 @@ class Mix(NamedTuple):
         return [fmpq(weights.get(branch, 0), total) for branch in range(options)]
 
 
-class Policy:
+class GivenPolicy:
     """Best play, which leaves every choice to the solver. Other policies take some of them."""
 
     name = "best play"
@@ -60,15 +58,16 @@ class Policy:
     def mix(self, moment: Moment) -> Mix | None:
         return None
 
-    def review(self, flag: str) -> list[str]:
+    def review(self, option: Option) -> list[str]:
         """After play: notes on anything amiss. A policy that fits no option is refused."""
         return []
 
 
-BEST = Policy()
+BEST = GivenPolicy()
+Policy = GivenPolicy  # TRANSITION
 
 
-class Preferences(Policy):
+class Preferences(GivenPolicy):
     """Takes the first of some named options that is on offer; failing that, any or the best."""
 
     def __init__(self, names: Sequence[str], *, otherwise_random: bool = False) -> None:
@@ -92,15 +91,16 @@ class Preferences(Policy):
     def mix(self, moment: Moment) -> Mix | None:
         return self._mix_at(moment.fork)
 
-    def review(self, flag: str) -> list[str]:
+    def review(self, option: Option) -> list[str]:
         missing = [name for name in self._names if name not in self._taken]
         if missing and not self._taken:
-            error = unknown(f"option for {flag}", missing[0], [*self._offered, "random", "best"])
+            error = unknown(f"option for {option}", missing[0], [*self._offered, "random", "best"])
             raise OddsmithError(
                 f"{error} For a policy such as 'hold at 20', write a function that returns an"
-                f" option, and pass {flag} FILE.py:function."
+                f" option, and pass {replace(option, value='FILE.py:function')}.",
+                option=option.name,
             )
-        return [f"{flag} names {quoted(name)}, which never came up." for name in missing]
+        return [f"{option} names {quoted(name)}, which never came up." for name in missing]
 
     def _find(self, fork: Fork) -> Mix | None:
         self.asked = True
@@ -118,6 +118,9 @@ class Preferences(Policy):
 
 def branch_named(name: str, fork: Fork) -> int | None:
     """The option that is written this way. Case and spaces count only if they must."""
+    import oddsmith.games.hidden  # noqa: F401  # TRANSITION
+    from oddsmith.games.report.bluff_phrases import action
+
     spellings = [(option_text(o), str(o), action(fork, o)) for o in fork.options]
     for fold in (str, _folded):
         for branch, texts in enumerate(spellings):
@@ -126,13 +129,14 @@ def branch_named(name: str, fork: Fork) -> int | None:
     return branch_named(_bare(name), fork) if _bare(name) != name else None
 
 
-def named_policy(text: str, flag: str) -> Policy:
+def named_policy(text: str, option: Option) -> GivenPolicy:
     """`push`, `random`, `best`, or several in order of liking: `raise,call,random`."""
     names = [name.strip() for name in _COMMA.split(text)]
     if not all(names):
         raise OddsmithError(
-            f"Give {flag} an option's name, several with commas between, random, or"
-            f" FILE.py:function, not {quoted(text)}."
+            f"Give {option} an option's name, several with commas between, random, or"
+            f" FILE.py:function, not {quoted(text)}.",
+            option=option.name,
         )
     ending = _ENDINGS[names.pop().casefold()] if names[-1].casefold() in _ENDINGS else "best"
     if not names and ending == "best":

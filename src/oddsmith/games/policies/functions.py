@@ -10,11 +10,11 @@ from typing import Any
 
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.games.policies.built_in import Mix, Moment, Policy, branch_named
+from oddsmith.games.policies.built_in import GivenPolicy, Mix, Moment, branch_named
 from oddsmith.report.figures import as_fraction
 from oddsmith.report.words import listing
 from oddsmith.rules.branches import identity
-from oddsmith.rules.forks import Fork, option_text, story
+from oddsmith.rules.forks import Fork, Player, option_text, story
 from oddsmith.rules.mistakes import definition, placed
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Call, Rule
@@ -26,14 +26,14 @@ _OPTIONS_LISTED = 20
 _REQUIRED = inspect.Parameter.empty
 
 
-class Function(Policy):
+class Function(GivenPolicy):
     """Gives the function whichever facts its parameters name, and nothing that is secret."""
 
     blind = False
 
     def __init__(self, function: Callable[..., Any], replay: Replay) -> None:
         self._function, self._replay = function, replay
-        self._defaults = _defaults(function)
+        self._defaults = defaults_of(function)
         self._answers: dict[Any, Mix] = {}
         self.name = Call(function).name.replace("<lambda>", "the policy")
         self.reading = f"follows {self.name}"
@@ -53,8 +53,9 @@ class Function(Policy):
             return self._ask(values, moment)
 
     def _values(self, moment: Moment) -> tuple[Any, ...]:
-        facts = _defaults(moment.call.rule) | moment.call.arguments
-        facts |= {_variable(event.fork): event.result for event in moment.seen}
+        player = {} if isinstance(moment.fork.by, Player) else {"player": moment.fork.by}
+        facts = player | defaults_of(moment.call.rule) | moment.call.arguments
+        facts |= {event.fork.label: event.result for event in moment.seen}
         facts |= {"options": moment.fork.options, "seen": tuple(e.result for e in moment.seen)}
         values = tuple(facts.get(name, default) for name, default in self._defaults.items())
         for name, value in zip(self._defaults, values, strict=True):
@@ -73,7 +74,7 @@ class Function(Policy):
         try:
             trace = self._replay.trace(asking)
         except OddsmithError as error:
-            raise type(error)(f"{error} {_where(moment)}") from error
+            raise error.saying(f"{error.problem} {_where(moment)}") from error
         if before and random.getstate() != before:
             problem = "The policy is not deterministic. Mix with chance() or roll(), not random."
             raise self._mistake(problem, moment)
@@ -129,7 +130,7 @@ def _branch(option: Any, fork: Fork) -> int | None:
 
 
 @lru_cache(maxsize=256)
-def _defaults(function: Rule) -> dict[str, Any]:
+def defaults_of(function: Rule) -> dict[str, Any]:
     """The named parameters of a function, with their defaults."""
     try:
         parameters = inspect.signature(function).parameters.values()
@@ -138,8 +139,3 @@ def _defaults(function: Rule) -> dict[str, Any]:
     return {
         p.name: p.default for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     }
-
-
-@lru_cache(maxsize=4096)
-def _variable(fork: Fork) -> str:
-    return fork.label

@@ -1,48 +1,47 @@
-"""From `--policy`, `--rival`, `--simulate` and `--seed` to an answer."""
+"""From the policies given, and any request to simulate, to an answer."""
 
 from typing import Any
 
-from oddsmith.errors import OddsmithError, quoted
-from oddsmith.games.policies.built_in import BEST, Given, Policy, named_policy
-from oddsmith.games.policies.functions import Function
-from oddsmith.games.policies.simulation import Simulation, simulation
-from oddsmith.games.policies.trial import Trial, trial
+from oddsmith.advice import Option
+from oddsmith.errors import OddsmithError
+from oddsmith.games.policies.functions import defaults_of
+from oddsmith.games.policies.seats import loaded, policies_given, seats_for
+from oddsmith.games.policies.simulation import simulation
+from oddsmith.games.policies.trial import trial
+from oddsmith.games.view import View
 from oddsmith.report.figures import as_whole
-from oddsmith.rules.forks import ME, RIVAL, option_text
-from oddsmith.rules.loading import load, split_reference
-from oddsmith.rules.replay import Replay, replaying
+from oddsmith.report.result import Result
+from oddsmith.rules.loops import with_loops
+from oddsmith.rules.replay import replaying
 from oddsmith.rules.states import Call
 
 
 def play(
-    call: Call,
-    *,
+    start: Call,
     name: str,
-    minimize: bool = False,
-    policy: Given | None = None,
-    rival: Given | None = None,
+    view: View,
+    *,
+    policy: Any = None,
+    rival: Any = None,
     simulate: int | str | None = None,
     seed: int | str | None = None,
-) -> Trial | Simulation:
+) -> Result:
     """Work out or sample a game with these policies. A player who has none plays their best."""
     if simulate is None and seed is not None:
-        raise OddsmithError("--seed is for sampling. Add --simulate N, or leave --seed out.")
-    with replaying() as replay:
-        players = {ME: _read(policy, "--policy", replay), RIVAL: _read(rival, "--rival", replay)}
-        if simulate is None:
-            return trial(call, players, name=name, minimize=minimize)
-        plays = as_whole(simulate, "--simulate", 2)
-        start = None if seed is None else as_whole(seed, "--seed", 0)
-        return simulation(call, players, plays, start, name=name, minimize=minimize)
+        problem = (
+            f"{Option('seed')} is for sampling. Add {Option('simulate', 10_000)}, or leave it out."
+        )
+        raise OddsmithError(problem, option="seed")
+    plays = None if simulate is None else as_whole(simulate, str(Option("simulate")), 2)
+    first = None if seed is None else as_whole(seed, str(Option("seed")), 0)
+    policies, rival = policies_given(policy), loaded(rival)
 
+    def answer(call: Call) -> Result:
+        with replaying() as replay:
+            seats = seats_for(policies, rival, replay)
+            if plays is None:
+                return trial(call, seats, name, view)
+            return simulation(call, seats, plays, first, name, view)
 
-def _read(given: Any, flag: str, replay: Replay) -> Policy:
-    if given is None:
-        return BEST
-    if isinstance(given, str) and split_reference(given)[0].endswith(".py"):
-        return Function(load(given, "policy"), replay)
-    if callable(given):
-        return Function(given, replay)
-    if isinstance(given, str | int | tuple):
-        return named_policy(option_text(given), flag)
-    raise OddsmithError(f"{flag} takes an option's name, or a function, not {quoted(given)}.")
+    functions = filter(callable, [*policies.values(), rival])
+    return with_loops(answer, start, [name for each in functions for name in defaults_of(each)])

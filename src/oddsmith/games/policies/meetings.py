@@ -1,18 +1,19 @@
 """What comes of two policies meeting, whatever the kind of game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from oddsmith.errors import OddsmithError
 from oddsmith.games.distribution import Distribution
-from oddsmith.games.hidden.decisions import Strategies
-from oddsmith.games.policies.built_in import BEST, Mix, Policy
-from oddsmith.rules.forks import ME, RIVAL, Event, Fork, Player, option_text
+from oddsmith.games.figure_solution import FigureSolution
+from oddsmith.games.policies.built_in import Mix
+from oddsmith.games.worths import Values
+from oddsmith.rules.forks import Event, Fork, Player, option_text
 from oddsmith.rules.states import Call, Placeholder
 
-Players = Mapping[Player, Policy]
+if TYPE_CHECKING:
+    from oddsmith.games.hidden.decisions import Strategies
 
 
 class Spot(NamedTuple):
@@ -30,7 +31,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Score:
+class MeetingScore:
     """The figures of a meeting, which can be kept when the solved game is let go."""
 
     value: Fraction | float
@@ -52,24 +53,21 @@ class Score:
 
 
 class Meeting(NamedTuple):
-    """`best` is how the choices that the policies left open are made."""
+    """`best` is how the choices that the policies left open are made.
 
-    score: Score
+    A game with nothing hidden has `values`, and one with several figures has `figures` as well.
+    One with secrets has a `distribution` and a `reply` instead.
+    """
+
+    score: MeetingScore
     best: Callable[[Spot], Mix]
-    distribution: Callable[[], Distribution | None]
-    reply: Callable[[], Strategies] = Strategies
+    values: Values | None = None
+    figures: FigureSolution | None = None
+    distribution: Callable[[], Distribution] | None = None
+    reply: "Callable[[], Strategies] | None" = None
 
 
-def reviewed(players: Players, contested: bool, *, sampled: bool = False) -> list[str]:
-    """Notes on how the policies were read. One that can never be used is refused."""
-    readings = [f"{player} {players[player].reading}." for player in Player]
-    notes = [" ".join(readings[: 1 + contested])]
-    for player, flag in ((ME, "--policy"), (RIVAL, "--rival")):
-        policy = players[player]
-        if policy.asked or policy is BEST:
-            notes += policy.review(flag)
-        elif sampled:
-            notes.append(f"{player} had no choice to make, so {flag} made no difference.")
-        else:
-            raise OddsmithError(f"{player} never has a choice to make here, so leave out {flag}.")
-    return notes
+def chooser(fork: Fork, swapped: bool) -> Hashable:
+    """Who really makes a choice. Named players are never swapped."""
+    who: Hashable = fork.by.other if swapped and isinstance(fork.by, Player) else fork.by
+    return who

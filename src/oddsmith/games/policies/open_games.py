@@ -5,17 +5,27 @@ twice, once for each seat, and a policy is followed only in its own.
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from math import inf
 from typing import Any, NamedTuple
 
-from oddsmith.games.distribution import distribution
+from oddsmith.engine.linear import OverBudgetError
+from oddsmith.engine.model import Board
+from oddsmith.engine.solve import NoValueError, solve_board
+from oddsmith.errors import OddsmithError
+from oddsmith.games import scoring
 from oddsmith.games.explore.endings import is_text
-from oddsmith.games.explore.graph import explore_game
-from oddsmith.games.hidden.knowledge import ACROSS_STATES
-from oddsmith.games.policies.built_in import BEST, Mix, Moment
-from oddsmith.games.policies.meetings import Meeting, Players, Score, Spot
+from oddsmith.games.explore.graph import Graph, explore_game
+from oddsmith.games.figure_solution import FigureSolution, solved_for_figures
+from oddsmith.games.policies.built_in import Mix, Moment
+from oddsmith.games.policies.meetings import Meeting, MeetingScore, Spot, chooser
+from oddsmith.games.policies.on_board import Following
+from oddsmith.games.policies.seats import Seats
 from oddsmith.games.values import evaluate
+from oddsmith.games.view import View
+from oddsmith.games.worths import Values, values_in
 from oddsmith.rules.forks import RIVAL, Event, Fork
 from oddsmith.rules.mistakes import mistake
 from oddsmith.rules.replay import Trace
@@ -26,27 +36,86 @@ _FORKS_NOTED = 100
 _SHAPES_KEPT, _PRUNINGS_KEPT = 1024, 4
 
 
-def meet_openly(call: Call, players: Players, minimize: bool) -> Meeting:
-    table = _Table(players)
-    graph = explore_game(call, table.rewrite if table.has_policies else None, minimize)
+class TooManyStates(BaseException):
+    """Stops an exploration that was only worth making if it stayed small."""
+
+
+def meet_openly(
+    call: Call, seats: Seats, name: str, view: View, most_paths: float = inf
+) -> Meeting:
+    """Explores only where the policies can go."""
+    table = _Seating(seats, most_paths)
+    graph = explore_game(call, table.rewrite if seats.given else None, view.minimize)
     if graph.hidden:
+        from oddsmith.games.hidden.knowledge import ACROSS_STATES
+
         raise mistake(ACROSS_STATES, call, None)
-    if any(map(is_text, graph.payoffs)):
+    figures = _figures(graph, graph.board, seats, name, view)
+    values = figures.values if figures else evaluate(graph, exact=view.exact)
+
+    def node(spot: Spot) -> int:
+        seated = Call(table.seated(spot.call.rule, spot.swapped and table.swaps), spot.call.values)
+        return values.node_at(seated, spot.path)
+
+    return _meeting(values, figures, node, table.paths, list(table.rival_forks), table.swaps)
+
+
+def meet_on_board(graph: Graph, seats: Seats, name: str, view: View) -> Meeting | None:
+    """None if the game has no value, which `meet_openly` can explain."""
+    if not seats.given:
+        figures = _figures(graph, graph.board, seats, name, view)
+        solved = figures.values if figures else evaluate(graph, exact=view.exact)
+        return _meeting(solved, figures, lambda spot: solved.node_at(spot.call, spot.path), 0, [])
+    following = Following(graph, seats)
+    board = following.board
+    try:
+        figures = _figures(graph, board, seats, name, view)
+        values = (
+            figures.values if figures else values_in(graph, solve_board(board, exact=view.exact))
+        )
+    except (OddsmithError, NoValueError, OverBudgetError):
+        return None
+    if 0 in values.drift:
+        return None
+
+    def node(spot: Spot) -> int:
+        return following.node(graph.state(spot.call), spot.swapped, list(spot.events))
+
+    forks = list(following.rival_forks)
+    return _meeting(values, figures, node, len(board.target), forks, following.swaps)
+
+
+def _figures(
+    graph: Graph, board: Board, seats: Seats, name: str, view: View
+) -> FigureSolution | None:
+    """None for a game with one result, which must then be a number."""
+    if scoring.has_figures(board, seats.met):
+        return solved_for_figures(name, graph, view, board, list(seats.met))
+    if view.goal is not None:
+        raise scoring.no_figures(name)
+    if any(map(is_text, board.payoffs_on())):
         problem = (
             "Some results are not numbers, so one policy cannot be weighed against another. Return"
             " a score, or True for a win."
         )
-        raise mistake(problem, call, None)
-    values = evaluate(graph)
+        raise mistake(problem, graph.start, None)
+    return None
 
+
+def _meeting(
+    values: Values,
+    figures: FigureSolution | None,
+    node: Callable[[Spot], int],
+    paths: int,
+    rival_forks: list[Fork],
+    swaps: bool = False,
+) -> Meeting:
     def best(spot: Spot) -> Mix:
-        seated = Call(table.seated(spot.call.rule, spot.swapped and table.swaps), spot.call.values)
-        branches = tuple(values.best(seated, spot.path))
+        branches = tuple(values.best(node(spot)))
         return Mix(branches, (1,) * len(branches))
 
-    forks = list(table.rival_forks)
-    score = Score(values.value, values.error, values.tail, table.paths, forks, table.swaps)
-    return Meeting(score, best, partial(distribution, values))
+    score = MeetingScore(values.value, values.error, values.tail, paths, rival_forks, swaps)
+    return Meeting(score, best, values, figures)
 
 
 class _Pruned(NamedTuple):
@@ -57,17 +126,16 @@ class _Pruned(NamedTuple):
     answers: list[tuple[Fork, tuple[Event, ...], Mix | None]]
 
 
-class _Table:
+class _Seating:
     """Rewrites each state's tree with the players in their seats."""
 
-    def __init__(self, players: Players) -> None:
-        self._players = players
+    def __init__(self, seats: Seats, most_paths: float) -> None:
+        self._seats, self._most_paths = seats, most_paths
         self._twin_of: dict[Rule, Rule] = {}
         self._original: dict[Rule, Rule] = {}
         self.rival_forks: dict[Fork, None] = {}
         self.paths = 0
         self._earlier = lru_cache(_SHAPES_KEPT)(_no_prunings)
-        self.has_policies = any(policy is not BEST for policy in players.values())
 
     @property
     def swaps(self) -> bool:
@@ -84,6 +152,8 @@ class _Table:
         swapped = call.rule in self._original
         call = Call(self._original[call.rule], call.values) if swapped else call
         self.paths += len(trace.results)
+        if self.paths > self._most_paths:
+            raise TooManyStates
         pruned = self._pruned(call, trace.shape, swapped)
         results = [self._onward(trace.results[end], swapped) for end in pruned.ends]
         return Trace(pruned.shape, results)
@@ -123,11 +193,10 @@ class _Table:
 
     def _mix(self, moment: Moment, swapped: bool) -> Mix | None:
         fork = moment.fork
-        assert fork.by is not None
-        chooser = fork.by.other if swapped else fork.by
-        if chooser is RIVAL and len(self.rival_forks) < _FORKS_NOTED:
+        who = chooser(fork, swapped)
+        if who is RIVAL and len(self.rival_forks) < _FORKS_NOTED:
             self.rival_forks[fork] = None
-        return self._players[chooser].mix(moment)
+        return self._seats[who].mix(moment)
 
     def _onward(self, result: Any, swapped: bool) -> Any:
         if type(result) is not Placeholder or swapped == (result.scale < 0):

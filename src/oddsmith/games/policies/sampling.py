@@ -1,23 +1,27 @@
 """Plays of a rule with real dice. Calls to states are followed in a loop, so none is too deep."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
+from oddsmith.advice import Doubt
 from oddsmith.dice.distribution.sampling import Sampler
 from oddsmith.dice.outcomes import as_outcome, unhashable
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.games import scoring
 from oddsmith.games.explore.endings import ending, hashable, is_amount
 from oddsmith.games.hidden.knowledge import ACROSS_STATES, knows
 from oddsmith.games.policies.built_in import Mix, Moment
-from oddsmith.games.policies.meetings import Players, Spot
+from oddsmith.games.policies.meetings import Spot, chooser
+from oddsmith.games.policies.seats import Seats
 from oddsmith.limits import SAMPLED_STEPS
 from oddsmith.report.progress import progress
-from oddsmith.rules.forks import RIVAL, Fork
+from oddsmith.rules.forks import Fork, Player
 from oddsmith.rules.mistakes import mistake
+from oddsmith.rules.players import Figures
 from oddsmith.rules.replay import Replay, replaying
 from oddsmith.rules.states import Call, Placeholder
 
@@ -33,21 +37,32 @@ class _Refusal(BaseException):
     """Carries the error of a policy."""
 
 
+class _Ending(NamedTuple):
+    """`total + scale * outcome`. What a bare outcome means is known only once all are played."""
+
+    total: Any
+    scale: Any
+    outcome: Any  # None if the play faded away
+    is_truth: bool  # keeps True apart from 1
+
+
 class Sampling:
     """A seeded run of plays. `best` makes the choices that the policies leave open."""
 
-    def __init__(self, players: Players, seed: int, best: Callable[[Spot], Mix] | None) -> None:
-        self._players, self._best = players, best
-        self._blind = all(policy.blind for policy in players.values())
+    def __init__(self, seats: Seats, seed: int, best: Callable[[Spot], Mix] | None) -> None:
+        self._seats, self._best = seats, best
+        self._blind = all(policy.blind for policy in seats.given)
         self._random = Random(seed)
         self._steps = 0
         self._swapped = self._lucky = self._secret = False
         self._path: list[int] = []
-        self.contested = False
+        self.has_figures = False
+        self.doubts: tuple[Doubt, ...] = ()
+        self.players: dict[Hashable, None] = {}  # those with names of their own
 
     def results(self, call: Call, plays: int) -> Counter[Any]:
         SAMPLED_STEPS.check(plays, "This simulation", "Ask for fewer plays.")
-        counts: Counter[Any] = Counter()
+        counts: Counter[_Ending] = Counter()
         try:
             with replaying() as replay, progress("Playing", plays) as reached:
                 for played in range(1, plays + 1):
@@ -59,9 +74,20 @@ class Sampling:
                     reached(played)
         except _Refusal as refusal:
             raise refusal.args[0] from None
-        return counts
+        results: Counter[Any] = Counter()
+        try:
+            for end, count in counts.items():
+                results[self._in_figures(end) if self.has_figures else _final(end)] += count
+        except OddsmithError as error:
+            raise mistake(error.problem, call) from None
+        self.doubts = scoring.strangers((end.outcome for end in counts), self.players)
+        return results
 
-    def _play(self, call: Call, replay: Replay) -> Any:
+    def _in_figures(self, end: _Ending) -> Figures:
+        rest = Figures({}) if end.outcome is None else scoring.figures_of(end.outcome, self.players)
+        return end.total + end.scale * rest  # type: ignore[no-any-return]
+
+    def _play(self, call: Call, replay: Replay) -> _Ending:
         """The result of one play is `total + scale * (the result of the current call)`."""
         total: Any = 0
         scale: Any = 1
@@ -74,34 +100,44 @@ class Sampling:
             # A state's arguments may hold secrets, and a function would be shown them.
             if self._secret and not self._blind and (step > 1 or type(result) is Placeholder):
                 raise mistake(ACROSS_STATES, call, replay.events)
-            if type(result) is not Placeholder:
-                try:
-                    return _final(result, total, scale)
-                except OddsmithError as error:
-                    raise mistake(str(error), call, replay.events) from None
+            try:
+                if type(result) is not Placeholder:
+                    return self._ended(result, total, scale)
+                if self.has_figures or type(result.shift) is Figures:
+                    self.has_figures = True
+                    scoring.gained(result.scale, result.shift)
+            except OddsmithError as error:
+                raise mistake(error.problem, call, replay.events) from None
             total, scale = total + scale * result.shift, scale * result.scale
             if type(scale) is Fraction and scale.denominator > 2**64:
-                total, scale = float(total), float(scale)
+                total, scale = total if self.has_figures else float(total), float(scale)
             call = result.call
             if self._lucky or result.shift:
                 idle.clear()
             if abs(scale) < _FADED or _going_round(idle, (call, scale)):
-                return as_outcome(total)
+                return _Ending(total, scale, None, False)
         advice = "It may never end: check that the rule and the policies have a way to finish."
         late = SAMPLED_STEPS.spent(f"Playing {_ONE_PLAY} games as long as this one", advice)
         raise mistake(str(late), call, replay.events, kind=type(late))
 
+    def _ended(self, result: Any, total: Any, scale: Any) -> _Ending:
+        outcome = result if type(result) is int else ending(result).result
+        if not hashable(outcome):
+            raise unhashable(outcome)
+        self.has_figures |= type(outcome) is Figures
+        return _Ending(total, scale, outcome, type(outcome) is bool)
+
     def _drive(self, fork: Fork, replay: Replay) -> int:
         self._secret |= bool(fork.hidden_from)
+        if fork.by is not None and not isinstance(fork.by, Player):
+            self.players[fork.by], self.has_figures = None, True
         if fork.by is None or len(fork.options) == 1:
             self._path.append(self._pick(fork.weights or (1,)))
             return self._path[-1]
-        chooser = fork.by.other if self._swapped else fork.by
-        self.contested |= chooser is RIVAL
         events = replay.events
         seen = [event for event in events if knows(fork.by, event.fork)]
         try:
-            mix = self._players[chooser].mix(Moment(self._call, fork, seen))
+            mix = self._seats[chooser(fork, self._swapped)].mix(Moment(self._call, fork, seen))
         except OddsmithError as error:
             raise _Refusal(error) from None
         if mix is not None:
@@ -133,14 +169,14 @@ def _going_round(idle: list[tuple[Call, Any]], now: tuple[Call, Any]) -> bool:
     return False
 
 
-def _final(result: Any, total: Any, scale: Any) -> Any:
-    outcome = result if type(result) is int else ending(result).result
-    if not hashable(outcome):
-        raise unhashable(outcome)
+def _final(end: _Ending) -> Any:
+    total, scale, outcome, _ = end
+    if outcome is None:
+        return as_outcome(total)
     if (total, scale) == (0, 1):
         return outcome
     if not is_amount(outcome):
-        raise OddsmithError(f"{quoted(result)} is not a number, so nothing can be added to it.")
+        raise OddsmithError(f"{quoted(outcome)} is not a number, so nothing can be added to it.")
     return as_outcome(total + scale * outcome)
 
 

@@ -12,8 +12,9 @@ from oddsmith.games.hidden.game import End, Game, Luck, Situation, Strategy
 from oddsmith.games.hidden.knowledge import Knowledge
 from oddsmith.games.hidden.rationals import to_float
 from oddsmith.games.hidden.solved import Equilibrium
-from oddsmith.games.policies.built_in import BEST, Mix, Moment, Policy
-from oddsmith.games.policies.meetings import Meeting, Players, Score, Spot
+from oddsmith.games.policies.built_in import GivenPolicy, Mix, Moment
+from oddsmith.games.policies.meetings import Meeting, MeetingScore, Spot
+from oddsmith.games.policies.seats import Seats
 from oddsmith.rules.forks import ME, RIVAL
 from oddsmith.rules.states import Call
 
@@ -26,20 +27,20 @@ class SecretGame:
         self._knowledge = Knowledge(call, root, minimize=minimize)
         self._game = self._knowledge.game
 
-    def meet(self, players: Players) -> Meeting:
-        return self._meet(self._game, players)
+    def meet(self, seats: Seats) -> Meeting:
+        return self._meet(self._game, seats)
 
-    def meet_equilibrium(self, policy: Policy) -> Meeting:
+    def meet_equilibrium(self, policy: GivenPolicy) -> Meeting:
         """Against a rival who keeps to their equilibrium, and does not adapt to the policy."""
         steady = self._game.given(self._equilibrium.strategies[RIVAL])
-        return self._meet(steady, {ME: policy, RIVAL: BEST})
+        return self._meet(steady, Seats(policy))
 
     @cached_property
     def _equilibrium(self) -> Equilibrium:
         return Equilibrium(self._game)
 
-    def _meet(self, game: Game, players: Players) -> Meeting:
-        fixed, free, paths = self._ask(game, players)
+    def _meet(self, game: Game, seats: Seats) -> Meeting:
+        fixed, free, paths = self._ask(game, seats)
         left = game.given(fixed) if fixed else game
         choosers = {situation.player for situation in free}
         if len(choosers) == 2:
@@ -56,7 +57,7 @@ class SecretGame:
             situation, branches = self._knowledge.situation(spot.events, spot.fork)
             return Mix.of(dict(zip(branches, map(to_fraction, chosen[situation]), strict=True)))
 
-        def spread() -> Distribution:
+        def listed() -> Distribution:
             return Distribution(playout.die, exact=isinstance(value, Fraction))
 
         def reply() -> Strategies:
@@ -67,9 +68,11 @@ class SecretGame:
         forks = [*dict.fromkeys(s.fork for s in [*fixed, *free] if s.player is RIVAL)]
         value = stated(playout.value)
         tail = to_float(playout.tail) or 0
-        return Meeting(Score(value, error, tail, paths, forks), best, spread, reply)
+        return Meeting(
+            MeetingScore(value, error, tail, paths, forks), best, None, None, listed, reply
+        )
 
-    def _ask(self, game: Game, players: Players) -> tuple[Strategy, list[Situation], int]:
+    def _ask(self, game: Game, seats: Seats) -> tuple[Strategy, list[Situation], int]:
         """The choices that the policies fix, those that they leave free, and the paths left."""
         mixes: dict[Situation, Mix | None] = {}
         paths, waiting = 0, [game.root]
@@ -83,7 +86,7 @@ class SecretGame:
                 situation = node.situation
                 if situation not in mixes:
                     moment = Moment(self._call, situation.fork, situation.memory.events)
-                    mixes[situation] = players[situation.player].mix(moment)
+                    mixes[situation] = seats[situation.player].mix(moment)
                 mix = mixes[situation]
                 waiting += reversed(
                     [node.children[b] for b in mix.branches] if mix else node.children
