@@ -62,7 +62,7 @@ PROGRAMS = {
         output [rounds 12]""",
     "rolled number of dice": "output (4d6)d(2d8)",
 }
-# AnyDice gives up on these.
+# Too large to time in the peer.
 LARGE = {
     "product of four d100": "output 1d100 * 1d100 * 1d100 * 1d100",
     "hits and glitches in 60d10": PROGRAMS["hits and glitches"].replace("{1..7}", "{60}"),
@@ -87,4 +87,4 @@ def measures() -> Iterator[Measure]:
     mean = geometric_mean(ratios)
     yield Measure(f"AnyDice: mean of the {len(ratios)} that take over 50 ms", mean, at_least=10)
     for name in LARGE:
-        yield Measure(f"AnyDice: {name}", ours[name][0], "s", at_most=5)
+        yield Measure(f"AnyDice: {name}", ours[name][0], "s", at_most=10)

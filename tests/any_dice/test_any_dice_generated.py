@@ -11,7 +11,7 @@ import pytest
 from oddsmith import Die, OddsmithError, allow, anydice
 from oddsmith.any_dice import calls
 from oddsmith.any_dice.library import LIBRARY
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 
 SIGNS = ["+", "-", "*", "/", "^", "@", "d", "&", "|", "=", "!=", "<", ">", "<=", ">="]
 JUNK = [*SIGNS, *'(){}[],:"\\#!.%\n\0é', "..", "9" * 30, "output", "if", "else", "result", "named"]
@@ -61,7 +61,7 @@ def answer(text):
 def test_remembering_calls_changes_no_answer(monkeypatch):
     rng = random.Random(1)
     answers = {text: answer(text) for text in (program(rng) for _ in range(250))}
-    monkeypatch.setattr(Machine, "recall", lambda *_: None)
+    monkeypatch.setattr(ProgramMachine, "recall", lambda *_: None)
     compared = 0
     for text, quick in answers.items():
         if quick and (slow := answer(text)):

@@ -42,7 +42,7 @@ def face_tests(
         return None
     tests = []
     for asks, other in asked:
-        reads = {node.at.text for node in parts(other) if isinstance(node, tree.Variable)}
+        reads = {node.at.text for node in parts(other) if isinstance(node, tree.VariableUse)}
         if reads & usage.changes or any(isinstance(x, tree.Invocation) for x in parts(other)):
             return None
         tests.append(FaceTest(asks, compiled(other), reads))
@@ -55,7 +55,7 @@ def _questions(
     """Each use of the parameter but for its length, or None unless all of them are tests."""
 
     def is_it(node: tree.Expression) -> bool:
-        return isinstance(node, tree.Variable) and node.at.text == parameter
+        return isinstance(node, tree.VariableUse) and node.at.text == parameter
 
     asked = []
     uses = 0

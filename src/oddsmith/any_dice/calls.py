@@ -7,7 +7,7 @@ from math import gcd, prod
 
 from oddsmith.any_dice.alike_faces import FaceTest, merged
 from oddsmith.any_dice.library import BuiltIn
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.tokens import Token
 from oddsmith.any_dice.values import EMPTY, Handful, Value, as_number, as_total
 from oddsmith.dice.cost import afford, effort
@@ -24,7 +24,7 @@ _SHOWN_FROM = 100_000  # rolls, for a progress bar
 
 
 @dataclass(eq=False)
-class Function:
+class OwnFunction:
     """A program's own function. It can see the variables in `outer`, and sets those in `own`.
 
     It may both see and set those in `carried`. `tests` are by the position of their parameter.
@@ -42,7 +42,7 @@ class Function:
     tests: dict[int, list[FaceTest]]
 
 
-def call_built_in(machine: Machine, function: BuiltIn, arguments: list[Value]) -> Value:
+def call_built_in(machine: ProgramMachine, function: BuiltIn, arguments: list[Value]) -> Value:
     kinds, body = function
     if Handful not in map(type, arguments):
         return body(machine, *map(_converted, kinds, arguments))
@@ -54,7 +54,7 @@ def call_built_in(machine: Machine, function: BuiltIn, arguments: list[Value]) -
     return machine.remember(key, result)
 
 
-def call(machine: Machine, function: Function, arguments: list[Value]) -> Value:
+def call(machine: ProgramMachine, function: OwnFunction, arguments: list[Value]) -> Value:
     """A result is used again at any depth that has room for it, or else only at the same depth."""
     key = (function, *arguments, *map(machine.variables.get, function.outer))
     depth, before = machine.depth, machine.reached
@@ -75,7 +75,7 @@ def call(machine: Machine, function: Function, arguments: list[Value]) -> Value:
     return result
 
 
-def _work_out(machine: Machine, function: Function, arguments: list[Value]) -> Value:
+def _work_out(machine: ProgramMachine, function: OwnFunction, arguments: list[Value]) -> Value:
     variables, body = machine.variables, function.body
     parameters = list(enumerate(function.parameters))
     given = list(map(_converted, function.kinds, arguments))
@@ -98,7 +98,7 @@ def _work_out(machine: Machine, function: Function, arguments: list[Value]) -> V
     return result
 
 
-def too_deep(machine: Machine, name: str) -> Value:
+def too_deep(machine: ProgramMachine, name: str) -> Value:
     machine.doubt(
         "depth",
         f"as in AnyDice, calls go at most {machine.deepest} deep, so a deeper call of [{name}] gave"
@@ -108,7 +108,7 @@ def too_deep(machine: Machine, name: str) -> Value:
     return EMPTY
 
 
-def _doubt_carrying(machine: Machine, function: Function, name: str) -> None:
+def _doubt_carrying(machine: ProgramMachine, function: OwnFunction, name: str) -> None:
     machine.at = function.at
     machine.doubt(
         f"carried {name}",
@@ -131,7 +131,7 @@ def _rolled(kinds: str, given: list[Value]) -> dict[int, Handful]:
     return {at: x for at, x in enumerate(given) if isinstance(x, Handful) and kinds[at] in "ns"}
 
 
-def _merge_faces(machine: Machine, function: Function, given: list[Value]) -> None:
+def _merge_faces(machine: ProgramMachine, function: OwnFunction, given: list[Value]) -> None:
     rolled = _rolled(function.kinds, given)
     varying = {function.parameters[at] for at in rolled}
     machine.variables.update(zip(function.parameters, given, strict=True))
@@ -141,7 +141,11 @@ def _merge_faces(machine: Machine, function: Function, given: list[Value]) -> No
 
 
 def _for_every_roll(
-    machine: Machine, kinds: str, given: list[Value], run: Callable[[], Value | None], size: int
+    machine: ProgramMachine,
+    kinds: str,
+    given: list[Value],
+    run: Callable[[], Value | None],
+    size: int,
 ) -> Value:
     """`run` reads its arguments from `given`, where each roll is put in turn."""
     if not (rolled := _rolled(kinds, given)):
@@ -201,7 +205,7 @@ def _tallied(run: Callable[[], Value | None], weights: Iterator[int]) -> dict[ob
     return results
 
 
-def _mixed(machine: Machine, results: dict[object, int]) -> Handful:
+def _mixed(machine: ProgramMachine, results: dict[object, int]) -> Handful:
     """The rolls that gave the empty die, or nothing, are left out. The rest share their chance."""
     afford("Gathering these results", outcomes=len(results))
     numbers = {x: results[x] for x in sorted(x for x in results if isinstance(x, int))}

@@ -5,10 +5,10 @@ from functools import cache
 
 from oddsmith.advice import Option
 from oddsmith.any_dice import operators, tree
-from oddsmith.any_dice.calls import Function, call, call_built_in, too_deep
+from oddsmith.any_dice.calls import OwnFunction, call, call_built_in, too_deep
 from oddsmith.any_dice.infixes import Evaluate, Operand, Operation
 from oddsmith.any_dice.library import LIBRARY
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.scope import is_constant
 from oddsmith.any_dice.tokens import Token, mistake, placed
 from oddsmith.any_dice.values import (
@@ -25,15 +25,15 @@ _CHECKED_AS_IT_GROWS = 100_000  # numbers; a shorter sequence is checked once it
 
 
 class Expressions:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: ProgramMachine) -> None:
         self.machine = machine
-        self.functions: dict[str, Function] = {}
+        self.functions: dict[str, OwnFunction] = {}
 
     def compile(self, node: tree.Expression) -> Evaluate:
         match node:
             case tree.Numeral(_, value):
                 return lambda: value
-            case tree.Variable(at):
+            case tree.VariableUse(at):
                 return self.variable(at)
             case tree.Prefix():
                 return self.prefix(node)
@@ -76,7 +76,9 @@ class Expressions:
         if isinstance(node, tree.Numeral):
             self.machine.variables[str(node.value)] = node.value
             return Operand(str(node.value), self.compile(node))
-        return Operand(node.at.text if isinstance(node, tree.Variable) else "", self.compile(node))
+        return Operand(
+            node.at.text if isinstance(node, tree.VariableUse) else "", self.compile(node)
+        )
 
     def sequence(self, node: tree.Braces) -> Evaluate:
         elements = [self.element(element) for element in node.elements]

@@ -9,7 +9,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from oddsmith.any_dice import operators
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.operators import ARITHMETIC, COMPARISONS
 from oddsmith.any_dice.tokens import Token, placed
 from oddsmith.any_dice.values import TOO_LARGE, Handful, Value, as_total, read
@@ -26,7 +26,7 @@ class Operand(NamedTuple):
 
 
 class Operation:
-    def __init__(self, machine: Machine, at: Token, left: Operand, right: Operand) -> None:
+    def __init__(self, machine: ProgramMachine, at: Token, left: Operand, right: Operand) -> None:
         self.machine = machine
         self.at = at
         self.left = left
@@ -83,6 +83,8 @@ class Operation:
             b = variables[second] if second else right()
             if type(a) is int and type(b) is tuple:
                 return b[a - 1] if 0 < a <= len(b) else 0
+            if type(a) is int and type(b) is int:
+                return operators.digit(a, b, self.machine.lowest_first)
             return self.in_general(a, b)
 
         return select

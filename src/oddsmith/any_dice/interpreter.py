@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from oddsmith.any_dice import tree
 from oddsmith.any_dice.alike_faces import face_tests
-from oddsmith.any_dice.calls import Function
+from oddsmith.any_dice.calls import OwnFunction
 from oddsmith.any_dice.expressions import Expressions
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.scope import Usage, outer_variables
 from oddsmith.any_dice.tokens import Token, mistake, placed
 from oddsmith.any_dice.values import Value, as_faces, as_number, as_text
@@ -23,7 +23,7 @@ _ORDERS = {'"highest first"': False, '"lowest first"': True}
 _SETTINGS = ("position order", "explode depth", "maximum function depth")
 
 
-def run(program: list[tree.Statement], machine: Machine) -> list[tuple[str, Ways]]:
+def run(program: list[tree.Statement], machine: ProgramMachine) -> list[tuple[str, Ways]]:
     """The name and the die of each output."""
     interpreter = _Interpreter(machine, outer_variables(Usage(program)))
     interpreter.block(program)()
@@ -31,7 +31,7 @@ def run(program: list[tree.Statement], machine: Machine) -> list[tuple[str, Ways
 
 
 class _Interpreter:
-    def __init__(self, machine: Machine, outer: dict[str, set[str]]) -> None:
+    def __init__(self, machine: ProgramMachine, outer: dict[str, set[str]]) -> None:
         self.machine = machine
         self.outer = outer
         self.expressions = Expressions(machine)
@@ -57,9 +57,9 @@ class _Interpreter:
                 return self.conditional(node)
             case tree.LoopOver():
                 return self.loop(node)
-            case tree.Return() if self.in_function:
+            case tree.GiveResult() if self.in_function:
                 return self.expressions.compile(node.value)
-            case tree.Return():
+            case tree.GiveResult():
                 return _refusal("Only a function has a result. To show a value, use output.", node)
             case _ if self.in_function:
                 return _refusal("This cannot be inside a function. Move it past the last }.", node)
@@ -128,7 +128,7 @@ class _Interpreter:
             for at, name in enumerate(node.parameters)
             if node.kinds[at] == "s" and not carried
         }
-        function = Function(
+        function = OwnFunction(
             node.at,
             node.name,
             node.parameters,
@@ -187,7 +187,7 @@ class _Interpreter:
         return configure
 
 
-def _refusal(problem: str, node: tree.Node) -> Execute:
+def _refusal(problem: str, node: tree.Construct) -> Execute:
     """AnyDice minds a statement that is out of place only if it is reached."""
 
     def refuse() -> None:

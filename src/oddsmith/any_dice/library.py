@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.operators import infix, ranked_total
 from oddsmith.any_dice.values import (
     EMPTY,
@@ -52,14 +52,14 @@ def _built_in(name: str, kinds: str) -> Callable[[Body], Body]:
 
 
 @_built_in("absolute ?", "?")
-def _absolute(_: Machine, value: Value) -> Value:
+def _absolute(_: ProgramMachine, value: Value) -> Value:
     if not isinstance(value, Handful):
         return abs(as_number(value))
     return Handful(mapped(value.total, abs)) if value.die.weights else EMPTY
 
 
 @_built_in("count ? in ?", "s?")
-def _count(_: Machine, wanted: Numbers, among: Value) -> Value:
+def _count(_: ProgramMachine, wanted: Numbers, among: Value) -> Value:
     if isinstance(among, Handful):
         if not among.die.weights:
             return EMPTY
@@ -73,12 +73,12 @@ def _count(_: Machine, wanted: Numbers, among: Value) -> Value:
 
 
 @_built_in("? contains ?", "?n")
-def _contains(machine: Machine, among: Value, wanted: int) -> Value:
+def _contains(machine: ProgramMachine, among: Value, wanted: int) -> Value:
     return infix(">", _count(machine, (wanted,), among), 0)
 
 
 @_built_in("explode ?", "d")
-def _explode(machine: Machine, dice: Handful) -> Value:
+def _explode(machine: ProgramMachine, dice: Handful) -> Value:
     """The last roll that is allowed counts as it falls, even if it is the highest."""
     die, depth = dice.total, machine.explode_depth
     if not die.weights:
@@ -105,17 +105,17 @@ def _explode(machine: Machine, dice: Handful) -> Value:
 
 
 @_built_in("highest ? of ?", "nd")
-def _highest(_: Machine, count: int, dice: Handful) -> Value:
+def _highest(_: ProgramMachine, count: int, dice: Handful) -> Value:
     return ranked_total(dice, _positions(1, count, dice)) if count > 0 else _NONE_KEPT
 
 
 @_built_in("lowest ? of ?", "nd")
-def _lowest(_: Machine, count: int, dice: Handful) -> Value:
+def _lowest(_: ProgramMachine, count: int, dice: Handful) -> Value:
     return ranked_total(dice, _positions(1, count, dice), True) if count > 0 else _NONE_KEPT
 
 
 @_built_in("middle ? of ?", "nd")
-def _middle(_: Machine, count: int, dice: Handful) -> Value:
+def _middle(_: ProgramMachine, count: int, dice: Handful) -> Value:
     first = 1 + max(dice.number - count, 0) // 2
     return ranked_total(dice, _positions(first, count, dice))
 
@@ -126,12 +126,12 @@ def _positions(first: int, count: int, dice: Handful) -> Numbers:
 
 
 @_built_in("highest of ? and ?", "??")
-def _higher(_: Machine, a: Value, b: Value) -> Value:
+def _higher(_: ProgramMachine, a: Value, b: Value) -> Value:
     return _one_of(a, b, max, arithmetic.higher)
 
 
 @_built_in("lowest of ? and ?", "??")
-def _lower(_: Machine, a: Value, b: Value) -> Value:
+def _lower(_: ProgramMachine, a: Value, b: Value) -> Value:
     return _one_of(a, b, min, arithmetic.lower)
 
 
@@ -145,12 +145,12 @@ def _one_of(
 
 
 @_built_in("highest ? of ? and ?", "n??")
-def _highest_of_both(_: Machine, count: int, a: Value, b: Value) -> Value:
+def _highest_of_both(_: ProgramMachine, count: int, a: Value, b: Value) -> Value:
     return _kept_of_both(count, (a, b), highest=True)
 
 
 @_built_in("lowest ? of ? and ?", "n??")
-def _lowest_of_both(_: Machine, count: int, a: Value, b: Value) -> Value:
+def _lowest_of_both(_: ProgramMachine, count: int, a: Value, b: Value) -> Value:
     return _kept_of_both(count, (a, b), highest=False)
 
 
@@ -169,18 +169,18 @@ def _kept_of_both(count: int, both: tuple[Value, Value], highest: bool) -> Value
 
 
 @_built_in("maximum of ?", "d")
-def _maximum(_: Machine, dice: Handful) -> Value:
+def _maximum(_: ProgramMachine, dice: Handful) -> Value:
     return int(dice.die.last * dice.number) if dice.die.weights else 0
 
 
 @_built_in("reverse ?", "?")
-def _reverse(_: Machine, value: Value) -> Value:
+def _reverse(_: ProgramMachine, value: Value) -> Value:
     """Each roll of dice would be reversed and then summed, which leaves their total."""
     return Handful(value.total) if isinstance(value, Handful) else read(as_sequence(value))[::-1]
 
 
 @_built_in("sort ?", "?")
-def _sort(machine: Machine, value: Value) -> Value:
+def _sort(machine: ProgramMachine, value: Value) -> Value:
     if isinstance(value, Handful):
         return Handful(value.total)
     check_length(len(numbers := as_sequence(value)))

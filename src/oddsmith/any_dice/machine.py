@@ -12,14 +12,14 @@ _REMEMBERED_WORDS = 4_000_000  # of memory; past this, what was remembered is fo
 _LESS = "Try fewer dice, or pass a total (:n) where a function takes every roll (:s)."
 
 
-class Machine:
+class ProgramMachine:
     """One run of a program.
 
     Scope is dynamic, so there is one table of `variables`: a call saves those that it will change,
     and puts them back. A variable with no value is None. Numerals are there too, by their digits.
     """
 
-    def __init__(self, earlier: "Machine | None" = None) -> None:
+    def __init__(self, earlier: "ProgramMachine | None" = None) -> None:
         """The runs of a sweep share their budget and their doubts."""
         self.variables: dict[str, Value | None] = {}
         self.lowest_first = False

@@ -175,11 +175,18 @@ def select(positions: Value, source: Value, lowest_first: bool) -> Value:
     if isinstance(source, Handful):
         return ranked_total(source, wanted, lowest_first)
     if isinstance(source, int):
-        digits = str(abs(source))[:: -1 if lowest_first else 1]
-        total = sum([int(digits[at - 1]) for at in wanted if 0 < at <= len(digits)])
-        return -total if source < 0 else total
+        return sum([digit(at, source, lowest_first) for at in wanted])
     size = len(source)
     return sum([source[at - 1] for at in wanted if 0 < at <= size])
+
+
+def digit(position: int, number: int, lowest_first: bool) -> int:
+    """The digits of a negative number are negative."""
+    digits = str(abs(number))
+    if not 0 < position <= len(digits):
+        return 0
+    found = int(digits[-position if lowest_first else position - 1])
+    return -found if number < 0 else found
 
 
 def ranked_total(handful: Handful, positions: Numbers, lowest_first: bool = False) -> Handful:

@@ -34,7 +34,7 @@ _SLIPS = {
 
 
 def parse_program(source: str) -> list[Statement]:
-    reader = _Reader(source)
+    reader = _ProgramReader(source)
     statements = []
     while reader.next.kind != "end":
         statements.append(reader.statement())
@@ -42,13 +42,13 @@ def parse_program(source: str) -> list[Statement]:
 
 
 def parse_value(source: str) -> Expression:
-    reader = _Reader(source)
+    reader = _ProgramReader(source)
     value = reader.expression()
     reader.take_kind("end", "the end", "Give one value, such as 3, 2d6 or {1..4}")
     return value
 
 
-class _Reader:
+class _ProgramReader:
     def __init__(self, source: str) -> None:
         PROGRAM_LENGTH.check(len(source), "This program")
         self.tokens = tokens_of(source)
@@ -75,7 +75,7 @@ class _Reader:
                 return tree.Show(first, value, name)
             case "result":
                 self.expect(":", form)
-                return tree.Return(first, self.expression())
+                return tree.GiveResult(first, self.expression())
             case "set":
                 setting = self.take_kind("string", "a setting's name", form)
                 self.expect("to", form)
@@ -179,7 +179,7 @@ class _Reader:
                 raise mistake(f"A number can have at most {DIGITS.value} digits.", token)
             return tree.Numeral(self.take(), int(token.text))
         if token.kind == "variable":
-            return tree.Variable(self.take())
+            return tree.VariableUse(self.take())
         if token.text not in _CLOSING:
             usual = "A value is a number, a VARIABLE, dice, a {sequence} or a [function call]"
             raise self.wanted("a value", _SLIPS.get(token.text, usual))

@@ -11,7 +11,7 @@ from typing import Any
 from oddsmith.advice import Doubt, Option
 from oddsmith.any_dice import tree
 from oddsmith.any_dice.interpreter import run
-from oddsmith.any_dice.machine import Machine
+from oddsmith.any_dice.machine import ProgramMachine
 from oddsmith.any_dice.parser import parse_program, parse_value
 from oddsmith.any_dice.scope import Usage, outer_variables
 from oddsmith.any_dice.tokens import ProgramError
@@ -71,12 +71,12 @@ def anydice(
     percentiles = tuple(100 * share for share in read_percentiles(percentile).values())
     grid = read_sweeps(sweep, fixed)
     outputs: list[ProgramOutput] = []
-    machine = Machine()
+    machine = ProgramMachine()
     with _deep_stack(), one_budget():
         program = parse_program(text.replace("\r\n", "\n").replace("\r", "\n"))
         doubts = _check_names(program, [*fixed, *grid.names])
         for swept in grid.combinations():
-            machine = Machine(machine)
+            machine = ProgramMachine(machine)
             for label, die in run(_with_values(program, fixed | swept), machine):
                 name = f"{label} ({settings_name(swept)})" if swept else label
                 distribution = die_of(die) if die.weights else None

@@ -47,14 +47,14 @@ class Usage:
                     own |= set.intersection(*(self._follow(x, set(own)) for x in branches))
                 case tree.Define():
                     self.definitions.append(statement)
-                case _ if isinstance(statement.value, tree.Node):
+                case _ if isinstance(statement.value, tree.Construct):
                     self._read(statement.value, own)
         return own
 
     def _read(self, expression: Expression, own: set[str]) -> None:
         self.expressions.append(expression)
         for node in parts(expression):
-            if isinstance(node, tree.Variable) and node.at.text not in own:
+            if isinstance(node, tree.VariableUse) and node.at.text not in own:
                 self.reads.add(node.at.text)
             elif isinstance(node, tree.Invocation):
                 self.calls[node.name] = self.calls.get(node.name, own) & own
@@ -81,7 +81,7 @@ def outer_variables(program: Usage) -> dict[str, set[str]]:
 def is_constant(expression: Expression) -> bool:
     """Whether it is made of numbers alone, so that not even a setting can change it."""
     return not any(
-        isinstance(node, tree.Variable | tree.Invocation) or node.at.text == "@"
+        isinstance(node, tree.VariableUse | tree.Invocation) or node.at.text == "@"
         for node in parts(expression)
     )
 

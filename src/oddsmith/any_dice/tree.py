@@ -9,32 +9,32 @@ SLOT = "?"  # stands for each value in a function's name: "highest ? of ?"
 
 
 @dataclass(eq=False)
-class Node:
+class Construct:
     at: Token
 
 
 @dataclass(eq=False)
-class Numeral(Node):
+class Numeral(Construct):
     value: int
 
 
-class Variable(Node):
+class VariableUse(Construct):
     """Its name is its token's text."""
 
 
 @dataclass(eq=False)
-class Prefix(Node):
+class Prefix(Construct):
     operand: "Expression"
 
 
 @dataclass(eq=False)
-class Infix(Node):
+class Infix(Construct):
     left: "Expression"
     right: "Expression"
 
 
 @dataclass(eq=False)
-class Element(Node):
+class Element(Construct):
     """`first`, `first..last`, or either of them with `:times`."""
 
     first: "Expression"
@@ -43,26 +43,26 @@ class Element(Node):
 
 
 @dataclass(eq=False)
-class Braces(Node):
+class Braces(Construct):
     elements: list[Element]
 
 
 @dataclass(eq=False)
-class Invocation(Node):
+class Invocation(Construct):
     name: str
     arguments: list["Expression"]
 
 
-Expression: TypeAlias = Numeral | Variable | Prefix | Infix | Braces | Invocation
+Expression: TypeAlias = Numeral | VariableUse | Prefix | Infix | Braces | Invocation
 
 
 @dataclass(eq=False)
-class Assign(Node):
+class Assign(Construct):
     value: Expression
 
 
 @dataclass(eq=False)
-class Show(Node):
+class Show(Construct):
     """`output`."""
 
     value: Expression
@@ -70,21 +70,21 @@ class Show(Node):
 
 
 @dataclass(eq=False)
-class Configure(Node):
+class Configure(Construct):
     """`set`. Its `at` is the setting's name."""
 
     value: Expression | Token
 
 
 @dataclass(eq=False)
-class Return(Node):
+class GiveResult(Construct):
     """`result:`."""
 
     value: Expression
 
 
 @dataclass(eq=False)
-class Conditional(Node):
+class Conditional(Construct):
     """`if`, with each `else if` as a further case."""
 
     cases: list[tuple[Expression, list["Statement"]]]
@@ -92,7 +92,7 @@ class Conditional(Node):
 
 
 @dataclass(eq=False)
-class LoopOver(Node):
+class LoopOver(Construct):
     """Its `at` is the variable. `size` counts the body's tokens, as a measure of its work."""
 
     values: Expression
@@ -101,7 +101,7 @@ class LoopOver(Node):
 
 
 @dataclass(eq=False)
-class Define(Node):
+class Define(Construct):
     """`kinds` has a letter for each parameter: n, d, s, or ? for any."""
 
     name: str
@@ -111,4 +111,4 @@ class Define(Node):
     size: int
 
 
-Statement: TypeAlias = Assign | Show | Configure | Return | Conditional | LoopOver | Define
+Statement: TypeAlias = Assign | Show | Configure | GiveResult | Conditional | LoopOver | Define

@@ -85,9 +85,9 @@ def as_number(value: Value, what: str = "This") -> int:
 
 def as_sequence(value: Value) -> Numbers:
     """Dice give each total that they can roll, once."""
-    if isinstance(value, Handful):
-        return read(tuple(value.total.weights))
-    return (value,) if isinstance(value, int) else value
+    if isinstance(value, int):
+        return (value,)
+    return value if isinstance(value, tuple) else read(tuple(value.total.weights))
 
 
 def as_total(value: Value) -> Ways:
