@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -49,10 +50,10 @@ def test_single_quotes_from_the_windows_prompt_are_passed_over(cli):
     assert cli.results('''odds "'d6!'"''')[0]["name"] == "d6!"
 
 
-def test_notes_go_to_stderr(cli):
+def test_another_reading_is_a_doubt(cli):
     ran = cli("odds '5d10>7' --json")
     assert "--dialect roll20" in " ".join(ran.err.split())
-    assert "--dialect" not in ran.out
+    assert "--dialect roll20" in json.loads(ran.out)["results"][0]["doubts"][0]
     assert cli.results("odds '5d10>7' --dialect roll20")[0]["mean"] == 2
 
 
@@ -100,4 +101,4 @@ def test_a_small_roll_loads_no_heavy_library():
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     heavy = {"flint", "numpy", "scipy", "numba", "vl_convert", "starlette", "uvicorn"}
     assert "oddsmith" in ran.stderr.split()
-    assert not {*heavy, "oddsmith.notation.parse.parser"} & set(ran.stderr.split())
+    assert not {*heavy, "oddsmith.dice.pools.totals"} & set(ran.stderr.split())

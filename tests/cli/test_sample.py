@@ -21,7 +21,8 @@ def test_json_tells_what_became_of_each_die(cli):
 
 
 def test_many_rolls_are_cut_short_only_on_screen(cli):
-    assert "first 200 rolls" in cli.text("sample d6 --times 300")
+    assert "first 20 rolls" in cli.text("sample d6 --times 300")
+    assert "first 200 rolls" in cli.text("sample d6 --times 300 --full")
     rows = list(csv.DictReader(cli("sample d6 --times 300 --csv").out.splitlines()))
     assert [int(row["roll"]) for row in rows] == list(range(1, 301))
 

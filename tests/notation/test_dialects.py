@@ -1,15 +1,11 @@
 """Each spelling in each dialect, against a mean worked out by hand or a plainer spelling."""
 
 from fractions import Fraction
-from itertools import product
 
 import pytest
 
 from oddsmith import OddsmithError, odds
 from oddsmith.notation.compare import compare
-from oddsmith.notation.everyday import everyday_roll
-from oddsmith.notation.parse.chat_lines import parse
-from oddsmith.notation.parse.dialects import DIALECTS
 
 
 @pytest.mark.parametrize(
@@ -142,9 +138,33 @@ def test_means(text, mean):
         ("avrae", "2d6rr1rr2", "2d[3..6]"),
         ("avrae", "2d6ro1ro2", "2d6ro<=2"),
         ("avrae", "3d6e>4", "3d6!>=5"),
-        ("avrae", "4d6kh3kh2", "4d6kh2"),
-        ("avrae", "4d6kh3kl1", "4d6kh3kl1"),
-        ("avrae", "3d6kl2k<6mi2", "3d6kl2p6min2"),
+        ("avrae", "4d6kh3kh2", "4d6kh3"),
+        ("avrae", "4d6kh1kl1", "p = 4d6; highest(p) + lowest(p)"),
+        ("avrae", "3d6kl1k6", "p = 3d6; lowest(p) * (lowest(p) < 6) + 6 * count(p = 6)"),
+        ("avrae", "1d6 + 1d4 e4", "d6+d4"),
+        ("avrae", "(1d6)d6", "d6"),
+        ("avrae", "1d6=3", "d6"),
+        ("avrae", "1d6==3", "d6 = 3"),
+        ("foundry", "4d6min3cs>=3", "4d6cs>=3"),
+        ("foundry", "1d6max5x", "1d6xmax5"),
+        ("foundry", "2d6min3r1", "2d6r1min3"),
+        ("foundry", "2d6min3df1", "2d[-1,3,3,4,5,6]"),
+        ("foundry", "4d6kh0", "4d6kh1"),
+        ("foundry", "6d6df", "6d[-1,2..6]"),
+        ("foundry", "1d20cs<=(10+5)", "d20 <= 15"),
+        (None, "6d6cs[5,6]", "6d6cs>=5"),
+        (None, "6d6cs=[1, >4]", "6d6cs<=3"),
+        (None, "6d6cs[5,6]df", "6d6cs>=5df<5"),
+        (None, "5d6r[2..5]", "5d[1:10, 2..5:4, 6:10]"),
+        (None, "d6![5,6]", "d6!>=5"),
+        (None, "d6![fire]", "d6!"),
+        (None, "4d6kh(1+2)", "4d6kh3"),
+        (None, "2d6 in [7, 11..12]", "d[0:27, 1:9]"),
+        (None, "d6 not in 2..5", "d6 <= 2"),
+        (None, "d6! = [1, 8]", "d[0:29, 1:7]"),
+        (None, "6d6u", "21"),
+        (None, "2d3ukh1", "d[2,3,3]"),
+        (None, "(d2)d2u", "d[1,2,3,3]"),
         ("avrae", "5d6ph1pl1", "5d6dh1dl1"),
         ("avrae", "4d6rol1", "4d6kh3+d6"),
         ("avrae", "5d10>7", "5d10 > 7"),
@@ -182,6 +202,21 @@ def test_the_same_as_a_plainer_spelling(dialect, text, ours):
         (None, "1d20+2 &{tracker}", "d20+2"),
         (None, "\t1d20\u00a0+\u200b5\n", "d20+5"),
         (None, "1d20+5 adv", "2d20kh1+5"),
+        (None, "/r 1d20+5 adv", "d20+5"),
+        (None, "/r 1d20+5 and pray", "d20+5"),
+        (None, "/r 1d8+3 slashing + 2d6 fire", "d8+3+2d6"),
+        (None, "!r 1d8+3 slashing + 2d6 fire", "d8+3"),
+        (None, "[[2d6ro<2]]", "2d6ro<=2"),
+        (None, "/r 5d10>7", "5d10cs>=7"),
+        (None, "[[/r 2d6r1]]", "2d6ro1"),
+        (None, "/br 5d10cs>7", "5d10cs>=8"),
+        (None, "!r 1d%", "10*(d10-1)"),
+        ("oddsmith", "!r 1d%", "d100"),
+        ("roll20", "/roll 1d20+5 Perception, no disadvantage", "d20+5"),
+        ("roll20", "/roll 1d8+3 damage with advantage", "d8+3"),
+        ("avrae", "1d20 ADV", "d20"),
+        ("avrae", "1d20 advantage", "d20"),
+        ("avrae", "2+1d20 adv", "d20+2"),
         (None, "!r 1d20+5 Stealth dis", "2d20kl1+5"),
         ("avrae", "1d20ro1+5 adv to hit", "2d20kh1ro1+5"),
         ("avrae", "8d6 Fireball!", "8d6"),
@@ -209,13 +244,20 @@ def test_what_people_paste(dialect, text, roll):
 def test_a_dialect_borrows_what_its_tool_lacks(dialect, text, ours, lacking):
     (answer,) = compare([text], dialect=dialect).items
     assert answer.die == odds(ours)
-    assert f"itself has no {lacking}," in answer.notes[0]
+    assert f"itself has no {lacking}," in answer.doubts[0].words
 
 
 @pytest.mark.parametrize("text", ["2d6r1", "5d10cs>7"])
 def test_a_spelling_that_the_tools_disagree_on_is_not_borrowed(text):
-    with pytest.raises(OddsmithError, match="leave out --dialect"):
+    with pytest.raises(OddsmithError, match="dialect='oddsmith'"):
         odds(text, dialect="avrae")
+
+
+def test_a_line_that_two_tools_read_differently_offers_both():
+    with pytest.raises(OddsmithError, match="Roll20 or Foundry") as raised:
+        odds("/r 2d6r1")
+    chosen = [alternative.options[0].value for alternative in raised.value.alternatives]
+    assert chosen == ["roll20", "foundry"]
 
 
 def test_a_comparison_gives_numbers_and_not_booleans():
@@ -227,13 +269,3 @@ def test_a_long_sum_is_not_a_deep_one():
     assert odds("+".join(["1"] * 3000)).mean == 3000
     assert odds("+".join(["d6"] * 300) + "-d4-2 > 1000") == odds("300d6-d4 > 1002")
     assert odds("d6! + 1 - d4! + 1/2 + 1 + 1").mean == Fraction(131, 30)
-
-
-@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
-def test_the_short_cut_for_everyday_rolls_agrees_with_the_parser(dialect):
-    keeps = ["", "k", "kh", "k2", "kl0", "kl3", "kh4", "d1", "dh2", "dl", "pl1", "p1", "ph", "dd"]
-    parts = product(["", "0", "1", "3"], ["d0", "d1", "d20"], keeps, ["", "+2", "-10"])
-    trees = {text: everyday_roll(text, dialect) for text in map("".join, parts)}
-    assert trees["3d20kl3-10"]
-    for text, tree in trees.items():
-        assert tree is None or repr(tree) == repr(parse(text + " ", dialect).tree)

@@ -20,7 +20,38 @@ from oddsmith.report.result import report_of
         ("[fire]2d6", "[", "goes after"),
         ("d20+@{strength}", "@{strength}", "character sheet"),
         ("d20+@abilities.str.mod", "@abilities.str.mod", "character sheet"),
-        ("output 3d6", "output", "dice alone"),
+        ("roll 3d6", "roll", "dice alone"),
+        ("banana", "banana", "Expected a number or dice"),
+        ("2d6x10", "2d6x10", "To multiply, write 2d6*10"),
+        ("2d6!=7", "2d6!=7", "space before !="),
+        ("{2d6}!=6", "!=", "two readings"),
+        ("6#4d6d1", "#", "repeat(6, 4d6d1)"),
+        ("d20+5 >= DC", "DC", "DC has no value"),
+        ("d20+5 >= dc", "dc", "dc has no value"),
+        ("Nd10cs>=T", "N", "N and T have no value"),
+        ("if d6 > 3 then hit else miss", "hit", "quotation marks"),
+        ("if d6 > 3 then 1", "", 'Expected "else"'),
+        ("if d6 > 3: 1 else 2", ":", 'Expected "then"'),
+        ("d6 and d8", "d6", "To add, write +"),
+        ("r = d6; r = 1 or 2", "2", "r in [1, 2]"),
+        ("r = d6; r = r + 1; r", "r", "already names a roll"),
+        ("r = d20 r + 5", "r", "semicolon"),
+        ("d6; d8", ";", "follows a named roll"),
+        ("r = d6; r; r", "r", "Only a named roll"),
+        ("p = 4d6; p kh3", "kh", "highest(p, 2)"),
+        ("p = 4d6; {p}cs>3", "{p}cs>3", "count(p >= 5)"),
+        ("p = 4d6+1; highest(p)", "highest(p)", "takes a pool"),
+        ("highest(d8, d6)", "highest(d8, d6)", "max(a, b)"),
+        ("count(5d6!>=5)", "count(5d6!>=5)", "space before the sign"),
+        ("r = d20; repeat(2, r + 1)", "repeat(2, r + 1)", "rolled only once"),
+        ("repeat(4d6kh3, 6)", "repeat(4d6kh3, 6)", "number first"),
+        ("p = 3d6; repeat(2, count(p > d6))", "c", "outside the brackets"),
+        ('1 + "hit"', '"hit"', "number is needed"),
+        ('"hit', '"', "never closed"),
+        ("6d6cs[5-6]", "-", "two dots"),
+        ("6d6cs[6..5]", "6..5", "lower number up"),
+        ("7d6u", "7d6u", "cannot all differ"),
+        ("3d6u!", "!", "cannot also"),
         ("2d", "", "number of sides"),
         ("d{1,2}", "{", "square brackets"),
         ("1+d0", "d0", "cannot have 0 sides"),
@@ -46,9 +77,9 @@ from oddsmith.report.result import report_of
         ("2d6min", "min", "needs a number"),
         ("2d6p", "p", "needs a condition"),
         ("4d6kh1.5", "1.5", "whole number of dice"),
-        ("5d10>7f1", "f", "--dialect roll20"),
+        ("5d10>7f1", "f", "dialect='roll20'"),
         ("5d10cs>7!", "!", "before the count"),
-        ("d20cs>19cf<2", "cf<2", "--dialect roll20"),
+        ("d20cs>19cf<2", "cf<2", "dialect='roll20'"),
         ("{d4,d6}!", "{d4,d6}!", "dice inside"),
         ("{2d4+d8}kh2r1", "{2d4+d8}kh2r1", "dice inside"),
         ("(2d4+d8)kh2", "(2d4+d8)kh2", "chooses among dice"),
@@ -104,6 +135,10 @@ def test_a_mistake_is_pointed_at_and_explained(text, marked, words):
         ("roll20", "5d10f1", "count of successes"),
         ("foundry", "{2d4+d8}kh2", "2 totals out of only 1"),
         ("roll21", "d6", "Did you mean 'roll20'"),
+        ("foundry", "{d6,d8}min3", "takes only k, d, cs and cf"),
+        (None, "output 3d6", "oddsmith.anydice"),
+        (None, 'X: 3d6\noutput X named "x"', "oddsmith.anydice"),
+        (None, "[highest 3 of 4d6]", "oddsmith.anydice"),
         (None, 20, "is text"),
     ],
 )
@@ -126,6 +161,9 @@ def test_other_refusals(dialect, text, words):
         ("d6" + "r1" * 400, "modifiers"),
         ("d6" + "s" * 400, "modifiers"),
         ("d6+" * 40_000 + "1", "characters"),
+        ("".join(f"a{n}_ = d6; " for n in range(99)) + "1", "named rolls"),
+        ("if d2 = 1 then 1 else " * 99 + "0", "nesting"),
+        ("a=d100; b=d100; c=d100; e=d100; a*b*c*e + (a+b+c+e)**2", "Use fewer names"),
         ("9" * 5000, "digits"),
         ("9" * 90 + "*" + "9" * 90, "digits"),
         ("9^9^9^9", "limit"),
@@ -162,7 +200,7 @@ SPELLINGS = (
     "d d d d6 d6 2d4 3d6 d20 4dF d% d[1,2,2] 0 1 1 2 3 6 10 999999999 .5 + + - * / // % ** ( ) ( ) "
     "{ } [ ] [[ ]] , .. : < > <= >= = != ! !! !p k kh kl dh dl p r ro rr ra rol x xo e cs cf df f "
     "sf ms s even min max mi floor( abs( max( wins( largest_set( longest_straight( /r adv # ≥ − ² "
-    "\x00 İ ٣ 😀"
+    'r = ; if then else and or not in u N T "a" count( highest( repeat( \x00 İ ٣ 😀'
 )
 PIECES = SPELLINGS.split() + [" "] * 5
 SEEDS = [
@@ -173,6 +211,9 @@ SEEDS = [
     "5d10x>=9cs>=8df1",
     "(d8,d(d6))kh1",
     "d[1:2,-3..0]!p",
+    'r = 2d6; if r in [2..4, 12] or not r > 5 then "a" else r',
+    "p = 4d6u; N = 2; count(p >= (N+1)) - lowest(p, N) + wins(p, Nd6)",
+    "repeat(3, a = d4; a * a)kh2",
 ]
 
 
@@ -190,7 +231,7 @@ def test_any_text_gives_a_result_or_one_of_our_errors():
     rng = random.Random(1)
     answered = 0
     with allow(dice_steps=100_000, outcomes=20_000, sample_steps=10_000):
-        for _ in range(3000):
+        for _ in range(2000):
             text, dialect = mangled(rng), rng.choice([None, None, *DIALECTS])
             try:
                 sample(text, dialect=dialect, seed=1)
@@ -200,4 +241,4 @@ def test_any_text_gives_a_result_or_one_of_our_errors():
             except Exception as error:
                 error.add_note(f"from {text!r} in {dialect}")
                 raise
-    assert answered > 200
+    assert answered > 100

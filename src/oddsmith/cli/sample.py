@@ -1,9 +1,11 @@
 """`oddsmith sample`."""
 
+from typing import Any
+
 import click
 
 from oddsmith.cli.odds import TakesRolls, dialect_option, quoting_advice, unquoted
-from oddsmith.cli.options import Whole, analysis
+from oddsmith.cli.options import Whole, analysis, set_option
 from oddsmith.errors import OddsmithError
 from oddsmith.report.result import Result
 
@@ -11,10 +13,11 @@ from oddsmith.report.result import Result
 @click.command("sample", cls=TakesRolls)
 @analysis
 @click.argument("words", metavar="TEXT", nargs=-1, required=True, type=unquoted)
+@set_option
 @dialect_option
 @click.option("--times", type=Whole(), default=1, help="Roll this many times.")
 @click.option("--seed", type=Whole(least=0), help="The same seed gives the same rolls.")
-def command(words: tuple[str, ...], dialect: str | None, times: int, seed: int | None) -> Result:
+def command(words: tuple[str, ...], **options: Any) -> Result:
     """Roll it, and show the dice.
 
     TEXT is dice notation, as for odds. Dropped, rerolled and exploded dice are marked.
@@ -28,4 +31,4 @@ def command(words: tuple[str, ...], dialect: str | None, times: int, seed: int |
 
     if len(words) > 1:
         raise OddsmithError(f"sample takes one roll. {quoting_advice(words)}")
-    return sample(words[0], dialect=dialect, seed=seed, times=times)
+    return sample(words[0], **options)

@@ -21,6 +21,10 @@ KINDS = Limit("card_kinds", 250, "kinds of card or conditions")
 NOTATION_LENGTH = Limit("notation_length", 100_000, "characters")
 # Brackets are read and worked out by recursion, which must stay well inside Python's own limit.
 NESTING = Limit("nesting", 50, "levels of nesting", fixed=True)
+# Each name that depends on another is a level of recursion. Real rolls have two or three.
+NAMED_ROLLS = Limit("named_rolls", 60, "named rolls", fixed=True)
+# Each place in a pool is worked out by itself, and has a row of its own in the report.
+RANKS = Limit("ranks", 100, "places")
 # Squared for a variance, a longer number would no longer fit in a float.
 DIGITS = Limit("digits", 100, "digits", fixed=True)
 # Every die of a sample is kept, to be shown; a million take some ten seconds.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from oddsmith.notation.evaluate.exact import odds
+from oddsmith.notation.formulas import odds
 
 __all__ = ["odds", "sample"]
 

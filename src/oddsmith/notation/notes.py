@@ -3,82 +3,66 @@
 import re
 from collections.abc import Iterator
 
-from oddsmith.errors import LimitError, OddsmithError, quoted
-from oddsmith.limits import allow
-from oddsmith.notation.evaluate.exact import evaluate
-from oddsmith.notation.parse.chat_lines import Parsed, other_readings
-from oddsmith.notation.parse.dialects import DIALECTS, OURS, Dialect
-from oddsmith.notation.report.reading import reading, step
-from oddsmith.notation.tree import Clamp, DiceTerm, Explode, Number, Shift, walk
+from oddsmith.advice import Alternative, Doubt
+from oddsmith.errors import quoted
+from oddsmith.notation.lines import choosing, differ, marked_dialects, native_readings
+from oddsmith.notation.parse.chat_lines import Parsed
+from oddsmith.notation.parse.dialects import AVRAE, OURS
+from oddsmith.notation.report.reading import reading
+from oddsmith.notation.slips import likely_slips
+from oddsmith.notation.tree import DiceTerm, Number, Within, walk
 from oddsmith.report.words import listing
 
-_A_GLANCE = 50_000  # steps of dice arithmetic, or a few thousandths of a second
-_FOUNDRY_COUNT = re.compile(r"c[sf](?:[<>]=|[≤≥])", re.IGNORECASE)
-_MEANT = {"x": " To multiply, write *.", "!=": " For 'not equal', put a space before !=."}
+_ADVANTAGE = re.compile(r"(?i)\b(?:adv|dis|(?:dis)?advantage)\b")
 
 
-def notes_on(parsed: Parsed, dialect: Dialect) -> tuple[str, ...]:
-    notes = [*parsed.remarks, *_idle_modifiers(parsed)]
+def remarks_on(parsed: Parsed, chosen: bool) -> tuple[tuple[Doubt, ...], tuple[str, ...]]:
+    """The doubts and the notes. `chosen` says that the user named the dialect."""
+    doubts = [
+        Doubt(words) for words in (*parsed.doubts, *likely_slips(parsed), *_passed_over(parsed))
+    ]
+    notes = []
+    marked = marked_dialects(parsed.text)
+    for other in _other_readings(parsed):
+        tool, theirs = other.dialect, reading(other.tree)
+        if marked and not chosen and tool is OURS:
+            notes.append(
+                f"This is marked as a line from {parsed.dialect.title}, and read that way."
+            )
+        elif tool in marked and parsed.dialect not in marked:
+            words = f"{quoted(parsed.text)} is marked as a line from {tool.title}."
+            doubts.append(Doubt(words, (Alternative(f"It would {theirs}", (choosing(tool),)),)))
+        elif marked or chosen:
+            continue
+        elif tool is AVRAE:  # its differences are in ordinary rolls, such as d% and 3d6/2
+            notes.append(f"Avrae would {theirs}. For that, use {choosing(tool)}.")
+        else:
+            words = f"{tool.title} reads {quoted(parsed.text)} differently."
+            doubts.append(Doubt(words, (Alternative(f"It would {theirs}", (choosing(tool),)),)))
+    return tuple(dict.fromkeys(doubts)), tuple(notes)
+
+
+def _passed_over(parsed: Parsed) -> Iterator[str]:
     if parsed.comment:
-        notes.append(f"{quoted(parsed.comment)} was taken as a comment, and left out.")
+        advice = " For advantage write 2d20kh1, and for disadvantage 2d20kl1."
+        left_out = f"{quoted(parsed.comment)} was taken as a comment, and left out."
+        yield left_out + advice * bool(_ADVANTAGE.search(parsed.comment))
     if parsed.borrowed:
         lacking = listing(parsed.borrowed, "or")
-        notes.append(f"{dialect.title} itself has no {lacking}, so Oddsmith's meaning was used.")
-    if dialect is OURS:
-        notes += _other_tools(parsed)
-    return tuple(dict.fromkeys(notes))
+        yield f"{parsed.dialect.title} itself has no {lacking}, so Oddsmith's meaning was used."
 
 
-def _other_tools(parsed: Parsed) -> Iterator[str]:
-    ours = reading(parsed.tree)
-    readers: dict[str, list[str]] = {}
-    for name, other in other_readings(parsed.text, OURS):
-        theirs = reading(other.tree)
-        if other.comment != parsed.comment or theirs == ours:
-            continue
-        if other.colours:
-            yield from _criticals(parsed, name)
-        elif _matters(parsed, other):
-            readers.setdefault(theirs, []).append(name)
-    for theirs, names in readers.items():
-        tools = listing(DIALECTS[name].title for name in names)
-        flags = listing((f"--dialect {name}" for name in names), "or")
-        yield f"{tools} would read {quoted(parsed.text)} as: {theirs}. For that, pass {flags}."
-
-
-def _criticals(parsed: Parsed, name: str) -> Iterator[str]:
-    """`5d10cs>=8` is plainly a count, where `1d20cs>19` may well be a range of criticals."""
-    d20 = any(isinstance(dice, DiceTerm) and dice.sides == Number(20) for dice in walk(parsed.tree))
-    if d20 or not _FOUNDRY_COUNT.search(parsed.text):
-        tool = DIALECTS[name].title
-        yield f"In {tool}, cs and cf only mark criticals. For that, pass --dialect {name}."
-
-
-def _matters(one: Parsed, other: Parsed) -> bool:
-    """Whether two readings have different odds. When it is slow to tell, they are taken to."""
-    try:
-        with allow(dice_steps=_A_GLANCE):
-            return evaluate(one.tree, one.text) != evaluate(other.tree, other.text)
-    except OddsmithError as error:
-        return isinstance(error, LimitError)
-
-
-def _idle_modifiers(parsed: Parsed) -> Iterator[str]:
-    """Conditions that no face can meet, such as the `x10` of someone who meant times ten."""
-    for dice in walk(parsed.tree):
-        if not isinstance(dice, DiceTerm) or not dice.modifiers or dice.rolled_sides:
-            continue
-        from oddsmith.notation.parse.terms import (
-            telling_faces,  # a plain roll starts faster without
-        )
-
-        faces = telling_faces(dice)
-        for modifier in dice.modifiers:
-            if isinstance(modifier, Clamp | Shift):
-                break
-            if modifier.which.conditions and not any(map(modifier.which.matches, faces)):
-                term = parsed.text[slice(*dice.span)]
-                idle = f'In {quoted(term)}, no face meets the condition of "{step(modifier)}".'
-                yield idle + "".join(_MEANT[slip] for slip in _MEANT if slip in term.lower())
-            if isinstance(modifier, Explode) and (modifier.compound or modifier.penetrate):
-                break
+def _other_readings(parsed: Parsed) -> Iterator[Parsed]:
+    """Those that would give other odds, where the text could have been written for that tool."""
+    nodes = list(walk(parsed.tree))
+    if parsed.parameters or any(isinstance(node, Within) for node in nodes):
+        return
+    # 5d10cs>=8 is plainly a count, where 1d20cs>19 may well be a range of criticals.
+    has_d20 = any(isinstance(dice, DiceTerm) and dice.sides == Number(20) for dice in nodes)
+    for other in native_readings(parsed.text, parsed.dialect):
+        if (
+            other.comment == parsed.comment
+            and (has_d20 or not other.colours)
+            and differ(parsed, other)
+        ):
+            yield other

@@ -1,16 +1,19 @@
 """`sample`: roll a text for real, and show the dice."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random, SystemRandom
-from typing import TYPE_CHECKING
+from typing import Any
 
+from oddsmith.advice import Doubt
 from oddsmith.dice.distribution.sampling import Sampler
 from oddsmith.limits import DIGITS, SAMPLE_STEPS
 from oddsmith.notation.evaluate.roller import FEWER_ROLLS, Draw, Roller
-from oddsmith.notation.notes import notes_on
-from oddsmith.notation.parse.chat_lines import Parsed, parse
-from oddsmith.notation.parse.dialects import dialect_named
+from oddsmith.notation.formulas import check_used
+from oddsmith.notation.lines import read
+from oddsmith.notation.notes import remarks_on
+from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.report.reading import reading
 from oddsmith.notation.tree import (
     DiceTerm,
@@ -19,15 +22,11 @@ from oddsmith.notation.tree import (
     Number,
     Value,
     is_question,
-    simplest,
     walk,
 )
 from oddsmith.report.figures import as_whole
 from oddsmith.report.progress import progress
 from oddsmith.report.result import Result
-
-if TYPE_CHECKING:
-    from oddsmith.report.model import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ class Thrown:
 class SampledRoll:
     """`shown` is the text with the dice written in: `4d6kh3 [6, 5, (2), 3]`."""
 
-    total: int | Fraction
+    total: int | Fraction | str
     shown: str
     dice: tuple[Thrown, ...]
 
@@ -56,41 +55,52 @@ class SampledRolls(Result):
     seed: int
     rolls: tuple[SampledRoll, ...]
     notes: tuple[str, ...]
-    _question: bool = field(repr=False)
-    _marks: frozenset[str] = field(repr=False)
+    question: bool = field(repr=False)
+    marks: frozenset[str] = field(repr=False)  # all that happened to any die or total
+    settings: Mapping[str, Any] = field(repr=False)
+    doubts: tuple[Doubt, ...] = field(default=(), repr=False)
 
     @property
-    def totals(self) -> tuple[int | Fraction, ...]:
+    def totals(self) -> tuple[int | Fraction | str, ...]:
         return tuple(roll.total for roll in self.rolls)
-
-    def _report(self) -> "Report":
-        from oddsmith.notation.report.rolls import sample_report
-
-        return sample_report(self, self._question, self._marks)
 
 
 def sample(
-    text: str, *, dialect: str | None = None, seed: int | None = None, times: int = 1
+    text: str,
+    *,
+    dialect: str | None = None,
+    seed: int | None = None,
+    times: int = 1,
+    settings: Mapping[str, Any] | None = None,
 ) -> SampledRolls:
     """Roll dice notation, showing every die. The same seed gives the same rolls."""
-    language = dialect_named(dialect)
-    parsed = parse(text, language)
+    parsed = read(text, dialect, settings)
+    if settings:
+        check_used(settings, [text], dialect)
     times = as_whole(times, "The number of times to roll")
     seed = SystemRandom().randrange(10**9) if seed is None else as_whole(seed, "A seed", least=0)
     if seed >= 10**DIGITS.value:
         raise DIGITS.spent("The seed")
     SAMPLE_STEPS.check(times * _least_steps(parsed), "This sample", FEWER_ROLLS)
-    roller = Roller(text, _seeded(seed))
+    roller = Roller(parsed.text, _seeded(seed))
     rolls, marks = [], set[str]()
     with progress("Rolling", times) as reached:
         for done in range(times):
-            total = simplest(roller.roll(parsed.tree))
-            rolls.append(SampledRoll(total, _shown(text, roller), _thrown(roller)))
+            total = roller.roll(parsed.tree)
+            rolls.append(SampledRoll(total, _shown(parsed.text, roller), _thrown(roller)))
             marks.update(mark for _, dice in roller.terms for die in dice for mark in die.marks)
             reached(done)
-    words, notes = reading(parsed.tree), notes_on(parsed, language)
+    doubts, notes = remarks_on(parsed, dialect is not None)
     return SampledRolls(
-        text, words, seed, tuple(rolls), notes, is_question(parsed.tree), frozenset(marks)
+        text,
+        reading(parsed.tree),
+        seed,
+        tuple(rolls),
+        notes,
+        is_question(parsed.tree),
+        frozenset(marks),
+        dict(settings or {}),
+        doubts,
     )
 
 
@@ -105,9 +115,10 @@ def _seeded(seed: int) -> Draw:
     generator = Random(seed)
     samplers: dict[str, Sampler] = {}
 
-    def draw(die: ListedDie | int) -> Value:
-        if isinstance(die, int):
-            return 1 + generator.randrange(die)
+    def draw(dice: DiceTerm) -> Value:
+        if isinstance(die := dice.sides, Number):
+            return 1 + generator.randrange(int(die.value))
+        assert isinstance(die, ListedDie)
         if die.name not in samplers:
             samplers[die.name] = Sampler(die.weights)
         face: Value = samplers[die.name].pick(generator)
@@ -120,9 +131,10 @@ def _shown(text: str, roller: Roller) -> str:
     pieces, done = [], 0
     for term, dice in sorted(roller.terms, key=lambda pair: pair[0].span[1]):
         # A pool's dice are shown where they were rolled, and plain totals need no second look.
-        if isinstance(term, DiceTerm) or (term.modifiers and not term.pooled):
+        if isinstance(term, DiceTerm) or term.times or (term.modifiers and not term.pooled):
             end = term.span[1]
-            pieces += [text[done:end], f" [{', '.join(map(str, dice))}]"]
+            label = " =" if isinstance(term, Group) and term.times else ""
+            pieces += [text[done:end], f"{label} [{', '.join(map(str, dice))}]"]
             done = end
     return "".join([*pieces, text[done:]]).strip()
 

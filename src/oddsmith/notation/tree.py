@@ -6,7 +6,7 @@ Nodes are named tuples, since a dataclass takes several times as long to define 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast, get_args
 
 Value = int | Fraction
 Span = tuple[int, int]
@@ -21,40 +21,60 @@ SIGNS: dict[str, Callable[[Value, Value], bool]] = {
 }
 
 
+MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+# A number in a condition or a modifier. A node stands there until it has been rolled.
+Amount: TypeAlias = "Value | Node"
+
+
 class Condition(NamedTuple):
-    """A face against a target, which is `highest` or `lowest` until the die is known."""
+    """A face against a target, which is `highest` or `lowest` until the die is known.
+
+    The sign `..` is a range, from the target `upto` another.
+    """
 
     sign: str
-    target: Value | Literal["highest", "lowest"]
+    target: "Amount | Literal['highest', 'lowest']"
+    upto: Amount = 0
 
     @property
     def number(self) -> Value:
-        assert not isinstance(self.target, str)
-        return self.target
+        return settled(self.target)
 
     def holds(self, face: Value) -> bool:
         if self.sign == "parity":
             return face % 2 == self.number
+        if self.sign == "..":
+            return self.number <= face <= settled(self.upto)
         return SIGNS[self.sign](face, self.number)
 
 
 class Which(NamedTuple):
-    """The dice that a modifier acts on: any that meets a condition, or some from one end."""
+    """Some dice: those that meet any condition (or `all_of` them), and so many from each end."""
 
     conditions: tuple[Condition, ...] = ()
-    highest: int = 0
-    lowest: int = 0
+    highest: Amount = 0
+    lowest: Amount = 0
+    all_of: bool = False
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return int(settled(self.highest)), int(settled(self.lowest))
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether it picks in several ways at once, as Avrae's `kh1kl1` does."""
+        return sum(map(bool, self[:3])) > 1
 
     def matches(self, face: Value) -> bool:
-        return any(condition.holds(face) for condition in self.conditions)
+        return (all if self.all_of else any)(c.holds(face) for c in self.conditions)
 
     def places(self, faces: Sequence[Value]) -> list[int]:
         """Which of these dice, as rolled. Of dice that tie, the first is taken."""
-        every = range(len(faces))
-        if self.conditions:
-            return [place for place in every if self.matches(faces[place])]
-        ranked = sorted(every, key=faces.__getitem__, reverse=bool(self.highest))
-        return sorted(ranked[: self.highest or self.lowest])
+        every, (highest, lowest) = range(len(faces)), self.ends
+        low = sorted(every, key=faces.__getitem__)[:lowest]
+        high = sorted(every, key=lambda place: (-faces[place], place in low))[:highest]
+        return sorted({*low, *high, *(place for place in every if self.matches(faces[place]))})
 
 
 class Keep(NamedTuple):
@@ -83,7 +103,7 @@ class Explode(NamedTuple):
 
 class Clamp(NamedTuple):
     side: Literal["low", "high"]
-    bound: Value = 0
+    bound: Amount = 0
 
 
 class Shift(NamedTuple):
@@ -92,19 +112,32 @@ class Shift(NamedTuple):
     by: Value
 
 
+class Unique(NamedTuple):
+    """A die that matches an earlier one is rolled again."""
+
+    which: Which = Which()
+
+
 class Counting(NamedTuple):
-    """Dice are counted, or count as -1 (`deduct`), or count against the total (`negate`)."""
+    """Dice count as 1, as -1 (`deduct`), against the total (`negate`), or as the number `to`."""
 
     which: Which
-    kind: Literal["count", "deduct", "negate"]
+    kind: Literal["count", "deduct", "negate", "set"]
     of_failures: bool = False
+    to: Amount = 0
 
 
-Modifier = Keep | Reroll | Explode | Clamp | Shift | Counting
+Modifier = Keep | Reroll | Explode | Clamp | Shift | Unique | Counting
 
 
 class Number(NamedTuple):
     value: Value
+
+
+class Word(NamedTuple):
+    """A result in words: `"miss"`."""
+
+    text: str
 
 
 class ListedDie(NamedTuple):
@@ -128,12 +161,16 @@ class DiceTerm(NamedTuple):
 
 
 class Group(NamedTuple):
-    """The totals of its members or, when `pooled`, all of their dice."""
+    """The totals of its members or, when `pooled`, all of their dice.
+
+    With `times`, its one member is rolled so many times over.
+    """
 
     members: tuple["Node", ...]
     pooled: bool
     modifiers: tuple[Modifier, ...]
     span: Span
+    times: "Node | None" = None
 
 
 class Link(NamedTuple):
@@ -150,34 +187,123 @@ class Operations(NamedTuple):
 
 
 class Within(NamedTuple):
-    """One total that must meet two conditions: `3 <= 2d6 <= 8`."""
+    """One total that is put to several conditions: `3 <= 2d6 <= 8`, `2d6 in [7, 11]`."""
 
     total: "Node"
-    conditions: tuple[Condition, Condition]
+    which: Which
+    span: Span
 
 
 class Function(NamedTuple):
-    """`size` belongs to the function `matches`: the fewest dice that make a set."""
+    """`which` holds the condition of `count`, and the number of dice of `highest` and `lowest`.
+
+    `size` is the fewest dice that make a set for `matches`, and the place from the top for `rank`.
+    """
 
     function: str
     arguments: tuple["Node", ...]
     span: Span
     size: int = 0
+    which: Which = Which()
 
 
-Node = Number | DiceTerm | Group | Operations | Within | Function
+class If(NamedTuple):
+    condition: "Node"
+    then: "Node"
+    otherwise: "Node"
+    span: Span
+
+
+class Logic(NamedTuple):
+    """Questions joined by `and`, or by `or`."""
+
+    operation: str
+    operands: tuple["Node", ...]
+    span: Span
+
+
+class Name(NamedTuple):
+    """A use of the roll whose definition starts at `place` in the text."""
+
+    name: str
+    place: int
+    is_question: bool
+    is_pool: bool
+
+
+class Definition(NamedTuple):
+    """`pool` is the value as separate dice, if it is nothing but dice added together."""
+
+    name: Name
+    value: "Node"
+    pool: "Node | None"
+
+
+class Let(NamedTuple):
+    """Rolls that are made once, and what is worked out from them."""
+
+    definitions: tuple[Definition, ...]
+    body: "Node"
+
+
+Node = Number | Word | DiceTerm | Group | Operations | Within | Function | If | Logic | Name | Let
+
+# The functions that look at separate dice. `matches` and `rank` have no spelling of their own.
+OF_POOLS = frozenset(
+    ["count", "highest", "lowest", "largest_set", "longest_straight", "wins", "matches", "rank"]
+)
+_NODES = frozenset(get_args(Node))
+
+Part = TypeVar("Part")
+
+
+def settled(amount: object) -> Value:
+    assert type(amount) is int or isinstance(amount, Fraction)
+    return amount
+
+
+def amount_of(node: Node) -> Amount:
+    return node.value if isinstance(node, Number) else node
+
+
+def rolled_amounts(part: object) -> list[Node]:
+    """The amounts still to be rolled in some modifiers or conditions, in order."""
+    if not isinstance(part, tuple):
+        return []
+    if type(part) in _NODES:
+        return [cast("Node", part)]
+    return [node for inner in part if isinstance(inner, tuple) for node in rolled_amounts(inner)]
+
+
+def with_amounts(part: Part, values: Iterator[Value]) -> Part:
+    """The same modifiers or conditions, with a value in place of each of `rolled_amounts`."""
+    if not isinstance(part, tuple):
+        return part
+    if type(part) in _NODES:
+        return cast("Part", next(values))
+    make = getattr(type(part), "_make", tuple)
+    return cast("Part", make([with_amounts(inner, values) for inner in part]))
 
 
 def children(node: Node) -> tuple[Node, ...]:
     match node:
-        case DiceTerm(number, sides):
-            return (number,) if isinstance(sides, ListedDie) else (number, sides)
-        case Group(members) | Function(_, members):
-            return members
+        case DiceTerm(number, sides, modifiers):
+            own = (number,) if isinstance(sides, ListedDie) else (number, sides)
+            return (*own, *rolled_amounts(modifiers))
         case Operations(first, links):
             return (first, *(link.operand for link in links))
-        case Within(total):
-            return (total,)
+        case Group(members, _, modifiers, _, times):
+            return (*filter(None, [times]), *members, *rolled_amounts(modifiers))
+        case Function(_, arguments, which=which):
+            return (*arguments, *rolled_amounts(which))
+        case Within(total, which):
+            return (total, *rolled_amounts(which))
+        case If(condition, then, otherwise):
+            return condition, then, otherwise
+        case Logic(_, operands):
+            return operands
+        case Let(definitions, body):
+            return (*(definition.value for definition in definitions), body)
     return ()
 
 
@@ -189,11 +315,52 @@ def walk(node: Node) -> Iterator[Node]:
         waiting += reversed(children(node))
 
 
+def has_dice(node: Node) -> bool:
+    """Whether dice are written here. Those of a name are written elsewhere."""
+    return any(isinstance(part, DiceTerm) for part in walk(node))
+
+
+def words_of(node: Node) -> tuple[str, ...]:
+    """The words that it can give, in the order written."""
+    values = {
+        definition.name.place: definition.value
+        for part in walk(node)
+        if isinstance(part, Let)
+        for definition in part.definitions
+    }
+    found: dict[str, None] = {}
+    waiting = [node]
+    while waiting:
+        match waiting.pop():
+            case Word(text):
+                found[text] = None
+            case If(_, then, otherwise):
+                waiting += [otherwise, then]
+            case Let(_, body):
+                waiting.append(body)
+            case Name(_, place) if place in values:
+                waiting.append(values.pop(place))
+    return tuple(found)
+
+
 def is_question(node: Node) -> bool:
-    """Whether the whole text is a comparison, with 1 for yes and 0 for no."""
-    if isinstance(node, Operations):
-        return node.links[-1].operation in SIGNS
-    return isinstance(node, Within)
+    """Whether it is a yes-or-no question, with 1 for yes and 0 for no."""
+    match node:
+        case Operations(_, links):
+            return links[-1].operation in SIGNS
+        case Let(_, body):
+            return is_question(body)
+        case Name():
+            return node.is_question
+        case If(_, then, otherwise):
+            asked = [branch for branch in (then, otherwise) if branch not in _NO_AND_YES]
+            return bool(asked) and all(map(is_question, asked))
+        case Function(function):
+            return function == "not"
+    return isinstance(node, Within | Logic)
+
+
+_NO_AND_YES = Number(0), Number(1)
 
 
 def scores(modifiers: tuple[Modifier, ...]) -> list[Counting]:
@@ -206,6 +373,8 @@ def worth(face: Value, scoring: list[Counting]) -> Value:
     for score in scoring:
         if score.kind == "count":
             value = int(score.which.matches(face))
+        elif score.kind == "set":
+            value = settled(score.to) if score.which.matches(face) else value
         elif score.which.matches(face):
             return -1 if score.kind == "deduct" else -face
     return value

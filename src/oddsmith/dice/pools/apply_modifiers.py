@@ -38,13 +38,14 @@ from oddsmith.dice.pools.modifiers import (
     Modifier,
     Only,
     Part,
+    Picking,
     Ranks,
     Rationed,
     Recipe,
     RerollEnd,
     Rerolling,
 )
-from oddsmith.dice.pools.remove_dropped import uncut
+from oddsmith.dice.pools.remove_dropped import picked, uncut
 from oddsmith.errors import OddsmithError
 
 _MOST_FILLED = 100
@@ -101,6 +102,8 @@ def _modified(mix: Mix, modifier: Modifier, enough: int | None) -> Mix:
         return gathered((_ranked(lineup, modifier), chance) for lineup, chance in mix.items())
     if isinstance(modifier, RerollEnd):
         return then(mix, lambda lineup: _end_rerolled(lineup, modifier))
+    if isinstance(modifier, Picking):
+        return then(mix, lambda lineup: picked(lineup, modifier))
     # A clamp leaves dice in order, though it makes ties, which matter between different dice.
     if not isinstance(modifier, Clamping) or len(fresh_dice(mix)) > 1:
         mix = then(mix, uncut)

@@ -1,6 +1,6 @@
 """What can be done to a pool, as data, so that each answer can choose how to work it out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -31,6 +31,13 @@ class RerollEnd(NamedTuple):
 
     highest: bool
     dice: int
+
+
+class Picking(NamedTuple):
+    """Keep, drop or reroll the places that `choose` gives for the faces, lowest first."""
+
+    choose: Callable[[Sequence[Outcome]], Collection[int]]
+    verb: Literal["keep", "drop", "reroll"]
 
 
 class Only(NamedTuple):
@@ -103,7 +110,7 @@ Change: TypeAlias = Map | Clamping | Scoring
 EachDie: TypeAlias = (
     Change | Only | Rerolling | Exploding
 )  # what one die does, whatever the others show
-Modifier: TypeAlias = EachDie | Ranks | RerollEnd | Rationed
+Modifier: TypeAlias = EachDie | Ranks | RerollEnd | Rationed | Picking
 
 
 class AlikeDice(NamedTuple):

@@ -1,7 +1,7 @@
 """The modifiers of a pool. Each only adds a step to its recipe; nothing is worked out here."""
 
 from math import inf
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from oddsmith.dice.outcomes import Test, as_outcome, as_test
 from oddsmith.dice.pools.modifiers import (
@@ -22,6 +22,8 @@ from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import MODIFIERS
 from oddsmith.report.figures import as_fraction, as_whole
 from oddsmith.report.words import count_of
+
+AnyPool = TypeVar("AnyPool", bound="Modifiable")
 
 
 class Modifiable:
@@ -139,6 +141,11 @@ class Modifiable:
         pool = object.__new__(type(self))
         pool._recipe, pool._depth = Recipe(parts, (*modifiers, modifier)), self._depth + 1
         return pool
+
+
+def modified(pool: AnyPool, modifier: Modifier) -> AnyPool:
+    """For a modifier that has no public method."""
+    return pool._then(modifier)
 
 
 def in_runs(parts: list[Part]) -> tuple[Part, ...]:

@@ -24,6 +24,7 @@ from oddsmith.dice.pools.lineups import (
     lined_up,
     then,
 )
+from oddsmith.dice.pools.modifiers import Picking
 from oddsmith.dice.pools.sources import PoolSource, faces_of
 
 
@@ -39,6 +40,16 @@ def uncut(lineup: Lineup) -> Cases:
         return _by_worst_kept(lineup)
     lower = then({Lineup(groups, 0, high): 1}, _by_worst_kept)
     return then(lower, lambda rest: _by_worst_kept(rest._replace(low=low))).items()
+
+
+def picked(lineup: Lineup, picking: Picking) -> Cases:
+    """Lists the rolls, since the rule may look at every die."""
+    for kinds, chance in _listed(lineup):
+        chosen = picking.choose([kind.shown.first for kind in kinds])
+        left = [k for at, k in enumerate(kinds) if (at in chosen) == (picking.verb == "keep")]
+        if picking.verb == "reroll":
+            left += [DieKind(die, die) for at in chosen if (die := kinds[at].fresh)]
+        yield lined_up(Counter(left).items()), chance
 
 
 def _listed(lineup: Lineup) -> Iterator[tuple[list[DieKind], Fraction]]:

@@ -23,8 +23,8 @@ def charts(ladders: Ladders) -> list[Chart]:
     rows = [row for row in rows if -inf < row.low and row.high < inf]
     exactly, at_least, at_most = [], [], []
     for name, ladder in ladders:
-        bars = [(row.low, p) for row in rows if (p := ladder.share(row.low, row.high))]
-        exactly.append(Series(name, bars))
+        chances = [(row.low, p) for row in rows if (p := ladder.share(row.low, row.high))]
+        exactly.append(Series(name, chances))
         reached = [(row.low, ladder.share(row.low, inf)) for row in rows]
         at_least.append(Series(name, reached, "step_before"))
         at_most.append(Series(name, [(r.high, ladder.share(-inf, r.high)) for r in rows], "step"))

@@ -36,17 +36,26 @@ def report(
     notes: Sequence[str] = (),
     questions: Collection[str] = (),
     percentile: object = None,
+    contest: bool = True,
 ) -> Report:
-    """`questions` names the dice whose 0 and 1 mean no and yes. `lead` goes before the figures."""
-    shares = read_percentiles(percentile, _PERCENTILES)
+    """`questions` names the dice whose 0 and 1 mean no and yes. `lead` goes before the figures.
+
+    With `contest`, two rolls of numbers are also set against each other.
+    """
+    shares = with_usual_percentiles(percentile)
+    contest = contest and not questions
     return Report(
         headline(named, questions),
-        [*lead, *blocks(named, questions, shares)],
+        [*lead, *blocks(named, questions, shares, contest)],
         method(named),
-        results=lambda: results(named, shares),
+        results=lambda: results(named, shares, contest),
         rows=lambda: rows(named),
         notes=notes,
     )
+
+
+def with_usual_percentiles(asked: object) -> Shares:
+    return read_percentiles(asked, _PERCENTILES)
 
 
 def headline(named: Named, questions: Collection[str] = ()) -> str:
@@ -66,11 +75,13 @@ def headline(named: Named, questions: Collection[str] = ()) -> str:
     return "; ".join(clauses) + "."
 
 
-def blocks(named: Named, questions: Collection[str] = (), shares: Shares = _USUAL) -> list[Block]:
+def blocks(
+    named: Named, questions: Collection[str] = (), shares: Shares = _USUAL, contest: bool = True
+) -> list[Block]:
     asked, amounts, others = _by_kind(named, questions)
     found: list[Block] = [_chances(asked)] if asked else []
     if amounts:
-        found += [_summary(amounts, shares), *_head_to_head(amounts)]
+        found += [_summary(amounts, shares), *(_head_to_head(amounts) if contest else ())]
     for group in filter(None, [amounts, others]):
         ladders = [(name, Ladder(die)) for name, die in group]
         found += [*outcome_tables(ladders), *charts(ladders)]
@@ -92,10 +103,9 @@ def method(named: Named) -> str:
     )
 
 
-def results(named: Named, shares: Shares = _USUAL) -> list[Record]:
-    """Two rolls of numbers are also set against each other."""
+def results(named: Named, shares: Shares = _USUAL, contest: bool = True) -> list[Record]:
     dice = [die for _, die in named]
-    against = contests(*dice) if are_rivals(dice) else [{}] * len(dice)
+    against = contests(*dice) if contest and are_rivals(dice) else [{}] * len(dice)
     return [{**result(*pair, shares), **own} for pair, own in zip(named, against, strict=True)]
 
 

@@ -1,125 +1,168 @@
 """Dice with modifiers, and groups of them, as the engine's pools."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
-from oddsmith.dice import Die, Pool
 from oddsmith.dice.cost import afford
-from oddsmith.notation.evaluate.exact import die_for, how_many, one_die
-from oddsmith.notation.parse.terms import with_sides
+from oddsmith.dice.die import Die, Pool, d, pool_of
+from oddsmith.dice.pools.modifiers import Cards, Picking, Recipe, most_dice
+from oddsmith.dice.pools.recipes import modified, recipe_of
+from oddsmith.notation.evaluate.operations import Sure
+from oddsmith.notation.parse.terms import check_number, rolled_inputs, with_inputs
 from oddsmith.notation.tree import (
+    OF_POOLS,
     Clamp,
-    Counting,
     DiceTerm,
     Explode,
     Function,
     Group,
     Keep,
+    ListedDie,
     Modifier,
     Node,
+    Number,
     Reroll,
     Shift,
+    Unique,
     Value,
     Which,
-    children,
+    Within,
     scores,
+    settled,
     worth,
 )
+
+Roll = Callable[[Node], Die]  # gives the distribution of a part that must be a number
 
 _STEPS_PER_POOL = 500
 
 
-def pool_answer(node: DiceTerm | Group | Function, text: str) -> Die:
-    """The total of a pool, or a function of pools, over every way its dice can get their sides."""
-    rolled = [die_for(sides, text) for sides in _rolled_sides(node)]
+def over_inputs(
+    nodes: Sequence[Node], roll: Roll, answer: Callable[[Sequence[Node]], Sure | Die]
+) -> Sure | Die:
+    """The answer for these terms, over every way that their sides and conditions can be rolled."""
+    rolled = [roll(part) for node in nodes for part in _inputs(node)]
     if not rolled:
-        return _answer(node, text)
-    sizes = Die.joint(*rolled)
-    faces = int(sum(map(sum, sizes.weights)))
-    afford("Rolling for the sides", outcomes=faces, steps=_STEPS_PER_POOL * len(sizes.weights))
-    return sizes.map(lambda sides: _answer(_given_sides(node, iter(sides)), text))
+        return answer(nodes)
+    cases = Die.joint(*rolled)
+    faces = int(sum(abs(value) for values in cases.weights for value in values))
+    afford("Rolling for the sides", outcomes=faces, steps=_STEPS_PER_POOL * len(cases.weights))
+
+    def given(values: tuple[Value, ...]) -> Sure | Die:
+        each = iter(values)
+        return answer([_given(node, each) for node in nodes])
+
+    return cases.map(given)
 
 
-def _rolled_sides(node: Node) -> list[Node]:
-    if isinstance(node, DiceTerm):
-        return [sides] if (sides := node.rolled_sides) else []
-    if isinstance(node, Group) and not node.pooled:
-        return []
-    return [sides for pool in children(node) for sides in _rolled_sides(pool)]
+def inner_pools(node: Node) -> tuple[Node, ...]:
+    """The parts of a term whose separate dice it looks at."""
+    if isinstance(node, Function) and node.function in OF_POOLS:
+        return node.arguments
+    return node.members if isinstance(node, Group) and node.pooled else ()
 
 
-def _given_sides(node: Node, sides: Iterator[Value]) -> Node:
-    match node:
-        case DiceTerm() if node.rolled_sides:
-            return with_sides(node, next(sides))
-        case Group(members, pooled=True):
-            return node._replace(members=tuple(_given_sides(pool, sides) for pool in members))
-        case Function(_, pools):
-            return node._replace(arguments=tuple(_given_sides(pool, sides) for pool in pools))
-    return node
+def _inputs(node: Node) -> list[Node]:
+    return [*(part for pool in inner_pools(node) for part in _inputs(pool)), *rolled_inputs(node)]
 
 
-def _answer(node: Node, text: str) -> Die:
-    if isinstance(node, Function) and node.function == "matches":
-        pool = _pool(node.arguments[0], text)
-        return pool.sweep(lambda sets, _, count: sets + (count >= node.size), 0)
-    if isinstance(node, Function):
-        rule: Callable[..., Die] = getattr(Pool, node.function)
-        return rule(*[_pool(pool, text) for pool in node.arguments])
-    assert isinstance(node, DiceTerm | Group)
-    if scoring := scores(node.modifiers):
-        return _scored(_pool(node, text), scoring)
-    return _pool(node, text).sum()
+def _given(node: Node, values: Iterator[Value]) -> Node:
+    if pools := tuple(_given(pool, values) for pool in inner_pools(node)):
+        assert isinstance(node, Function | Group)
+        node = (
+            node._replace(arguments=pools)
+            if isinstance(node, Function)
+            else node._replace(members=pools)
+        )
+    assert isinstance(node, DiceTerm | Group | Function | Within)
+    return with_inputs(node, values)
 
 
-def _scored(pool: Pool, scoring: list[Counting]) -> Die:
+def total(node: DiceTerm | Group, roll: Roll) -> Die:
+    dice, scoring = pool(node, roll), scores(node.modifiers)
+    if not scoring:
+        return dice.sum()
     if len(scoring) == 1 and scoring[0].kind == "count":
-        return pool.count(scoring[0].which.matches)
+        return dice.count(scoring[0].which.matches)
     if [score.kind for score in scoring] == ["count", "deduct"]:
-        return pool.count(lambda face: worth(face, scoring) > 0, failures=scoring[1].which.matches)
-    return pool.map(lambda face: worth(face, scoring)).sum()
+        return dice.count(lambda face: worth(face, scoring) > 0, failures=scoring[1].which.matches)
+    return dice.map(lambda face: worth(face, scoring)).sum()
 
 
-def _pool(node: Node, text: str) -> Pool:
+def pool(node: Node, roll: Roll) -> Pool:
     if isinstance(node, DiceTerm):
-        pool = _with_lasting_rerolls(node).pool(how_many(node, text))
+        dice = _thrown(node, how_many(node.number, roll))
+    elif not isinstance(node, Group):
+        raise TypeError(node)
+    elif node.times:
+        dice = roll(node.members[0]).pool(how_many(node.times, roll))
+    elif node.pooled:
+        dice = Pool([pool(member, roll) for member in node.members])
     else:
-        assert isinstance(node, Group)
-        part = _pool if node.pooled else die_for
-        pool = Pool([part(member, text) for member in node.members])
-    return reduce(_modified, node.modifiers, pool)
+        dice = Pool(map(roll, node.members))
+    return reduce(_modified, node.modifiers, dice)
 
 
-def _with_lasting_rerolls(dice: DiceTerm) -> Die:
-    die = one_die(dice)
-    for modifier in dice.modifiers:
-        if isinstance(modifier, Reroll) and modifier.lasting:
-            die = die.reroll(modifier.which.matches, once=modifier.once)
+def one_die(dice: DiceTerm) -> Die:
+    if isinstance(dice.sides, Number):
+        return d(int(dice.sides.value))
+    assert isinstance(dice.sides, ListedDie)
+    return Die(dice.sides.weights)
+
+
+def how_many(number: Node, roll: Roll) -> int | Die:
+    if isinstance(number, Number):
+        return int(number.value)
+    die = roll(number)
+    for outcome in die.weights:
+        check_number(outcome)
     return die
 
 
-def _modified(pool: Pool, modifier: Modifier) -> Pool:
+def up_to(count: int, dice: Pool) -> int:
+    """So many dice, or all that there can be."""
+    return int(min(count, most_dice(recipe_of(dice))))
+
+
+def _thrown(dice: DiceTerm, number: int | Die) -> Pool:
+    die = one_die(dice)
+    for modifier in dice.modifiers:
+        if isinstance(modifier, Unique):  # rerolling matches is drawing without replacement
+            assert isinstance(number, int)
+            return pool_of(Recipe((Cards(tuple((face, 1) for face in die.weights), number),)))
+        if isinstance(modifier, Reroll) and modifier.lasting:
+            die = die.reroll(modifier.which.matches, once=modifier.once)
+    return die.pool(number)
+
+
+def _modified(dice: Pool, modifier: Modifier) -> Pool:
     match modifier:
+        case Keep(which, drop) if which.is_mixed:
+            return modified(dice, Picking(which.places, "drop" if drop else "keep"))
         case Keep():
-            return _kept(pool, *modifier)
-        case Reroll(Which((), highest, lowest)):
-            return pool.reroll_highest(highest) if highest else pool.reroll_lowest(lowest)
+            return _kept(dice, *modifier)
+        case Reroll(which) if which.is_mixed:
+            return modified(dice, Picking(which.places, "reroll"))
+        case Reroll(Which(()) as which):
+            count = up_to(max(which.ends), dice)
+            return dice.reroll_highest(count) if which.highest else dice.reroll_lowest(count)
         case Reroll(which, once, most, lasting=False):
-            return pool.reroll(which.matches, once=once, most=most)
+            return dice.reroll(which.matches, once=once, most=most)
         case Explode(which, once, most, compound, penetrate):
-            return pool.explode(
+            return dice.explode(
                 which.matches, once=once, most=most, compound=compound, penetrate=penetrate
             )
         case Clamp(side, bound):
-            return pool.clamp(**{side: bound})
+            return dice.clamp(**{side: settled(bound)})
         case Shift(by):
-            return pool.map(lambda face: face + by)
-    return pool  # a lasting reroll is part of the die, and scores are applied together
+            return dice.map(lambda face: face + by)
+    return dice  # the rest are part of the throw, or are scores, which are applied together
 
 
-def _kept(pool: Pool, which: Which, drop: bool) -> Pool:
+def _kept(dice: Pool, which: Which, drop: bool) -> Pool:
     if which.conditions:
-        return pool.drop(which.matches) if drop else pool.keep(which.matches)
+        return dice.drop(which.matches) if drop else dice.keep(which.matches)
+    count = up_to(max(which.ends), dice)
     if which.highest:
-        return pool.drop_highest(which.highest) if drop else pool.highest(which.highest)
-    return pool.drop_lowest(which.lowest) if drop else pool.lowest(which.lowest)
+        return dice.drop_highest(count) if drop else dice.highest(count)
+    return dice.drop_lowest(count) if drop else dice.lowest(count)

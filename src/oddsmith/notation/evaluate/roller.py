@@ -1,73 +1,55 @@
 """Rolls a syntax tree once, die by die, and remembers what became of each."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from math import inf
 
 from oddsmith.dice import Die
 from oddsmith.limits import SAMPLE_STEPS
-from oddsmith.notation.evaluate.operations import FUNCTIONS, operate
+from oddsmith.notation.evaluate.operations import Sure, apply, need_numbers, operate
+from oddsmith.notation.evaluate.questions import answer_for_faces
+from oddsmith.notation.evaluate.rolled_dice import (
+    Rolled,
+    change_faces,
+    mark_counted,
+    mark_dropped,
+    standing_dice,
+)
 from oddsmith.notation.parse import terms
-from oddsmith.notation.parse.dialects import POOL_FUNCTIONS
 from oddsmith.notation.parse.scanner import AtSpan
-from oddsmith.notation.report.reading import number_text
 from oddsmith.notation.tree import (
+    OF_POOLS,
     Clamp,
     Counting,
+    Definition,
     DiceTerm,
     Explode,
     Function,
     Group,
+    If,
     Keep,
-    ListedDie,
+    Let,
+    Logic,
     Modifier,
+    Name,
     Node,
     Number,
     Operations,
     Reroll,
     Shift,
+    Unique,
     Value,
     Within,
+    Word,
     scores,
+    settled,
+    simplest,
     worth,
 )
 
 FEWER_ROLLS = "Roll fewer dice, or fewer times."
 
-Draw = Callable[[ListedDie | int], Value]  # one face of a listed die, or of one with so many sides
-
-
-class Rolled:
-    """One die on the table, or one total in a group. `marks` names what has happened to it."""
-
-    __slots__ = ("faces", "marks", "story", "value")
-
-    def __init__(self, face: Value) -> None:
-        self.value = face
-        self.faces = [face]
-        self.story = [number_text(face)]
-        self.marks: tuple[str, ...] = ()
-
-    def mark(self, mark: str, sign: str = "") -> None:
-        self.story.append(sign)
-        if mark not in self.marks:
-            self.marks += (mark,)
-
-    def absorb(self, later: "Rolled", joiner: str) -> None:
-        """Make a later roll part of this die's story."""
-        self.faces += later.faces
-        self.story += [joiner, *later.story]
-        for mark in later.marks:
-            self.mark(mark)
-
-    def replace_with(self, fresh: "Rolled") -> None:
-        self.mark("rerolled")
-        self.absorb(fresh, "->")
-        self.value = fresh.value
-
-    def __str__(self) -> str:
-        story = "".join(self.story)
-        return f"({story})" if "dropped" in self.marks else story
+Draw = Callable[[DiceTerm], Value]  # one face of one of these dice
 
 
 class Roller:
@@ -78,78 +60,117 @@ class Roller:
         self._text = text
         self._draw = draw
         self._steps_left = SAMPLE_STEPS.value
+        self._named: dict[int, Sure] = {}
+        self._named_dice: dict[int, list[Value]] = {}
 
-    def roll(self, tree: Node) -> Value:
+    def roll(self, tree: Node) -> Sure:
         self.terms = []
-        return self._value(tree)
+        return self._result(tree)
 
     def _step(self, cost: int = 1) -> None:
         self._steps_left -= cost
         if self._steps_left < 0:
             raise SAMPLE_STEPS.spent("This sample", FEWER_ROLLS)
 
-    def _value(self, node: Node) -> Value:
+    def _result(self, node: Node) -> Sure:
         match node:
-            case Number(value):
+            case Number(value) | Word(value):
                 return value
-            case DiceTerm() | Group():
-                return sum(self._worths(node))
+            case Name(_, place):
+                return self._named[place]
+            case Let(definitions, body):
+                for definition in definitions:
+                    self._define(definition)
+                return self._result(body)
             case Operations(first, links):
-                total = self._sure(first)
+                self._step(1 + len(links))
+                total = self._result(first)
                 for link in links:
-                    total = operate(total, link, self._sure(link.operand), self._text)
-                return _only(total)
-            case Within(inner, conditions):
-                value = self._value(inner)
-                return int(all(condition.holds(value) for condition in conditions))
-            case Function("matches", (pool,), _, size):
-                return sum(count >= size for count in Counter(self._worths(pool)).values())
-            case Function(function, pools) if function in POOL_FUNCTIONS:
-                return _POOL_RULES[function](*map(self._worths, pools))
-            case Function(function, arguments):
-                return _only(FUNCTIONS[function](*map(self._sure, arguments)))
+                    total = _sure(operate(total, link, self._result(link.operand), self._text))
+                return total
+        with AtSpan(self._text, node.span):
+            return self._term(node)
 
-    def _sure(self, node: Node) -> Die:
-        """A result as a die with one face, so that arithmetic is the very same as in `odds`."""
-        self._step()
-        return Die([self._value(node)])
+    def _term(self, node: DiceTerm | Group | Within | Function | If | Logic) -> Sure:
+        match node:
+            case DiceTerm() | Group():
+                return simplest(sum(self._worths(node)))
+            case If(condition, then, otherwise):
+                return self._result(then if self._value(condition) else otherwise)
+            case Logic(operation, operands):
+                return int((all if operation == "and" else any)(map(self._value, operands)))
+            case Within():
+                total = self._value(node.total)
+                return int(self._ready(node).which.matches(total))
+            case Function(function, arguments) if function in OF_POOLS:
+                sides = list(map(self._worths, arguments))
+                return answer_for_faces(function, sides, self._ready(node).which, node.size)
+            case Function(function, arguments):
+                self._step(len(arguments))
+                return _sure(apply(function, [*map(self._result, arguments)]))
+
+    def _value(self, node: Node) -> Value:
+        need_numbers(result := self._result(node))
+        return simplest(settled(result))
+
+    def _ready(self, node: terms.Term) -> terms.Term:
+        inputs = terms.rolled_inputs(node)
+        return terms.with_inputs(node, iter([*map(self._value, inputs)])) if inputs else node
+
+    def _define(self, definition: Definition) -> None:
+        name, value, pool = definition
+        if pool:
+            self._named_dice[name.place] = self._worths(pool)
+            self._named[name.place] = simplest(sum(self._named_dice[name.place]))
+        else:
+            self._named[name.place] = self._result(value)
 
     def _worths(self, node: Node) -> list[Value]:
+        if isinstance(node, Name):
+            return self._named_dice[node.place]
         kept = self._kept(node)
         as_rolled, _ = self.terms[-1]
         scoring = scores(as_rolled.modifiers)
         return [worth(die.value, scoring) for die in kept]
 
     def _kept(self, node: Node) -> list[Rolled]:
+        if isinstance(node, Name):
+            self._step(len(self._named_dice[node.place]))
+            return list(map(Rolled, self._named_dice[node.place]))
         assert isinstance(node, DiceTerm | Group)
         if isinstance(node, DiceTerm):
             node, dice = self._thrown(node)
-        elif node.pooled:
-            dice = [die for member in node.members for die in self._kept(member)]
         else:
-            dice = [Rolled(self._value(member)) for member in node.members]
+            if node.pooled:
+                dice = [die for member in node.members for die in self._kept(member)]
+            else:
+                members = node.members * (self._how_many(node.times) if node.times else 1)
+                dice = [Rolled(self._value(member)) for member in members]
+            node = self._ready(node)
         self._step(1 + len(dice) * len(node.modifiers) // 4)
         for modifier in node.modifiers:
             self._apply(modifier, dice, node)
         self.terms.append((node, dice))
-        return _standing(dice)
+        return standing_dice(dice)
+
+    def _how_many(self, node: Node) -> int:
+        terms.check_number(number := self._value(node))
+        SAMPLE_STEPS.check(int(number), "This sample", FEWER_ROLLS)
+        return int(number)
 
     def _thrown(self, dice: DiceTerm) -> tuple[DiceTerm, list[Rolled]]:
-        number = self._value(dice.number)
         with AtSpan(self._text, dice.span):
-            terms.check_number(number)
-            if sides := dice.rolled_sides:
-                dice = terms.with_sides(dice, self._value(sides))
-        SAMPLE_STEPS.check(int(number), "This sample", FEWER_ROLLS)
-        return dice, [self._fresh(dice) for _ in range(int(number))]
+            number = self._how_many(dice.number)
+            if not isinstance(dice.number, Number):
+                dice = terms.checked_dice(dice._replace(number=Number(number)))
+            dice = self._ready(dice)
+        return dice, [self._fresh(dice) for _ in range(number)]
 
     def _fresh(self, dice: DiceTerm | Group, before: Reroll | None = None) -> Rolled:
         """A new die, after the lasting rerolls that come before the given one."""
-        assert isinstance(dice, DiceTerm) and isinstance(dice.sides, Number | ListedDie)
+        assert isinstance(dice, DiceTerm)
         self._step()
-        die = Rolled(
-            self._draw(dice.sides if isinstance(dice.sides, ListedDie) else int(dice.sides.value))
-        )
+        die = Rolled(self._draw(dice))
         for modifier in dice.modifiers:
             if modifier is before or not (isinstance(modifier, Reroll) and modifier.lasting):
                 break
@@ -157,18 +178,24 @@ class Roller:
         return die
 
     def _apply(self, modifier: Modifier, dice: list[Rolled], term: DiceTerm | Group) -> None:
-        standing = _standing(dice)
+        standing = standing_dice(dice)
         match modifier:
             case Keep():
-                _keep(modifier, standing)
+                mark_dropped(modifier, standing)
             case Reroll(lasting=False):
                 self._reroll(modifier, standing, term)
             case Explode():
                 dice += self._explode(modifier, standing, term)
+            case Unique():
+                seen: set[Value] = set()
+                for die in standing:
+                    while die.value in seen:
+                        die.replace_with(self._fresh(term))
+                    seen.add(die.value)
             case Clamp() | Shift():
-                _change(modifier, standing)
+                change_faces(modifier, standing)
             case Counting():
-                _score(modifier, standing)
+                mark_counted(modifier, standing)
 
     def _reroll(self, reroll: Reroll, dice: list[Rolled], term: DiceTerm | Group) -> None:
         waiting = deque(dice[place] for place in reroll.which.places([die.value for die in dice]))
@@ -204,53 +231,6 @@ class Roller:
         return extras
 
 
-def _standing(dice: list[Rolled]) -> list[Rolled]:
-    return [die for die in dice if "dropped" not in die.marks]
-
-
-def _keep(keep: Keep, dice: list[Rolled]) -> None:
-    chosen = set(keep.which.places([die.value for die in dice]))
-    for place, die in enumerate(dice):
-        if (place in chosen) == keep.drop:
-            die.mark("dropped")
-
-
-def _change(change: Clamp | Shift, dice: list[Rolled]) -> None:
-    for die in dice:
-        if isinstance(change, Shift):
-            value = die.value + change.by
-        else:
-            value = (max if change.side == "low" else min)(die.value, change.bound)
-        if value != die.value:
-            die.value = value
-            die.mark("changed", f"={number_text(value)}")
-
-
-def _score(score: Counting, dice: list[Rolled]) -> None:
-    for die in dice:
-        if score.which.matches(die.value):
-            die.mark(*(("counted", "*") if score.kind == "count" else ("failed", "x")))
-
-
-def _only(die: Die) -> Value:
-    value: Value = die.min
-    return value
-
-
-def _longest_straight(faces: list[Value]) -> int:
-    ending_at: dict[Value, int] = {}
-    for face in sorted(faces):
-        ending_at[face] = ending_at.get(face - 1, 0) + 1
-    return max(ending_at.values(), default=0)
-
-
-def _wins(ours: list[Value], theirs: list[Value]) -> int:
-    pairs = zip(sorted(ours, reverse=True), sorted(theirs, reverse=True), strict=False)
-    return sum(mine > yours for mine, yours in pairs)
-
-
-_POOL_RULES: dict[str, Callable[..., int]] = {
-    "largest_set": lambda faces: max(Counter(faces).values(), default=0),
-    "longest_straight": _longest_straight,
-    "wins": _wins,
-}
+def _sure(result: Sure | Die) -> Sure:
+    assert not isinstance(result, Die)
+    return result

@@ -1,18 +1,16 @@
-"""Reads a whole line as it is pasted from a chat: a command, the roll, then perhaps some words.
-
-The parser is loaded on first use, since an everyday roll starts faster without it.
-"""
+"""Reads a whole line in one dialect, as from a chat: a command, the roll, then some words."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from oddsmith.errors import OddsmithError, TextError, quoted
+from oddsmith.errors import quoted
 from oddsmith.limits import NOTATION_LENGTH
-from oddsmith.notation.everyday import everyday_roll
-from oddsmith.notation.parse.dialects import DIALECTS, OURS, Dialect
-from oddsmith.notation.parse.scanner import Scanner
+from oddsmith.notation.parse.dialects import OURS, Dialect
+from oddsmith.notation.parse.mistakes import left_over
+from oddsmith.notation.parse.nodes import may_be_fraction
+from oddsmith.notation.parse.parser import statements
+from oddsmith.notation.parse.scanner import Parameter, Scanner
 from oddsmith.notation.tree import (
     DiceTerm,
     Function,
@@ -20,6 +18,7 @@ from oddsmith.notation.tree import (
     Node,
     Number,
     Operations,
+    Span,
     Which,
     is_question,
 )
@@ -27,86 +26,110 @@ from oddsmith.notation.tree import (
 _COMMAND = re.compile(
     r"[/!](?:r|roll|gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|pr|publicroll)(?![a-z])"
 )
-_ADVANTAGE = re.compile(r"(?<!\S)(?:adv|advantage|dis|disadvantage)(?!\S)")
 _COMMENT_MARK = re.compile(r"[#\\]")
 _WORDS = re.compile(r"[^\W\d]|[\"'(]")
+_UNREAD_TAIL = re.compile(r"=|d[0-9%]")
+_WORD = re.compile(r"\S+")
+_WORDS_BEFORE_SIGN = re.compile(r"(?:\s+[^\W\d]+)+(?=\s*[-+])")
+_MORE_DICE = re.compile(r"[-+]\s*[0-9]*d[0-9%]")
+_DICE = re.compile(r"\s*[0-9]*d[0-9%f]")
+_MOST_BARE_LABELS = 20
 
 
 class Parsed(NamedTuple):
     text: str
     tree: Node
-    comment: str = ""
-    remarks: tuple[str, ...] = ()
-    borrowed: tuple[str, ...] = ()  # spellings that the dialect's own tool lacks
-    colours: bool = False  # a modifier was read as only colouring the dice
+    dialect: Dialect
+    parameters: tuple[Parameter, ...]
+    comment: str
+    doubts: tuple[str, ...]
+    borrowed: tuple[str, ...]  # spellings that the dialect's own tool lacks
+    foreign_question: bool  # a comparison was read that the tool has no way to ask
+    colours: bool  # a modifier was read as only colouring the dice
+
+    @property
+    def missing(self) -> list[Parameter]:
+        return [p for p in self.parameters if not p.given and p.default is None]
 
 
-def parse(text: str, dialect: Dialect) -> Parsed:
-    """The meaning of a text. A mistake that another dialect could read says so."""
-    if not isinstance(text, str):
-        raise OddsmithError(f"Dice notation is text, such as '2d6+3', not {quoted(text)}.")
-    try:
-        return _line(text, dialect)
-    except TextError as error:
-        problem = error.problem + _advice(error, dialect)
-        raise TextError(problem, text, error.start, error.end) from None
-
-
-def other_readings(text: str, dialect: Dialect) -> Iterator[tuple[str, Parsed]]:
-    """The text as read by each other dialect whose own tool can read it."""
-    for name, other in DIALECTS.items():
-        with suppress(OddsmithError):
-            if other is not dialect and not (parsed := _line(text, other)).borrowed:
-                yield name, parsed
-
-
-def _advice(error: TextError, dialect: Dialect) -> str:
-    from oddsmith.notation.parse.mistakes import likely_meant
-
-    if meant := likely_meant(error):
-        return meant
-    for name, other in other_readings(error.text, dialect):
-        if not other.comment:
-            flag = "leave out --dialect" if DIALECTS[name] is OURS else f"pass --dialect {name}"
-            return f" To read it as {DIALECTS[name].title} does, {flag}."
-    return ""
-
-
-def _line(text: str, dialect: Dialect) -> Parsed:
-    if tree := everyday_roll(text, dialect):
-        return Parsed(text, tree)
-    from oddsmith.notation.parse.parser import expression, may_be_fraction
-
+def parse(
+    text: str,
+    dialect: Dialect,
+    given: Mapping[str, Node | None] | None = None,
+    labels: tuple[Span, ...] = (),
+) -> Parsed:
+    """`given` has the values of parameters. `labels` are bare words to pass over."""
     NOTATION_LENGTH.check(len(text), "This roll")
-    scanner = Scanner(text, dialect)
+    scanner = Scanner(text, dialect, given or {})
+    for start, end in labels:
+        scanner.folded = scanner.folded[:start] + " " * (end - start) + scanner.folded[end:]
     from_chat = bool(scanner.read(_COMMAND)) or scanner.sees("[[")
-    tree = expression(scanner)
-    comment = ""
+    scanner.free_words = from_chat or dialect.free_comments
+    tree, comment = statements(scanner), ""
     if scanner.next < len(text):
-        tree, comment = _last_words(scanner, tree, from_chat or dialect.free_comments)
+        if (label := _bare_label(scanner)) and len(labels) < _MOST_BARE_LABELS:
+            return parse(text, dialect, given, (*labels, label))
+        tree, comment = _last_words(scanner, tree)
+    if labels:
+        first = text[slice(*labels[0])].strip()
+        scanner.doubts.append(
+            f"{quoted(first)} was taken as a label, and the dice after it were counted. A chat may"
+            f" stop at it instead: to be sure, write [{first[:20]}]."
+        )
+    if scanner.definitions and dialect is not OURS:
+        scanner.borrowed.append("names")
     if dialect.whole_total and may_be_fraction(tree) and not is_question(tree):
         tree = Function("trunc", (tree,), (0, len(text)))
-    borrowed = tuple(dict.fromkeys(scanner.borrowed))
-    return Parsed(text, tree, comment, tuple(scanner.remarks), borrowed, scanner.colours)
+    return Parsed(
+        text,
+        tree,
+        dialect,
+        tuple(scanner.parameters.values()),
+        comment,
+        tuple(scanner.doubts),
+        tuple(dict.fromkeys(scanner.borrowed)),
+        scanner.foreign_question,
+        scanner.colours,
+    )
 
 
-def _last_words(scanner: Scanner, tree: Node, free: bool) -> tuple[Node, str]:
-    """Acts on `adv` or `dis`, and gives any other words that have no # to make them a comment."""
+def _bare_label(scanner: Scanner) -> Span | None:
+    """The `slashing` of `/r 1d8 slashing + 2d6 fire`: words that more dice follow."""
+    if not scanner.free_words or scanner.dialect.stops_early:
+        return None
+    words = _WORDS_BEFORE_SIGN.match(scanner.folded, scanner.at)
+    more = words and _MORE_DICE.search(scanner.folded, words.end(), _comment_start(scanner))
+    return words.span() if words and more else None
+
+
+def _comment_start(scanner: Scanner) -> int:
     mark = _COMMENT_MARK.search(scanner.folded, scanner.at)
-    start, end = scanner.at, mark.start() if mark else len(scanner.text)
-    words = scanner.text[start:end]
-    if found := _ADVANTAGE.search(scanner.folded, start, end):
-        if not (doubled := _rolled_twice(tree, found[0].startswith("adv"))):
-            problem = f"{found[0]} needs a roll that starts with 1d20. Write it out, as in 2d20kh1."
-            raise scanner.error(problem, *found.span())
-        tree, words = doubled, scanner.text[start : found.start()] + scanner.text[found.end() : end]
-        if found.start() == scanner.next:
-            scanner.at = found.end()
-    if words.strip() and not (free and not scanner.touching and scanner.peek(_WORDS)):
-        from oddsmith.notation.parse.mistakes import left_over
+    return mark.start() if mark else len(scanner.text)
 
+
+def _last_words(scanner: Scanner, tree: Node) -> tuple[Node, str]:
+    """Acts on `adv` or `dis`, and gives any other words that have no # to make them a comment."""
+    dialect, end = scanner.dialect, _comment_start(scanner)
+    if isinstance(tree, Number) and _DICE.match(scanner.folded, end + 1):
+        roll = scanner.text[end + 1 :].strip()[:40]
+        problem = f"# starts a comment. To roll so many times, write repeat({tree.value}, {roll})."
+        raise scanner.error(problem, end, end + 1)
+    words = list(_WORD.finditer(scanner.text, scanner.at, end))
+    is_comment = scanner.free_words and not scanner.touching and scanner.peek(_WORDS)
+    is_comment = is_comment or (dialect.stops_early and scanner.peek(_UNREAD_TAIL))
+    if dialect is OURS:  # here it is no part of a comment, so it stands alone
+        asked = [word for word in words if word[0].lower() in dialect.advantage and len(words) == 1]
+    else:
+        asked = [word for word in words if word[0] in dialect.advantage]
+    if asked and not scanner.touching:
+        if doubled := _rolled_twice(tree, asked[0][0].lower().startswith("adv")):
+            tree, words = doubled, [word for word in words if word not in asked]
+        elif dialect is OURS:
+            problem = "needs a roll that starts with 1d20. Write it out, as in 2d20kh1."
+            raise scanner.error(f"{asked[0][0]} {problem}", *asked[0].span())
+    if words and not is_comment:
         raise left_over(scanner)
-    return tree, " ".join(words.split())
+    return tree, " ".join(word[0] for word in words)
 
 
 def _rolled_twice(node: Node, keep_higher: bool) -> Node | None:

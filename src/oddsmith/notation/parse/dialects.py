@@ -5,7 +5,7 @@ its `d20` package. A dialect lists what its tool has; the rest is borrowed from 
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from oddsmith.errors import quoted, unknown
 from oddsmith.notation.tree import (
@@ -16,6 +16,7 @@ from oddsmith.notation.tree import (
     Keep,
     ListedDie,
     Reroll,
+    Unique,
     Which,
 )
 
@@ -46,7 +47,7 @@ class Matches(NamedTuple):
 
 # A spelling stands for a modifier with its defaults. A count or condition in the text replaces
 # `which`, and must be there when `which` is empty.
-Spelt = Keep | Reroll | Explode | Clamp | Counting | Mark | Sort | Margin | Matches
+Spelt = Keep | Reroll | Explode | Clamp | Unique | Counting | Mark | Sort | Margin | Matches
 Ending = Margin | Matches  # these give one number, so no modifier can follow
 
 
@@ -57,6 +58,7 @@ class Dialect(NamedTuple):
     operators: Mapping[str, str]
     functions: tuple[str, ...]
     groups: str  # the brackets that hold a list of rolls
+    marks: str = "(?!)"  # a pattern for the commands and brackets of the tool's own chat
     signs: Mapping[str, str] = {}  # comparisons that do not mean what they show
     joins: tuple[type, ...] = ()  # two of these in a row have one condition: r1r2 is "1 or 2"
     listed_faces: bool = False  # d[2,3,3]
@@ -68,6 +70,12 @@ class Dialect(NamedTuple):
     rounds_counts: bool = False  # (5/2)d6 is 3d6, and 2d(7/2) is 2d4
     whole_total: bool = False  # a fraction in the total is cut off
     free_comments: bool = False  # any words after the roll are a comment
+    stops_early: bool = False  # so are a modifier after a space, the d6 of (d4)d6, and a lone =
+    advantage: tuple[str, ...] = ()  # words after the roll that double a leading d20
+    questions: Literal["any", "touching", "none"] = "any"  # comparisons that the tool has
+    clamps_last: bool = False  # min and max change what a die adds, not the face that others see
+    keeps_some: bool = False  # kh0 is kh1
+    of_groups: tuple[str, ...] | None = None  # the only modifiers that a group takes
 
 
 _HIGHEST, _LOWEST, _GIVEN = Which(highest=1), Which(lowest=1), Which()
@@ -86,7 +94,7 @@ _ROUNDING = ("floor", "ceil", "round", "abs")
 _FATE = ListedDie("Fate die", "Fate dice", {-1: 1, 0: 1, 1: 1})
 _COIN = ListedDie("coin (0 or 1)", "coins (0 or 1)", {0: 1, 1: 1})
 _TENS = ListedDie("tens die (0 to 90)", "tens dice (0 to 90)", dict.fromkeys(range(0, 100, 10), 1))
-POOL_FUNCTIONS = {"largest_set": 1, "longest_straight": 1, "wins": 2}
+_OWN_FUNCTIONS = ("count", "highest", "lowest", "largest_set", "longest_straight", "wins", "repeat")
 
 ROLL20 = Dialect(
     "Roll20",
@@ -107,6 +115,8 @@ ROLL20 = Dialect(
     operators={**_ARITHMETIC, "%": "signed %", "**": "**"},
     functions=_ROUNDING,
     groups="{",
+    marks=r"^\s*/(?:r|roll|gr|gmroll)(?![a-z])|\[\[(?!\s*/)",
+    questions="touching",
     signs={"<": "<=", ">": ">="},
     joins=(Reroll, Explode),
     bare_count=True,
@@ -137,6 +147,11 @@ FOUNDRY = Dialect(
     operators={**_ARITHMETIC, "%": "signed %"},
     functions=(*_ROUNDING, "trunc", "min", "max"),
     groups="{",
+    marks=r"(?:^|\[\[)\s*/(?:r|roll|[gbsp]m?r|(?:gm|b|blind|self|public)roll)(?![a-z])|\[\[",
+    questions="none",
+    clamps_last=True,
+    keeps_some=True,
+    of_groups=(*_KEEPS_AND_DROPS, "cs", "cf"),
     pools_dice=False,
     caps=True,
 )
@@ -163,6 +178,9 @@ AVRAE = Dialect(
     functions=(),
     groups="(",
     joins=(Keep, Reroll, Explode),
+    marks=r"^\s*!(?:r|roll)(?![a-z])",
+    stops_early=True,
+    advantage=("adv", "dis"),
     ranges=False,
     whole_total=True,
     free_comments=True,
@@ -178,18 +196,36 @@ OURS = Dialect(
         **FOUNDRY.modifiers,
         "e": Explode(_TOP),
         "ra": Explode(_TOP, once=True, most=1),
+        "u": Unique(),
         "!!p": Explode(_TOP, compound=True, penetrate=True),
     },
     dice=FOUNDRY.dice,
     operators={**AVRAE.operators, "**": "**", "^": "**"},
-    functions=(*FOUNDRY.functions, *POOL_FUNCTIONS),
+    functions=(*FOUNDRY.functions, *_OWN_FUNCTIONS),
     groups="{(",
     listed_faces=True,
+    advantage=("adv", "dis", "advantage", "disadvantage"),
 )
 # The tools disagree about the rest, so a dialect that lacks one of those cannot borrow it.
 BORROWABLE = {s: spelt for s, spelt in OURS.modifiers.items() if s not in ("r", "k", "cs", "cf")}
 
 DIALECTS = {"oddsmith": OURS, "roll20": ROLL20, "foundry": FOUNDRY, "avrae": AVRAE}
+
+
+def first_spelling(letters: str, dialect: Dialect) -> str:
+    """The longest spelling that leaves the rest of a run of letters readable: `!pl` is `!`."""
+    own = dialect.modifiers
+    if letters in own:
+        return letters
+    readable = {len(letters)}
+    spelling = ""
+    for start in reversed(range(len(letters))):
+        options = (letters[start : start + size] for size in (4, 3, 2, 1))
+        known = (option for option in options if option in own or option in BORROWABLE)
+        spelling = next((option for option in known if start + len(option) in readable), "")
+        if spelling:
+            readable.add(start)
+    return spelling
 
 
 def dialect_named(name: str | None) -> Dialect:
@@ -198,4 +234,4 @@ def dialect_named(name: str | None) -> Dialect:
     name = name if isinstance(name, str) else quoted(name)
     if dialect := DIALECTS.get(name.strip().lower()):
         return dialect
-    raise unknown("dialect", name, DIALECTS)
+    raise unknown("dialect", name, DIALECTS, option="dialect")

@@ -3,13 +3,13 @@
 import re
 
 from oddsmith.errors import TextError, quoted
-from oddsmith.notation.parse.dialects import OURS, POOL_FUNCTIONS
+from oddsmith.notation.parse.dialects import OURS
+from oddsmith.notation.parse.functions import example
 from oddsmith.notation.parse.scanner import Scanner
 
 _WORD = re.compile(r"!+[a-z]*|[^\W\d]+")
 _PIECE = re.compile(r"[^\W\d]+|\d+|\S")
 _SHEET_VALUE = re.compile(r"[@?%#]\{[^}]*\}?|@[\w.]+")
-_EXAMPLES = {"wins": "wins(3d6, 2d6)", "min": "min(d8, d6+1)", "max": "max(d8, d6+1)"}
 _SPELT_OUT = {
     ("keep", "highest", "best", "top"): "To keep the highest three, write 4d6kh3.",
     ("drop", "lowest", "worst"): "To drop the lowest die, write 4d6dl1.",
@@ -19,6 +19,7 @@ _SPELT_OUT = {
     ("minus",): "To subtract, write -.",
     ("times", "x"): "To multiply, write *.",
     ("vs", "dc", "ac", "against"): "To compare with a target, write d20+5 >= 15.",
+    ("if", "then", "else"): "A choice is written: if d20 >= 10 then 2d6 else 0.",
     ("output", "roll"): "Give the dice alone, as in 3d6.",
     ("f", "df"): "Failures are taken from a count of successes, as in 5d10cs>=7df1.",
 }
@@ -49,7 +50,7 @@ def no_operand(scanner: Scanner) -> TextError:
             "The roll ends too soon. Add a number or dice here, or remove the last sign."
         )
     if piece in OURS.functions:
-        return _at(scanner, piece, f"{piece} needs brackets, as in {_example(piece)}.")
+        return _at(scanner, piece, f"{piece} needs brackets, as in {example(piece)}.")
     label = " A [label] goes after what it names." if piece == "[" else ""
     problem = f"Expected a number or dice such as 2d6 here, not {_shown(scanner, piece)}."
     return _at(scanner, piece, problem + (label or _spelt_out(piece)))
@@ -59,6 +60,22 @@ def no_sides(scanner: Scanner) -> TextError:
     if scanner.sees("{") or scanner.sees("["):
         return scanner.error("Oddsmith lists a die's faces in square brackets: d[2,3,3,4].")
     return scanner.error("A die needs its number of sides here, as in d6.")
+
+
+def no_keyword(scanner: Scanner, word: str) -> TextError:
+    piece = scanner.peek(_PIECE)
+    found = f", not {_shown(scanner, piece)}" if piece else ""
+    problem = f'Expected "{word}" here{found}. A choice is written: if d20 >= 10 then 2d6 else 0.'
+    return _at(scanner, piece, problem)
+
+
+def explode_or_differ(scanner: Scanner) -> TextError:
+    return _at(
+        scanner,
+        "!=",
+        "After a pool, != has two readings. For 'not equal', put a space before it. To explode on"
+        " that face, leave out the =, as in {2d6}!6.",
+    )
 
 
 def not_closed(scanner: Scanner, closer: str, start: int) -> TextError:
@@ -84,6 +101,8 @@ def _advice(scanner: Scanner, piece: str) -> str:
         return " It closes a bracket that was never opened."
     if piece == "[":
         return " A label ends with ], as in 2d6[fire]."
+    if piece == ";":
+        return " A semicolon follows a named roll, as in r = d20; r + r."
     if piece == ",":
         return " Write numbers with no commas, and give several rolls separately."
     if piece in ("²", "³"):
@@ -92,6 +111,8 @@ def _advice(scanner: Scanner, piece: str) -> str:
         return " Put a sign such as + or * before it."
     if advice := _spelt_out(piece):
         return advice
+    if piece in dialect.modifiers and scanner.definitions:
+        return " For the dice of a named pool, write count(p >= 5), highest(p, 2) or lowest(p)."
     if piece in dialect.modifiers:
         return " A modifier goes straight after its dice, as in 4d6kh3+1."
     if not scanner.touching and piece.isalpha():
@@ -99,20 +120,6 @@ def _advice(scanner: Scanner, piece: str) -> str:
     if piece.isalpha() or piece[0] == "!":
         return f" {dialect.title}'s modifiers are: {' '.join(sorted(dialect.modifiers))}."
     return f" {dialect.title}'s signs are: {' '.join(dialect.operators)} < <= = != >= >."
-
-
-def wrong_arguments(function: str, count: int) -> str:
-    if function in ("min", "max"):
-        single = "For the highest or lowest of some dice, write 3d6kh1 or 3d6kl1."
-        problem = f"{function} needs two or more rolls, as in {_example(function)}. {single}"
-        return problem if count < 2 else ""
-    wanted = POOL_FUNCTIONS.get(function, 1)
-    rolls = "one roll" if wanted == 1 else "two rolls"
-    return f"{function} takes {rolls}, as in {_example(function)}." if count != wanted else ""
-
-
-def _example(function: str) -> str:
-    return _EXAMPLES.get(function, f"{function}({'5d6' if function in POOL_FUNCTIONS else 'd6/2'})")
 
 
 def _spelt_out(word: str) -> str:

@@ -1,14 +1,15 @@
 """A place in the text. Whether two things touch can matter, so there is no list of tokens."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import NamedTuple
 
-from oddsmith.errors import LimitError, OddsmithError, TextError
+from oddsmith.errors import LimitError, OddsmithError, TextError, quoted
 from oddsmith.limits import DIGITS, NESTING
 from oddsmith.notation.parse.dialects import Dialect
-from oddsmith.notation.tree import Span, Value, simplest
+from oddsmith.notation.tree import Node, Span, Value, simplest
 
 # One character for one, so that a caret under the folded text is right for the original too.
 _FOLDED = str.maketrans(
@@ -20,9 +21,13 @@ _FOLDED = str.maketrans(
         **dict.fromkeys("÷∕⁄", "/"),
         **dict.fromkeys("≧⩾", "≥"),
         **dict.fromkeys("≦⩽", "≤"),
+        **dict.fromkeys("“”„", '"'),
+        **dict.fromkeys("‘’", "'"),
         **dict.fromkeys("\u200b\u2060\ufeff", " "),
     }
 )
+WORD = re.compile(r"[^\W\d]\w*")
+_NO_LABEL = re.compile(r"\s*\[(?=.*[0-9])[-+*/<>=,.\s0-9d]+\]")
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _SIGN = re.compile(r"[<>=!]=|[<>=≤≥≠]")
 _SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
@@ -41,20 +46,46 @@ class AtSpan:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, OddsmithError) and not isinstance(error, LimitError | TextError):
-            raise TextError(str(error), self.text, *self.span) from None
+            raise TextError(error.problem, self.text, *self.span) from None
+
+
+class Parameter(NamedTuple):
+    """A name that takes its value from outside the text. `default` is what the text gives it."""
+
+    name: str
+    span: Span
+    given: bool
+    default: Value | None = None
+
+
+def folded(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_FOLDED)
 
 
 class Scanner:
-    def __init__(self, text: str, dialect: Dialect) -> None:
+    """Also gathers what is learnt about the text on the way."""
+
+    def __init__(self, text: str, dialect: Dialect, given: Mapping[str, Node | None]) -> None:
         self.text = text
         self.dialect = dialect
-        self.folded = text.translate(_FOLDED)
+        self.folded = folded(text)
         self.at = 0
         self.depth = 0
         self.faces_listed = 0
-        self.remarks: list[str] = []
+        self.free_words = False  # whether words after the roll are a comment
+        self.given = {name.casefold(): (name, value) for name, value in given.items()}
+        self.named: dict[str, tuple[str, Node]] = {}  # by the text itself, and in scope here
+        self.definitions = 0
+        self.parameters: dict[str, Parameter] = {}
+        self.last_name = -1  # where the latest name was read
+        self.unchecked = 0  # above 0, dice will never be rolled as read, and so may be impossible
+        self.doubts: list[str] = []
         self.borrowed: list[str] = []  # what was read that the dialect's own tool lacks
-        self.colours = False  # whether a modifier was read as only colouring the dice
+        self.foreign_question = False  # a comparison was read that the tool has no way to ask
+        self.colours = False  # a modifier was read as only colouring the dice
+
+    def setting(self, key: str) -> Node | None:
+        return self.given[key][1] if key in self.given else None
 
     @property
     def next(self) -> int:
@@ -85,6 +116,11 @@ class Scanner:
             self.at = self.next + len(found)
         return found
 
+    def keyword(self, word: str) -> bool:
+        if found := self.sees(word) and self.peek(WORD) == word:
+            self.take(word)
+        return found
+
     def number(self) -> Value | None:
         digits = self.read(_NUMBER)
         if len(digits) > DIGITS.value:
@@ -113,6 +149,10 @@ class Scanner:
 
     def skip_labels(self) -> None:
         while label := _LABEL.match(self.folded, self.at):
+            if _NO_LABEL.fullmatch(label[0]):
+                self.doubts.append(
+                    f"{quoted(label[0].strip())} was taken as a label, and left out."
+                )
             self.at = label.end()
 
     @contextmanager

@@ -1,60 +1,114 @@
-"""Builds dice and groups from their parts, and refuses those that could never be rolled."""
+"""Fills in the defaults of dice, and refuses those that could never be rolled."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 from math import floor
+from typing import TypeVar
 
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.tree import (
     Clamp,
-    Counting,
     DiceTerm,
     Explode,
+    Function,
     Group,
     Keep,
-    Link,
     ListedDie,
     Modifier,
     Node,
     Number,
-    Operations,
     Reroll,
     Shift,
-    Span,
+    Unique,
     Value,
-    scores,
-    walk,
+    Which,
+    Within,
+    rolled_amounts,
+    settled,
+    with_amounts,
 )
 from oddsmith.report.figures import figure
 from oddsmith.report.words import count_of
 
+Term = TypeVar("Term", DiceTerm, Group, Function, Within)
+
 _TOTALS_OR_DICE = "Commas separate totals, as in {d8, d6}kh1; {2d4+d8}kh2 chooses among dice."
-_NOT_A_POOL = "can hold only dice that are added together, as in {2d4+d8}"
 
 
 def checked_dice(dice: DiceTerm) -> DiceTerm:
-    """Dice whose defaults are filled in. Sides that are still to be rolled leave that for later."""
+    """Dice whose defaults are filled in. Anything still to be rolled leaves that for later."""
     if isinstance(dice.number, Number):
         check_number(dice.number.value)
     if isinstance(dice.sides, Number):
         if dice.sides.value == 0 and dice.number == Number(0):
             return dice._replace(sides=Number(1))  # 0d0 is how Roll20 users write "no dice"
         check_sides(dice.sides.value)
-    if not dice.modifiers:
+    if not dice.modifiers or dice.rolled_sides:
         return dice
-    _check_size(dice)
-    if not isinstance(dice.sides, Number | ListedDie):
-        return dice
-    faces = dice.sides.weights if isinstance(dice.sides, ListedDie) else (1, dice.sides.value)
+    faces = dice.sides.weights if isinstance(dice.sides, ListedDie) else (1, _sides(dice))
     ends = {"lowest": min(faces), "highest": max(faces)}
     dice = dice._replace(modifiers=tuple(_aimed(modifier, ends) for modifier in dice.modifiers))
+    if isinstance(dice.modifiers[0], Unique):
+        _check_unique(dice)
     _check_it_stops(dice)
     return dice
 
 
-def with_sides(dice: DiceTerm, sides: Value) -> DiceTerm:
-    """Dice such as `2d(d6)`, once their sides have been rolled."""
-    return checked_dice(dice._replace(sides=Number(sides)))
+def rolled_inputs(node: Node) -> list[Node]:
+    """What must be rolled before this term can be: the `d6` of `2d(d6)` or of `5d10cs>=(d6)`."""
+    match node:
+        case DiceTerm(number, _, modifiers):
+            first = [number] if _number_comes_first(node) else []
+            return [*first, *filter(None, [node.rolled_sides]), *rolled_amounts(modifiers)]
+        case Group():
+            return rolled_amounts(node.modifiers)
+        case Function() | Within():
+            return rolled_amounts(node.which)
+    return []
+
+
+def with_inputs(node: Term, values: Iterator[Value]) -> Term:
+    """The term, given a value for each of its `rolled_inputs`."""
+    if isinstance(node, Function | Within):
+        return node._replace(which=_whole_ends(with_amounts(node.which, values)))
+    if isinstance(node, DiceTerm):
+        if _number_comes_first(node):
+            node = node._replace(number=Number(next(values)))
+        if node.rolled_sides:
+            node = node._replace(sides=Number(next(values)))
+    node = node._replace(modifiers=with_amounts(node.modifiers, values))
+    for modifier in node.modifiers:
+        if isinstance(modifier, Keep | Reroll):
+            _whole_ends(modifier.which)
+    return checked_dice(node) if isinstance(node, DiceTerm) else node
+
+
+def _number_comes_first(dice: DiceTerm) -> bool:
+    """Other pools can hold a rolled number of dice."""
+    is_unique = any(isinstance(modifier, Unique) for modifier in dice.modifiers[:1])
+    return is_unique and not isinstance(dice.number, Number)
+
+
+def _whole_ends(which: Which) -> Which:
+    check_number(settled(which.highest))
+    check_number(settled(which.lowest))
+    return which
+
+
+def _sides(dice: DiceTerm) -> int:
+    assert isinstance(dice.sides, Number)
+    return int(dice.sides.value)
+
+
+def _check_unique(dice: DiceTerm) -> None:
+    listed = dice.sides.weights if isinstance(dice.sides, ListedDie) else {}
+    if len(set(listed.values())) > 1:
+        raise OddsmithError("u needs a die whose faces are all different and equally likely.")
+    faces = len(listed) or _sides(dice)
+    if isinstance(dice.number, Number) and dice.number.value > faces:
+        raise OddsmithError(
+            f"{figure(dice.number.value)} dice cannot all differ, since this die has only"
+            f" {count_of(faces, 'face')}. Roll fewer, or use a larger die."
+        )
 
 
 def check_number(number: Value) -> None:
@@ -85,7 +139,8 @@ def telling_faces(dice: DiceTerm) -> list[Value]:
     near = [1, dice.sides.value]
     for modifier in dice.modifiers:
         if not isinstance(modifier, Clamp | Shift):
-            near += [c.target for c in modifier.which.conditions if not isinstance(c.target, str)]
+            ends = (end for condition in modifier.which.conditions for end in condition[1:])
+            near += [end for end in ends if not isinstance(end, str | tuple)]
     faces = {floor(target) + step for target in near for step in (-1, 0, 1)}
     return [face for face in faces if 1 <= face <= dice.sides.value]
 
@@ -106,7 +161,9 @@ def _check_it_stops(dice: DiceTerm) -> None:
         for modifier in dice.modifiers
         if isinstance(modifier, Reroll | Explode) and not modifier.once and modifier.most is None
     ]
-    faces = telling_faces(dice) if endless else []
+    if not endless or rolled_amounts(dice.modifiers):
+        return
+    faces = telling_faces(dice)
     for modifier in endless:
         standing = [face for face in faces if not modifier.which.matches(face)]
         if not standing:
@@ -119,26 +176,33 @@ def _check_it_stops(dice: DiceTerm) -> None:
             faces = standing
 
 
-def _check_size(pool: Node) -> Value | None:
+def check_size(pool: Node) -> Value | None:
     """Refuses to keep more than there are. Gives the most left, if the text alone says."""
-    assert isinstance(pool, DiceTerm | Group)
     most: Value | None
     if isinstance(pool, DiceTerm):
         most = pool.number.value if isinstance(pool.number, Number) else None
+    elif not isinstance(pool, Group):
+        return None
+    elif pool.times:
+        most = pool.times.value if isinstance(pool.times, Number) else None
     else:
-        sizes = [_check_size(member) if pool.pooled else 1 for member in pool.members]
+        sizes = [check_size(member) if pool.pooled else 1 for member in pool.members]
         most = None if None in sizes else sum(filter(None, sizes))
     for modifier in pool.modifiers:
         if most is None or (isinstance(modifier, Explode) and not modifier.compound):
             return None
         if isinstance(modifier, Keep | Reroll):
+            if isinstance(modifier.which.highest, tuple) or isinstance(
+                modifier.which.lowest, tuple
+            ):
+                return None
             most = _left_after(modifier, most, isinstance(pool, DiceTerm) or pool.pooled)
     return most
 
 
 def _left_after(modifier: Keep | Reroll, most: Value, of_dice: bool) -> Value:
     which = modifier.which
-    asked = max(which.highest, which.lowest)
+    asked = max(which.ends)
     verb = "reroll" if isinstance(modifier, Reroll) else "drop" if modifier.drop else "keep"
     if asked > most:
         nouns = ("die", "dice") if of_dice else ("total", "totals")
@@ -147,98 +211,6 @@ def _left_after(modifier: Keep | Reroll, most: Value, of_dice: bool) -> Value:
             f"Cannot {verb} {count_of(asked, *nouns)} out of only {figure(most)}:"
             f" that is more than were rolled. {advice}"
         )
-    if verb == "reroll" or which.conditions:
+    if verb == "reroll" or which.conditions or which.is_mixed:
         return most
     return asked if verb == "keep" else most - asked
-
-
-def group_of_totals(members: list[Node], modifiers: tuple[Modifier, ...], span: Span) -> Group:
-    return _checked_group(Group(tuple(members), False, modifiers, span))
-
-
-def group_of_dice(member: Node, modifiers: tuple[Modifier, ...], span: Span) -> Node:
-    """`{2d4+d8+1}`. As in Roll20, a bonus goes to each die of a count, or else to the total."""
-    if not modifiers:
-        return member
-    pools, bonus = _pools_and_bonus(member)
-    if not pools:
-        if any(isinstance(m, Keep) for m in modifiers) or any(map(_is_several, walk(member))):
-            raise OddsmithError(
-                f"Braces with no comma {_NOT_A_POOL}. To choose between totals, separate them"
-                " with commas; to test one total, leave a space before the comparison."
-            )
-        return group_of_totals([member], modifiers, span)
-    pools, modifiers = _handed_to_dice(pools, modifiers)
-    if bonus and scores(modifiers):
-        modifiers, bonus = (Shift(bonus), *modifiers), 0
-    group = _checked_group(Group(tuple(pools), True, modifiers, span))
-    link = Link("+" if bonus > 0 else "-", Number(abs(bonus)), span)
-    return Operations(group, (link,)) if bonus else group
-
-
-def _handed_to_dice(
-    pools: list[Node], modifiers: tuple[Modifier, ...]
-) -> tuple[list[Node], tuple[Modifier, ...]]:
-    """`{2d4+d8}!kh2` as `{2d4!+d8!}kh2`: only the dice know what to roll again."""
-    handed = tuple(takewhile(_rolls_each_die_alone, modifiers))
-    plain = [pool for pool in pools if isinstance(pool, DiceTerm) and not pool.modifiers]
-    if not handed or len(plain) < len(pools):
-        return pools, modifiers
-    dice: list[Node] = [checked_dice(pool._replace(modifiers=handed)) for pool in plain]
-    return dice, modifiers[len(handed) :]
-
-
-def _rolls_each_die_alone(modifier: Modifier) -> bool:
-    if not isinstance(modifier, Reroll | Explode):
-        return False
-    return bool(modifier.which.conditions) and modifier.most is None
-
-
-def pool_argument(node: Node, function: str, span: Span) -> Node:
-    pools, bonus = _pools_and_bonus(node)
-    if not pools or bonus:
-        raise OddsmithError(
-            f"{function} looks at separate dice, so it takes a pool such as 5d6, 5d6kh3 or"
-            " {2d4+d8}, and not a number, a total or a count."
-        )
-    return pools[0] if len(pools) == 1 else Group(tuple(pools), True, (), span)
-
-
-def _checked_group(group: Group) -> Group:
-    _check_size(group)
-    for modifier in group.modifiers:
-        if isinstance(modifier, Reroll | Explode):
-            raise OddsmithError(
-                "Put this group's reroll or explosion on the dice inside, as in {d8!, d6!}kh1."
-            )
-        conditions = modifier.which.conditions if isinstance(modifier, Counting) else ()
-        if any(isinstance(condition.target, str) for condition in conditions):
-            raise OddsmithError("A count of a group needs a condition, as in {d8, d6}cs>=4.")
-    return group
-
-
-def _pools_and_bonus(node: Node) -> tuple[list[Node], Value]:
-    """A sum, split into its dice and its plain numbers. Anything else has no pools."""
-    pools: list[Node] = []
-    bonus: Value = 0
-    for operation, term in _terms(node):
-        if isinstance(term, Number) and operation in ("+", "-"):
-            bonus += term.value if operation == "+" else -term.value
-        elif operation == "+" and isinstance(term, DiceTerm | Group) and not scores(term.modifiers):
-            pools.append(term)
-        else:
-            return [], 0
-    return pools, bonus
-
-
-def _terms(node: Node) -> Iterator[tuple[str, Node]]:
-    if not isinstance(node, Operations):
-        yield "+", node
-        return
-    yield from _terms(node.first)
-    for link in node.links:
-        yield from _terms(link.operand) if link.operation == "+" else [link[:2]]
-
-
-def _is_several(node: Node) -> bool:
-    return isinstance(node, DiceTerm) and node.number != Number(1) and not scores(node.modifiers)

@@ -1,42 +1,103 @@
-"""Chooses the working that suits a roll: the grid for two dice, then ways times value."""
+"""Chooses the working that suits a roll: its cases, the grid for two dice, and ways times value."""
 
+from itertools import groupby
 from math import gcd, lcm
 
+from oddsmith.advice import Option
 from oddsmith.dice import Die
-from oddsmith.dice.outcomes import outcome_text
+from oddsmith.dice.outcomes import all_numbers, outcome_text
+from oddsmith.dice.report.dice import short_name
+from oddsmith.notation.evaluate.exact import evaluate
+from oddsmith.notation.evaluate.pools import inner_pools
 from oddsmith.notation.evaluate.roller import Roller
-from oddsmith.notation.parse.chat_lines import Parsed
-from oddsmith.notation.report.working import GRID_SIDE, grid, ways_times_value
+from oddsmith.notation.report.working import GRID_SIDE, grid, ways_by_word, ways_times_value
 from oddsmith.notation.tree import (
     DiceTerm,
     Explode,
+    Group,
+    Let,
     ListedDie,
+    Name,
     Node,
     Number,
     Reroll,
+    Unique,
     Value,
     is_question,
     walk,
 )
-from oddsmith.report.figures import percent
-from oddsmith.report.model import Block, Text
+from oddsmith.report.figures import Figure, Percent, percent
+from oddsmith.report.model import Block, Cell, Table, Text
 
 _MANY_DICE = 64  # even as coins, these have too many ways to write out
+_MOST_CASES = 100
 
 
-def explanation(parsed: Parsed, die: Die) -> list[Block]:
-    name = parsed.text.strip()
+def explanation(title: str, tree: Node, text: str, die: Die) -> list[Block]:
+    name = title or short_name(text)
+    cases = _by_cases(tree, text, die)
     if die.tail:
-        return [Text(f"{name} can go on without end, so its ways cannot be written out.")]
-    weights = _plainest_ways(parsed.tree, die)
-    working = ways_times_value(weights, title=f"{name}: ways times value")
+        return cases or [Text(f"{name} can go on without end, so its ways cannot be written out.")]
+    weights = _plainest_ways(tree, die)
+    of_numbers = all_numbers(weights)
+    working = (
+        ways_times_value(weights, title=f"{name}: ways times value")
+        if of_numbers
+        else ways_by_word(weights, title=f"{name}: ways")
+    )
     if not working:
-        return [Text(f"{name} has too many ways to write out. Try --explain on a smaller roll.")]
-    if is_question(parsed.tree):
+        smaller = f"Try {Option('explain', True)} on a smaller roll."
+        return cases or [Text(f"{name} has too many ways to write out. {smaller}")]
+    if is_question(tree):
         yes, ways = f"{weights.get(1, 0):,}", f"{sum(weights.values()):,}"
         chance = f"{yes} / {ways} = {percent(die.chance(1))}"
         working = [Text(f"{name} holds in {yes} of {ways} equally likely ways: {chance}.")]
-    return [*_two_dice_grid(parsed), *working]
+    return [*_two_dice_grid(name, tree, text), *cases, *([] if cases and of_numbers else working)]
+
+
+def _by_cases(tree: Node, text: str, die: Die) -> list[Block]:
+    """What follows from each value of the first named roll. Neighbours that agree share a row."""
+    if not isinstance(tree, Let) or any(map(_looks_at_named_dice, walk(tree))):
+        return []
+    first, *others = tree.definitions
+    roll = evaluate(first.value, text)
+    if not all_numbers(roll.weights) or roll.tail or len(roll.weights) > _MOST_CASES:
+        return []
+
+    def result(value: Value) -> Die:
+        fixed = first._replace(value=Number(value), pool=None)
+        return evaluate(Let((fixed, *others), tree.body), text)
+
+    cases = [([*values], then) for then, values in groupby(roll.weights, result)]
+    name, asked = first.name.name, is_question(tree)
+    shown = Percent if asked else Figure
+    rows: list[list[Cell]] = []
+    for values, then in cases:
+        label = " to ".join(map(outcome_text, dict.fromkeys([values[0], values[-1]])))
+        chance = roll.chance(values)
+        if all_numbers(die.weights):
+            rows.append([label, Percent(chance), shown(then.mean), shown(chance * then.mean)])
+        else:
+            rows.append([label, Percent(chance), *(Percent(then.chance(x)) for x in die.weights)])
+    title = f"For each value of {name}"
+    if not all_numbers(die.weights):
+        headers = [name, "Chance", *(f"Then {outcome_text(x)}" for x in die.weights)]
+        return [
+            Table(
+                title,
+                headers,
+                rows,
+                "To get a result's chance, multiply by each row's chance and add.",
+            )
+        ]
+    rows.append(["All", Percent(1), None, shown(die.mean)])
+    then_header = "Then yes" if asked else "Then average"
+    caption = "The last column is the two before it multiplied. Its total is the answer."
+    return [Table(title, [name, "Chance", then_header, "Share"], rows, caption)]
+
+
+def _looks_at_named_dice(node: Node) -> bool:
+    return any(isinstance(pool, Name) for pool in inner_pools(node))
 
 
 def _plainest_ways(tree: Node, die: Die) -> dict[Value, int]:
@@ -49,31 +110,39 @@ def _plainest_ways(tree: Node, die: Die) -> dict[Value, int]:
     return {value: count * ways // die.total for value, count in die.weights.items()}
 
 
-def _two_dice_grid(parsed: Parsed) -> list[Block]:
-    dice = _two_dice(parsed.tree)
+def _two_dice_grid(name: str, tree: Node, text: str) -> list[Block]:
+    dice = _two_dice(tree)
     if not dice:
         return []
-    question = is_question(parsed.tree)
+    question = is_question(tree)
 
     def cell(*faces: Value) -> str:
-        each = iter(faces)
-        result = Roller(parsed.text, lambda die: next(each)).roll(parsed.tree)
+        waiting = list(zip(dice, faces, strict=True))
+
+        def draw(rolled: DiceTerm) -> Value:
+            # By its place in the text, since a branch that is not taken leaves its die unrolled.
+            at = next(at for at, (term, _) in enumerate(waiting) if term.span == rolled.span)
+            return waiting.pop(at)[1]
+
+        result = Roller(text, draw).roll(tree)
         return ("yes" if result else "no") if question else outcome_text(result)
 
-    title = f"{parsed.text.strip()}: the first die down the side, the second along the top"
-    return grid(dice[0], dice[1], cell, title=title)
+    title = f"{name}: the first die down the side, the second along the top"
+    return grid(_faces(dice[0].sides), _faces(dice[1].sides), cell, title=title)
 
 
-def _two_dice(tree: Node) -> list[list[Value]]:
-    """The equally likely faces of each die, if two small dice are all that is ever rolled."""
-    dice: list[list[Value]] = []
+def _two_dice(tree: Node) -> list[DiceTerm]:
+    """The term of each die, if two small dice are all that is ever rolled."""
+    dice: list[DiceTerm] = []
     for term in walk(tree):
+        if isinstance(term, Group) and term.times:
+            return []
         if isinstance(term, DiceTerm):
-            again = any(isinstance(modifier, Reroll | Explode) for modifier in term.modifiers)
-            faces = _faces(term.sides)
-            if again or not faces or not isinstance(term.number, Number) or term.number.value > 2:
+            again = any(isinstance(m, Reroll | Explode | Unique) for m in term.modifiers)
+            number = term.number.value if isinstance(term.number, Number) else None
+            if again or not _faces(term.sides) or number is None or number > 2:
                 return []
-            dice += [faces] * int(term.number.value)
+            dice += [term] * int(number)
     return dice if len(dice) == 2 else []
 
 

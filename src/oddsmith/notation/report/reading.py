@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from oddsmith.notation.tree import (
     SIGNS,
+    Amount,
     Clamp,
     Condition,
     Counting,
@@ -11,17 +12,23 @@ from oddsmith.notation.tree import (
     Explode,
     Function,
     Group,
+    If,
     Keep,
+    Let,
     ListedDie,
+    Logic,
     Modifier,
+    Name,
     Node,
     Number,
     Operations,
     Reroll,
     Shift,
+    Unique,
     Value,
     Which,
     Within,
+    Word,
 )
 from oddsmith.report.figures import exact_text
 from oddsmith.report.words import listing
@@ -34,6 +41,7 @@ _COMPARED = {
     "<=": "{} or less",
     ">": "over {}",
     ">=": "{} or more",
+    "..": "from {} to {}",
 }
 _ASKED = {**_COMPARED, "<=": "at most {}", ">=": "at least {}"}
 _OPERATIONS = {
@@ -73,8 +81,18 @@ def number_text(value: Value) -> str:
 
 def _steps(node: Node) -> list[str]:
     match node:
-        case Number(value):
-            return [f"take {number_text(value)}"]
+        case Number() | Word() | Name():
+            return [f"take {_thing(node)}"]
+        case Let(definitions, body):
+            named = [
+                f"{reading(value)}, and call that {name.name}" for name, value, _ in definitions
+            ]
+            return ["; ".join([*named, reading(body)])]
+        case If(condition, then, otherwise):
+            last = reading(otherwise) if isinstance(otherwise, If) else _thing(otherwise)
+            return [f"if {_claim(condition)}, {_thing(then)}; otherwise {last}"]
+        case Logic() | Function("not"):
+            return [f"ask whether {_claim(node)}"]
         case DiceTerm(number, _, modifiers):
             first = [] if isinstance(number, Number) else _steps(number)
             return [*first, f"roll {_dice(node)}", *map(step, modifiers)]
@@ -83,9 +101,8 @@ def _steps(node: Node) -> list[str]:
         case Operations(first, links):
             later = [_OPERATIONS[link.operation].format(_thing(link.operand)) for link in links]
             return _steps(first) + later
-        case Within(total, conditions):
-            both = " and ".join(_ASKED[c.sign].format(_target(c)) for c in conditions)
-            return [*_steps(total), f"ask whether that is {both}"]
+        case Within(total, which):
+            return [*_steps(total), f"ask whether that is {_asked(which)}"]
         case Function():
             return _call(node)
 
@@ -94,12 +111,70 @@ def _thing(node: Node) -> str:
     """A node as part of a sentence. Steps of its own go in brackets."""
     if isinstance(node, Number):
         return number_text(node.value)
+    if isinstance(node, Word):
+        return f'"{node.text}"'
+    if isinstance(node, Name):
+        return node.name
     if isinstance(node, DiceTerm) and isinstance(node.number, Number) and not node.modifiers:
         return _dice(node)
+    if isinstance(node, Function) and (picked := _picked(node)):
+        return picked
     return f"({reading(node)})"
 
 
+def _claim(node: Node) -> str:
+    """A question as a statement that is true or false: `r is at least 15`."""
+    match node:
+        case Logic(operation, operands):
+            each = (
+                f"({_claim(part)})" if isinstance(part, Logic) else _claim(part)
+                for part in operands
+            )
+            return f" {operation} ".join(each)
+        case Function("not", (inner,)):
+            return f"it is false that ({_claim(inner)})"
+        case Within(total, which):
+            return f"{_thing(total)} is {_asked(which)}"
+        case Operations(first, (*earlier, last)) if last.operation in SIGNS:
+            left = Operations(first, tuple(earlier)) if earlier else first
+            return f"{_thing(left)} is {_ASKED[last.operation].format(_thing(last.operand))}"
+    return (
+        f"{_thing(node)} {'holds' if isinstance(node, Name) and node.is_question else 'is not 0'}"
+    )
+
+
+def _asked(which: Which) -> str:
+    each = (_ASKED[c.sign].format(_target(c), _amount(c.upto)) for c in which.conditions)
+    return listing(each, "and" if which.all_of else "or")
+
+
+def _picked(call: Function) -> str:
+    """A count or a keep as a noun, or nothing for any other function."""
+    if call.function not in ("count", "highest", "lowest", "rank"):
+        return ""
+    pool, which = _thing(call.arguments[0]), call.which
+    if call.function == "count":
+        return f"the number of dice in {pool}" + f" that are {_asked(which)}" * bool(
+            which.conditions
+        )
+    if call.function == "rank":
+        return f"the {rank_name(call.size)} of {pool}"
+    return f"{_which(which, 'die')} of {pool}"
+
+
+def rank_name(place: int) -> str:
+    """`highest`, `2nd highest`."""
+    ending = "th" if 10 < place % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return "highest" if place == 1 else f"{place}{ending} highest"
+
+
+def _amount(amount: Amount) -> str:
+    return _thing(amount) if isinstance(amount, tuple) else number_text(amount)
+
+
 def _call(call: Function) -> list[str]:
+    if picked := _picked(call):
+        return [f"take {picked}"]
     if call.function in _FUNCTIONS:
         return [*_steps(call.arguments[0]), _FUNCTIONS[call.function]]
     if call.function == "matches":
@@ -115,6 +190,11 @@ def _call(call: Function) -> list[str]:
 
 def _group(group: Group) -> list[str]:
     later = [step(modifier, "die" if group.pooled else "total") for modifier in group.modifiers]
+    if group.times:
+        times = (
+            _count(group.times.value) if isinstance(group.times, Number) else _thing(group.times)
+        )
+        return [f"take {times} separate totals of {_thing(group.members[0])}", *later]
     if len(group.members) == 1:
         return _steps(group.members[0]) + later
     things = listing(map(_thing, group.members))
@@ -137,8 +217,8 @@ def _die_names(sides: Node | ListedDie) -> tuple[str, str]:
     return f"die {size}", f"dice {size}"
 
 
-def _count(count: Value) -> str:
-    return _SMALL[int(count)] if count < len(_SMALL) else number_text(count)
+def _count(count: Amount) -> str:
+    return _SMALL[count] if isinstance(count, int) and 0 <= count < len(_SMALL) else _amount(count)
 
 
 def step(modifier: Modifier, noun: str = "die") -> str:
@@ -153,10 +233,14 @@ def step(modifier: Modifier, noun: str = "die") -> str:
             return _explosion(modifier)
         case Clamp(side, bound):
             past = "under" if side == "low" else "over"
-            return f"count any {noun} {past} {number_text(bound)} as {number_text(bound)}"
+            return f"count any {noun} {past} {_amount(bound)} as {_amount(bound)}"
         case Shift(by):
             change = "add {} to" if by > 0 else "take {} from"
             return f"{change.format(number_text(max(by, -by)))} each {noun}"
+        case Unique():
+            return "reroll any that matches another"
+        case Counting(which, "set", _, to):
+            return f"count each {_faces(which, noun)} as {_amount(to)}"
         case Counting(which, kind):
             verb = {"count": "count 1 for", "deduct": "count -1 for", "negate": "subtract"}[kind]
             return f"{verb} each {_faces(which, noun)}"
@@ -177,14 +261,15 @@ def _cap(most: int | None) -> str:
 
 
 def _which(which: Which, noun: str) -> str:
-    if which.conditions:
-        return f"each {_faces(which, noun)}"
-    end, count = "highest" if which.highest else "lowest", which.highest or which.lowest
-    return f"the {end} {_count(count)}".removesuffix(" one") if count else "none"
+    ends = {"highest": which.highest, "lowest": which.lowest}
+    parts = [f"the {end} {_count(n)}".removesuffix(" one") for end, n in ends.items() if n]
+    return listing([*parts, f"each {_faces(which, noun)}"] if which.conditions else parts) or "none"
 
 
 def _faces(which: Which, noun: str) -> str:
     """`6`, `1 or 2`, `die of 5 or more`: what follows the word "each"."""
+    if which.all_of and len(which.conditions) > 1:
+        return f"{noun} that is {_asked(which)}"
     return listing((_face(condition, noun) for condition in which.conditions), "or")
 
 
@@ -195,9 +280,9 @@ def _face(condition: Condition, noun: str) -> str:
     if sign == "=":
         return target if noun == "die" else f"{noun} of {target}"
     joiner = {"<=": " of", ">=": " of", "!=": " that is"}.get(sign, "")
-    return f"{noun}{joiner} {_COMPARED[sign].format(target)}"
+    return f"{noun}{joiner} {_COMPARED[sign].format(target, _amount(condition.upto))}"
 
 
 def _target(condition: Condition) -> str:
     target = condition.target
-    return f"{target} face" if isinstance(target, str) else number_text(target)
+    return f"{target} face" if isinstance(target, str) else _amount(target)

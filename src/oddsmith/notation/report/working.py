@@ -1,11 +1,11 @@
-"""The working that `--explain` shows, as a teacher would set it out."""
+"""The working of an answer, as a teacher would set it out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from oddsmith.dice.outcomes import outcome_text
-from oddsmith.report.figures import Number, exact_text, figure
+from oddsmith.report.figures import Number, exact_text, figure, percent
 from oddsmith.report.model import Block, Cell, Table, Text
 
 # Past these, nobody would follow the working by hand.
@@ -34,6 +34,18 @@ def ways_times_value(weights: Mapping[Any, int], *, title: str = "Ways times val
             f" {_amount(total)} / {ways:,} = {about}{figure(mean)}."
         ),
     ]
+
+
+def ways_by_word(weights: Mapping[Any, int], *, title: str) -> list[Block]:
+    """Each result's ways, divided by all the ways. Empty when too large."""
+    ways = sum(weights.values())
+    if len(weights) > _MOST_ROWS or ways > _MOST_WAYS:
+        return []
+    rows: list[list[Cell]] = [
+        [outcome_text(word), count, f"{count:,} / {ways:,} = {percent(Fraction(count, ways))}"]
+        for word, count in weights.items()
+    ]
+    return [Table(title, ["Result", "Ways", "Chance"], rows)]
 
 
 def grid(
