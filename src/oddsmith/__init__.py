@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from oddsmith.games.solve import solve
     from oddsmith.limits import allow
     from oddsmith.notation import odds, sample
+    from oddsmith.notation.compare import compare
     from oddsmith.randomizers import Stream, export, randomizer
     from oddsmith.rules import ME, RIVAL, chance, choose, draw, roll, seen_only_by, state
     from oddsmith.rules.players import figures
@@ -29,8 +30,8 @@ __version__ = "1.0.0"
 
 __all__ = [
     "ME", "RIVAL", "Deck", "Die", "LimitError", "OddsmithError", "Pool", "Stream", "ability",
-    "allow", "anydice", "audit", "balance", "cards", "chance", "choose", "collect", "d", "draw",
-    "export", "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample",
+    "allow", "anydice", "audit", "balance", "cards", "chance", "choose", "collect", "compare", "d",
+    "draw", "export", "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample",
     "seen_only_by", "solve", "spend", "state", "streaks", "tune",
 ]  # fmt: skip
 
@@ -52,6 +53,7 @@ _HOMES = {
     "games.solve": ("solve",),
     "limits": ("allow",),
     "notation": ("odds", "sample"),
+    "notation.compare": ("compare",),
     "randomizers": ("Stream", "export", "randomizer"),
     "rules": ("ME", "RIVAL", "chance", "choose", "draw", "roll", "seen_only_by", "state"),
     "rules.players": ("figures",),
