@@ -72,7 +72,7 @@ def strangers(hero=None):
         (secret, "Hidden information"),
         (3, "takes a function"),
         (max, "not written in Python"),
-        (lambda goal: goal, "--set goal=VALUE"),
+        (lambda goal: goal, "settings={'goal': 'VALUE'}"),
     ],
 )
 def test_games_with_no_value(rule, words):
@@ -103,12 +103,12 @@ def test_games_past_a_limit(rule, limits, words):
         ({"settings": [1]}, "by name"),
         ({"at": {"gold": 1}}, "no state argument called 'gold'"),
         ({"at": {"goal": 9}}, "never reaches a state with goal=9"),
-        ({"target": 3}, "Add --sweep"),
-        ({"sweep": "goal=1..2", "explain": True}, "--explain cannot be used with --sweep"),
-        ({"sweep": "goal=1..2", "settings": {"goal": 1}}, "both --set and --sweep"),
+        ({"target": 3}, "as in sweep="),
+        ({"sweep": "goal=1..2", "explain": True}, "explain=... cannot be used with sweep"),
+        ({"sweep": "goal=1..2", "settings": {"goal": 1}}, "both settings=... and sweep"),
         ({"sweep": "goal=0..2"}, "With goal=0: .*ZeroDivisionError"),
         ({"sweep": ("goal", [])}, "Write a sweep like"),
-        ({"simulate": 10, "long_run": True}, "--long-run cannot be used"),
+        ({"simulate": 10, "long_run": True}, "long_run=... cannot be used"),
     ],
 )
 def test_questions_that_do_not_fit(options, words):

@@ -62,7 +62,7 @@ class Board:
         for scale, _, result, figures in self.payoffs:
             amount = figures.get(figure, 0) if figures else 0
             is_figures = result is not None and figures is not None
-            payoffs.append(Payoff(scale, amount, amount if is_figures else result))
+            payoffs.append(Payoff(scale, amount, amount if is_figures else result, figures))
         return replace(self, payoffs=payoffs)
 
     def payoffs_on(self, edges: Mask | slice = slice(None)) -> list[Payoff]:

@@ -36,6 +36,9 @@ class Distribution:
     exact: bool
 
     def records(self) -> list[Record]:
+        weights, total = self.die.weights, self.die.total
+        if not self.exact and all(type(outcome) is int for outcome in weights):
+            return [{"outcome": x, "p": weight / total} for x, weight in weights.items()]
         records: list[Any] = reporting.distribution(self.die)
         return records if self.exact else [row | {"p": float(row["p"])} for row in records]
 
@@ -88,24 +91,35 @@ def distribution(values: Values, exact: bool = False) -> Distribution | None:
         return None
     # Playing on for ever is worth 0, but where results are not numbers it has no result.
     flow = Flow(values.play, Cut if any(map(is_text, values.board.payoffs)) else 0)
-    chances, is_exact, steps = None, False, SOLVER_STEPS.value
+    chances: dict[Any, Any] | None = None
+    steps, two = SOLVER_STEPS.value, flow.from_the_value(values.value, values.error)
     with suppress(OverBudgetError):
         if values.in_fractions and flow.has_few_tallies():
-            chances, is_exact = flow_exactly(flow, Budget(steps / (5 if exact else 150))), True
-    if not chances and (chances := flow.from_the_value(values.value, values.error)):
-        is_exact = values.in_fractions
+            chances = two or flow_exactly(flow, Budget(steps / (5 if exact else 100)))
+    is_exact = bool(chances) and values.exact
     with suppress(OverBudgetError, RuntimeError):  # SuperLU's, for a leak too slow for floats
-        chances = chances or flow_in_floats(flow, steps / (10 if exact else 30))
+        chances = chances or two or flow_in_floats(flow, steps / (10 if exact else 30))
     if chances is None:
         return None
-    cut = chances.pop(Cut, Fraction(0))
-    tail = max(cut, Fraction(values.tail)) + chances.pop(LEFT_OUT, 0)
+    tail = max(chances.pop(Cut, 0), values.tail) + chances.pop(LEFT_OUT, 0)
     if not chances or tail >= 1:
         return None
     if not all(type(outcome) is bool for outcome in chances):
         chances = {int(x) if type(x) is bool else x: p for x, p in chances.items()}
-    die = partial_die(chances, tail) if tail else Die(chances)
-    return Distribution(die, is_exact and values.exact)
+    return Distribution(_die(chances, Fraction(tail)), is_exact)
+
+
+def _die(chances: dict[Any, Any], tail: Fraction) -> Die:
+    if all(type(p) is float for p in chances.values()):
+        # Whole weights, and a tail that is whole too, are many times quicker than fractions.
+        ratios = [p.as_integer_ratio() for p in chances.values()]
+        unit = max(tail.denominator, *(bottom for _, bottom in ratios))
+        chances = {
+            x: top * (unit // bottom) for x, (top, bottom) in zip(chances, ratios, strict=True)
+        }
+        missing = ceil(tail * unit)
+        tail = Fraction(missing, missing + sum(chances.values()))
+    return partial_die(chances, tail) if tail else Die(chances)
 
 
 def sampled(values: Values) -> Distribution | None:
@@ -115,7 +129,8 @@ def sampled(values: Values) -> Distribution | None:
     results = sampled_results(values.play, SAMPLED_PLAYS, SOLVER_STEPS.value / 15)
     if results is None:
         return None
-    return Distribution(Die(Counter(map(as_outcome, results.tolist()))), exact=False)
+    rounded = Counter(f"{result:.3g}" for result in results.tolist())  # all that a sample can tell
+    return Distribution(Die({as_outcome(float(x)): n for x, n in rounded.items()}), exact=False)
 
 
 def _in_floats(block: Block) -> Block:

@@ -159,7 +159,7 @@ def solved_for_figures(
 ) -> FigureSolution:
     """`board` is the graph's own, less any choices that policies make for the `seated`."""
     given = board or graph.board
-    players = scoring.named(dict.fromkeys([*seated, *given.players]))
+    players = scoring.seating([*seated, *given.players], graph.start)
     try:
         board = scoring.scored(given, players)
     except scoring.ScoringError as error:

@@ -14,7 +14,7 @@ from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.report.words import capital, listing
 from oddsmith.rules.forks import RIVAL, Player, option_text, player_text
 from oddsmith.rules.mistakes import mistake
-from oddsmith.rules.players import PLAIN, Figures, is_number
+from oddsmith.rules.players import PLAIN, Figures, is_name, is_number
 from oddsmith.rules.replay import Cut, Trace
 from oddsmith.rules.states import Call
 
@@ -30,6 +30,15 @@ class ScoringError(OddsmithError):
 
 def named(players: Iterable[Hashable]) -> list[Hashable]:
     return [who for who in players if not isinstance(who, Player)]
+
+
+def seating(players: Iterable[Hashable], start: Call) -> list[Hashable]:
+    """The named players: as the first state lists them if it does, or else in the order met."""
+    met = named(dict.fromkeys(players))
+    for listed in start.arguments.values():
+        if type(listed) is tuple and all(map(is_name, listed)) and set(met) <= set(listed):
+            return sorted(met, key=listed.index)
+    return met
 
 
 def has_figures(board: Board, players: Iterable[Hashable] = ()) -> bool:

@@ -23,7 +23,8 @@ def play_doubts(
         said.append(
             "No way of playing was found that suits every player at once: this game may have no"
             " pure equilibrium, as can happen when it has loops. The figures are for the nearest"
-            f" found, where {_who(who)} could still gain {gain} by playing otherwise (the regret)."
+            f" found, where {_who(who)} could still gain {gain} from some position by playing"
+            " otherwise (the regret)."
         )
     elif not joint.is_even:
         said.append(

@@ -85,7 +85,7 @@ class Flow:
 def flow_exactly(flow: Flow, budget: Budget) -> Chances:
     """Part by part, from the start. Raises OverBudgetError when it would take too long."""
     parts = flow.play.parts
-    budget.spend(4 * int(flow.edges.sum()))
+    budget.spend(8 * int(flow.edges.sum()))
     chances = [to_fmpq(chance) for chance in flow.board.chances]
     results: dict[Any, fmpq] = defaultdict(fmpq)
     arrived: dict[int, dict[Tally, fmpq]] = defaultdict(lambda: defaultdict(fmpq))
@@ -97,7 +97,7 @@ def flow_exactly(flow: Flow, budget: Budget) -> Chances:
         else:
             steps = {node: [(END, ONE, flow.standstill)] for node in nodes}
         for (node, tally), visits in _visits(entries, steps, budget):
-            budget.spend(2 * len(steps[node]), visits)
+            budget.spend(4 * len(steps[node]), visits)
             for target, p, payoff in steps[node]:
                 if target == END:
                     results[flow.outcome(tally, payoff)] += visits * p
@@ -141,15 +141,15 @@ class _Route(NamedTuple):
     chances: Floats
 
 
-def flow_in_floats(flow: Flow, steps: float) -> Chances:
+def flow_in_floats(flow: Flow, steps: float) -> dict[Any, float]:
     """Until hardly any chance is left in play. Raises OverBudgetError if that takes too long."""
     if not flow.moving[0]:
-        return {flow.standstill.result: Fraction(1)}
+        return {flow.standstill.result: 1.0}
     results = None
     with suppress(OverBudgetError):
         results = _by_totals(flow, steps)
     results = results or _by_tallies(flow, Budget(steps))
-    return {outcome: Fraction(p) for outcome, p in results.items() if p > 0}
+    return {outcome: p for outcome, p in results.items() if p > 0}
 
 
 def _by_totals(flow: Flow, steps: float) -> dict[Any, float] | None:

@@ -18,6 +18,7 @@ def sampled_results(play: Play, plays: int, steps: float) -> Floats | None:
     ends = np.cumsum(board.float_chances())
     ends += board.source - np.append(0, ends[board.first[1:-1] - 1])[board.source]
     node, scale, total, results = np.zeros(plays, np.int64), np.ones(plays), np.zeros(plays), []
+    is_still = play.closed & (not len(play.restless))
     while len(node):
         if (steps := steps - _STEPS_A_ROUND - _STEPS_A_MOVE * len(node)) < 0:
             return None
@@ -26,7 +27,7 @@ def sampled_results(play: Play, plays: int, steps: float) -> Floats | None:
         total += scale * shifts[board.payoff[edge]]
         scale *= scales[board.payoff[edge]]
         node = board.target[edge]
-        is_over = (node == END) | play.closed[node] | (np.abs(scale) < _FADED)
+        is_over = (node == END) | is_still[node] | (np.abs(scale) < _FADED)
         results.append(total[is_over])
         node, scale, total = node[~is_over], scale[~is_over], total[~is_over]
     found = np.concatenate(results)

@@ -22,6 +22,7 @@ _ENDS = -1  # the step of an edge that ends the game
 _CELLS = 20_000_000  # floats in the largest table
 _FEW = 2000  # totals; past this, a tail of _SMALL is left out, where otherwise one of _TINY is
 _TINY, _SMALL = 1e-18, 1e-10
+_LEAST = 1e-290  # a smaller chance is raised to this, so that the rarest results are still listed
 _ROUGHLY = 1e-5
 
 
@@ -49,7 +50,15 @@ def totals(play: Play, ending: Mask, moving: Mask, steps: float) -> Totals | Non
     pushing = _Pushing(play, moving, step.astype(np.int32), _TINY, steps)
     rows: list[Floats] = []
     done = 0
-    while not rows or pushing.waiting.sum() > (_TINY if done < _FEW else _SMALL):
+    # A game with no loops has a largest total, which is worth reaching if that is cheap.
+    tiny = (
+        0
+        if len(play.parts.starts) > board.size and not (board.source == board.target).any()
+        else _TINY
+    )
+    while not rows or pushing.waiting.sum() > (
+        tiny if done < _FEW and pushing.has_time else _SMALL
+    ):
         more = 1 + done // 8
         if done + more > min(LISTED_RESULTS.value, _CELLS // max(1, len(pushing.ends))):
             raise OverBudgetError
@@ -103,6 +112,11 @@ class _Pushing:
         )
         sweeps = 1 if len(parts.starts) > board.size else 30  # of each part, as a guess
         self._work, self._size = steps_in(steps), sweeps * (len(step) + 2 * board.size)
+        self._reserve = self._work * 3 // 4
+
+    @property
+    def has_time(self) -> bool:
+        return self._work > self._reserve
 
     def advance(self, total: int, count: int) -> Floats:
         ended = np.zeros(count * len(self.ends))
@@ -149,7 +163,7 @@ def _push(  # noqa: C901  # a kernel cannot call helpers
             mass[entries[at]] += waiting[now * width + at]
             waiting[now * width + at] = 0.0
         for part in range(len(starts) - 1):
-            enough = -1.0
+            enough = 0.0
             while True:
                 inside = 0.0
                 for at in range(starts[part], starts[part + 1]):
@@ -157,15 +171,15 @@ def _push(  # noqa: C901  # a kernel cannot call helpers
                 work -= int(starts[part + 1] - starts[part])
                 if work < 0:
                     return work
-                if inside <= max(enough, 1e-40):
+                if inside <= enough:
                     dropped[0] += inside
                     for at in range(starts[part], starts[part + 1]):
                         mass[order[at]] = 0.0
                     break
-                enough = max(enough, inside * tolerance)
+                enough = max(enough, inside * tolerance, 1e20 * _LEAST)
                 for at in range(starts[part], starts[part + 1]):
                     node = order[at]
-                    here, mass[node] = mass[node], 0.0
+                    here, mass[node] = max(mass[node], _LEAST) if mass[node] else 0.0, 0.0
                     visits[node] += here
                     for edge in range(first[node], first[node + 1] if here else 0):
                         if step[edge] == 0:

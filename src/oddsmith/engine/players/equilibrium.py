@@ -7,7 +7,7 @@ With loops that may never happen, and the play with the least regret is kept.
 """
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 from random import Random
@@ -78,6 +78,7 @@ class _Tried:
     play: Play
     figures: dict[Hashable, Valuation]
     regrets: dict[Hashable, float] | None = None
+    best: dict[float, Mask] = field(default_factory=dict)  # by leeway
 
 
 class _PlaySearch:
@@ -187,7 +188,10 @@ class _PlaySearch:
 
     def _best(self, tried: _Tried, leeway: float = 1.0) -> Mask:
         served = [self.values(tried, name) for name in self.served]
-        return best_edges(self.board, self.column, served, leeway)
+        leeway = 1.0 if all(values.in_fractions for values in served) else leeway
+        if leeway not in tried.best:
+            tried.best[leeway] = best_edges(self.board, self.column, served, leeway)
+        return tried.best[leeway]
 
     def _evened(self, played: Mask, tried: _Tried) -> Mask | None:
         """Every choice split evenly among its best options."""

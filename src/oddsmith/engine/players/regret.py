@@ -1,5 +1,6 @@
 """The most that a player could gain by playing otherwise, while everyone else keeps to the play.
 
+It is taken from every position, not just the start, so a threat that is empty counts too.
 This checks the solvers, so it uses none of their code. With the others held still, one player
 faces a Markov decision process, which plain value iteration solves. The claimed values are only
 where the iteration starts: values that are wrong move, and so does the regret.
@@ -11,7 +12,7 @@ import numpy as np
 
 from oddsmith.engine.model import Board, Floats, Mask
 
-_NOISE = 1e-11  # as a share of the values: a gain smaller than this is rounding
+_NOISE = 1e-10  # as a share of the values: a gain smaller than this is rounding
 _EDGES = 200_000_000  # that one iteration may visit
 _ENDLESS = 1e100
 
@@ -28,8 +29,8 @@ def regret(
     # Iteration cannot see the worth of waiting for ever, which is 0, so it is given a start there.
     waiting = process.can_wait(owned, kept[:-1] < 0)
     best = process.iterate(np.where(np.append(waiting, False), 0.0, kept), owned)
-    gain = float(best[0] - kept[0])
-    return gain if gain > _NOISE * (process.stake + abs(kept[0])) else 0.0
+    gains = best - kept
+    return float(gains[gains > _NOISE * (process.stake + np.abs(kept))].max(initial=0.0))
 
 
 class _Process:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.engine.linear import to_fmpq
 from oddsmith.engine.model import Board, Floats, Ints, Mask, to_float
 from oddsmith.engine.valuation import Valuation
 
@@ -61,11 +62,22 @@ def best_edges(
         top = np.repeat(np.maximum.reduceat(merit, starts), counts)
         best[edges] = merit >= top - leeway * TIE * (np.abs(top) + stakes(values.board) / 10)
         if values.in_fractions:  # floats can only say which options might be level
-            for node in np.flatnonzero(is_own)[np.add.reduceat(best[edges], starts) > 1].tolist():
-                merits = [int(board.kind[node]) * worth for worth in values.worths(node)]
-                if (most := max(merits)) == most:  # unless it is NaN
-                    best[board.edges(node)] = [merit == most for merit in merits]
+            close = np.flatnonzero(is_own)[np.add.reduceat(best[edges], starts) > 1]
+            _compare_exactly(values, board.kind, close.tolist(), best)
     return best
+
+
+def _compare_exactly(values: Valuation, kind: Ints, nodes: list[int], best: Mask) -> None:
+    board = values.board
+    terms = [(to_fmpq(payoff.scale), to_fmpq(payoff.shift)) for payoff in board.payoffs]
+    first, target, payoff = board.first.data, board.target.data, board.payoff.data
+    for node in nodes:
+        edges = range(first[node], first[node + 1])
+        if not any(target[edge] in values.drift for edge in edges):
+            pairs = ((*terms[payoff[edge]], values.nodes[target[edge]]) for edge in edges)
+            worths = [shift + scale * value for scale, shift, value in pairs]
+            top = max(worths) if kind[node] > 0 else min(worths)
+            best[edges.start : edges.stop] = [worth == top for worth in worths]
 
 
 def telling_ties(played: Mask, values: Valuation) -> Ints:

@@ -16,6 +16,7 @@ from oddsmith.games.report.players_common import (
     flat_figures,
     shown,
 )
+from oddsmith.games.report.players_working import working
 from oddsmith.games.scoring import figure_text
 from oddsmith.games.solution import DECISIONS_IN_JSON
 from oddsmith.report.figures import Figure, Percent, figure
@@ -90,10 +91,10 @@ def _blocks(solution: FigureSolution, rows: list[FigureRow]) -> Iterator[Block]:
             states = matching_states(solution.values, view.at)
             lines = [line for whole in lines if (line := whole.within(states))]
         decisions = tables.decision_tables(lines) if lines else []
-        yield from decisions if view.at else [More(decisions)]
+        yield from decisions if view.at or view.explain else [More(decisions)]
         yield from policy_map(policy, view.at)
     if view.explain:
-        yield from _working(solution, rows)
+        yield from working(solution)
 
 
 def _state_table(solution: FigureSolution, rows: list[FigureRow]) -> Table:
@@ -109,13 +110,6 @@ def _state_table(solution: FigureSolution, rows: list[FigureRow]) -> Table:
     more = f"{count_of(len(states), 'state')} match." if len(states) > len(body) else ""
     headers = ["State", *(capital(row.label) for row in rows)]
     return Table("The figures still to come from each state", headers, body, more, _BRIEF_STATES)
-
-
-def _working(solution: FigureSolution, rows: list[FigureRow]) -> Iterator[Block]:
-    """The equations of the play as it stands, since each choice serves only its own figure."""
-    from oddsmith.games.report.players_working import working
-
-    yield from working({row.label: solution.listings[row.name].values for row in rows})
 
 
 def _method(solution: FigureSolution) -> str:

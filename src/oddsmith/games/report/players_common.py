@@ -51,7 +51,7 @@ def by_text(figures: Mapping[Hashable, Item]) -> dict[str, Item]:
 
 def flat_figures(key: str, nested: Mapping[str, Any]) -> dict[str, Any]:
     """Columns for CSV, named as a check names them: `figures.bust`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, item in nested.items():
         inner = f"{key}.{name}"
         flat |= flat_figures(inner, item) if isinstance(item, dict) else {inner: item}

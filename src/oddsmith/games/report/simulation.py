@@ -47,7 +47,7 @@ def figures_report(run: FigureSimulation) -> Report:
     percentiles, rows = run.figure_percentiles, []
     for name, mean in run.figures.items():
         beside: dict[str, Number] = dict(
-            zip(("At least", "At most"), run.intervals[name], strict=True)
+            zip(("Likely from", "to"), run.intervals[name], strict=True)
         )
         beside |= {"Solved": run.solved_figures.get(name, 0)} if run.solved_figures else {}
         is_player = name in run.players or (bool(run.players) and is_number(name))

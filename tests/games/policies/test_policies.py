@@ -192,7 +192,7 @@ def test_a_policy_cannot_see_a_secret(simulate):
         ("psuh", "Did you mean 'push'"),
         ("push on 1 to 4", "write a function"),
         ("push,,stop", "several with commas"),
-        (["push"], "an option's name, or a function"),
+        ({"push"}, "an option's name, or a function"),
         ("nowhere.py:f", "no file called"),
         (f"{EXAMPLES}/policies.py:hold_at_21", "Did you mean 'hold_at_20'"),
         (lambda: "jump", "gave 'jump', but the options are: stop, push.*after: rolled 1"),
@@ -213,9 +213,9 @@ def test_a_bad_policy_is_refused(policy, said):
 
 
 def test_a_policy_with_nothing_to_choose_is_refused():
-    with pytest.raises(OddsmithError, match=r"ME never has a choice.*leave out --policy"):
+    with pytest.raises(OddsmithError, match=r"ME never has a choice.*leave out policy="):
         solve(lambda: roll(d(6)), policy="random")
-    with pytest.raises(OddsmithError, match=r"RIVAL never has a choice.*leave out --rival"):
+    with pytest.raises(OddsmithError, match=r"RIVAL never has a choice.*leave out rival="):
         solve(PUSH, rival="random")
 
 
@@ -246,3 +246,46 @@ def test_the_command(cli):
 def test_results_that_are_not_numbers_cannot_be_weighed():
     with pytest.raises(OddsmithError, match="not numbers"):
         solve(lambda: choose(["win", "lose"]), policy="random")
+
+
+def mostly_rolling(pot):
+    return "hold" if pot >= 4 else {"roll": 3, "hold": 1}
+
+
+@state
+def short_pig(me=0, you=0, pot=0, goal=7):
+    if me + pot >= goal:
+        return 1
+    if pot and choose(["roll", "hold"]) == "hold":
+        return 1 - short_pig(you, me + pot, 0, goal)
+    face = roll(d(3))
+    return 1 - short_pig(you, me, 0, goal) if face == 1 else short_pig(me, you, pot + face, goal)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"policy": mostly_rolling},
+        {"rival": "random"},
+        {"policy": "hold", "rival": mostly_rolling},
+        {"policy": mostly_rolling, "simulate": 200, "seed": 1},
+    ],
+)
+def test_policies_on_the_explored_board_give_the_same_answers(options, monkeypatch):
+    def figures():
+        found = solve(short_pig, **options)
+        replies = [reply.value for reply in getattr(found, "replies", ())]
+        return [found.value, getattr(found, "best", 0), *replies]
+
+    rewritten = figures()
+    monkeypatch.setattr("oddsmith.games.policies.arena._FEW_PATHS", 0)
+    monkeypatch.setattr("oddsmith.games.policies.open_games._Seating._pruned", None)
+    assert figures() == pytest.approx(rewritten, abs=1e-12)
+
+
+def test_the_working_of_a_policy():
+    assert "ways" in solve(PUSH, policy="push", explain=True).full().lower()
+    assert (
+        "short_pig(0, 0, 3, 3) = 1"
+        in solve(short_pig, {"goal": 3}, policy="hold", rival="hold", explain=True).full()
+    )

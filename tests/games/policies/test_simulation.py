@@ -131,4 +131,4 @@ def test_the_command(cli):
 
 def test_a_policy_that_was_not_needed_is_noted():
     result = solve(PUSH, simulate=10, policy="random", rival="random")
-    assert "--rival made no difference" in str(result)
+    assert "rival=... made no difference" in str(result)
