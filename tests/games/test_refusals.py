@@ -83,7 +83,7 @@ def test_games_with_no_value(rule, words):
 @pytest.mark.parametrize(
     ("rule", "limits", "words"),
     [
-        (counter, {"states": 500}, "500 states.*grows without end.*--simulate.*allow.states="),
+        (counter, {"states": 500}, "500 states.*grows without end.*simulate=10000.*allow.states="),
         (counter, {"moves": 500}, "allow.moves="),
         (counter, {"long_game_states": 500}, "over 10,000 moves long"),
         (history, {}, "keep getting longer"),

@@ -7,6 +7,7 @@ import pytest
 
 from oddsmith import LimitError, OddsmithError, allow, chance, choose, d, roll, solve, state
 from oddsmith.games.explore import runaway as scout
+from oddsmith.games.explore import size_limits
 
 SCORES = {int: 1, float: 2, bool: 6}
 
@@ -78,7 +79,8 @@ def track(square=0):
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(scout, "_SCOUT_AFTER", 10)
+    monkeypatch.setattr(size_limits, "_SMALL", 10)
+    monkeypatch.setattr(size_limits, "_FIRST_LOOK", 0)
     monkeypatch.setattr(scout, "_MANY_RECORDS", 50)
     with allow(runaway_moves=1000):
         yield

@@ -102,7 +102,10 @@ def _best_play(name: str, view: View, start: "Call") -> Any:
     from oddsmith.games import scoring
     from oddsmith.games.explore.graph import explore_game
 
-    graph = explore_game(start, minimize=view.minimize)
+    staged: list[Any] = []
+    graph = explore_game(start, None, view.minimize, partial(_in_stages, name, view, set(), staged))
+    if staged:
+        return staged[0]
     if graph.secret is not None:
         return _with_secrets(name, view, graph)
     if scoring.has_figures(graph.board):
@@ -115,6 +118,14 @@ def _best_play(name: str, view: View, start: "Call") -> Any:
     from oddsmith.games.solution import solved
 
     return solved(name, graph, view)
+
+
+def _in_stages(name: str, view: View, tried: set[Any], answers: list[Any], graph: "Graph") -> bool:
+    from oddsmith.games.stages.attempt import in_stages
+
+    if view.goal is None and (answer := in_stages(name, view, graph, tried)):
+        answers.append(answer)
+    return bool(answers)
 
 
 def _with_secrets(name: str, view: View, graph: "Graph") -> Any:

@@ -76,6 +76,11 @@ class Explored:
     def shape(self, state: int) -> Shape:
         return self.shapes[self.shape_of[state]]
 
+    def successors(self, state: int) -> list[int]:
+        """The states that one leads to, once for each path."""
+        first, stop = [*self._first_end[state : state + 2], self.moves][:2]
+        return [target for target in self._end_states[first:stop] if target != END]
+
     def state(self, call: Call) -> int:
         return self._states[call.rule][state_key(call.values)]
 

@@ -1,5 +1,6 @@
 """The one graph: every state that a rule can reach, as a board for the solvers."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -73,10 +74,23 @@ class Graph(Explored):
         return lay_out(self.shapes, shape_of, first_end, states, payoffs, self.payoffs, low)
 
 
-def explore_game(start: Call, rewrite: Rewrite | None = None, minimize: bool = False) -> Graph:
-    """Every state that the call can reach. `rewrite` may change each state's tree on the way."""
+def explore_game(
+    start: Call,
+    rewrite: Rewrite | None = None,
+    minimize: bool = False,
+    is_solved_otherwise: Callable[[Graph], bool] = lambda _: False,
+) -> Graph:
+    """Every state that the call can reach. `rewrite` may change each state's tree on the way.
+
+    If the game looks large, `is_solved_otherwise` is shown the graph so far, and may end the search.
+    """
+
+    def explored(in_batches: bool) -> Graph:
+        graph = Graph(start, minimize)
+        Search(graph, rewrite, in_batches).run(lambda: is_solved_otherwise(graph))
+        return graph
+
     try:
-        Search(graph := Graph(start, minimize), rewrite, in_batches=rewrite is None).run()
+        return explored(in_batches=rewrite is None)
     except MisledError:
-        Search(graph := Graph(start, minimize), rewrite, in_batches=False).run()
-    return graph
+        return explored(in_batches=False)

@@ -4,96 +4,143 @@ For each argument in turn, it explores the states in which that argument is larg
 game with an end, it soon stops setting records.
 """
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
+from random import Random
 from typing import Any
 
 from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.games.explore.size_limits import SIMULATE, Gauge
-from oddsmith.limits import RUNAWAY_MOVES
-from oddsmith.rules.mistakes import mistake
-from oddsmith.rules.replay import Trace, replaying
+from oddsmith.limits import GROWING_BYTES, RUNAWAY_MOVES
+from oddsmith.rules.forks import Fork
+from oddsmith.rules.mistakes import by_simulating, mistake
+from oddsmith.rules.replay import Replay, Trace, replaying
 from oddsmith.rules.states import Call, Placeholder, parameters_of, unsigned
 
 Rewrite = Callable[[Call, Trace], Trace]
 Size = int | float | Fraction
 
 _PATIENCE = 5_000  # moves tried since the last record
-_SCOUT_AFTER = 100_000  # moves
 _MANY_RECORDS = 10_000
+_MANY_PATHS = 50  # where states have more, only a few of each one's paths are tried
+_STEADY_GROWTH = 5  # looks, each of which found the longest arguments yet
 
 
-class SizeWatch:
-    def __init__(self, found: Any, rewrite: Rewrite | None) -> None:
-        self.found, self.rewrite, self.gauge, self.scouted = found, rewrite, Gauge(), False
+class Lengthening:
+    """Tells arguments that keep getting longer from those that were always long."""
 
-    def check(self, depth: int) -> None:
-        found = self.found
-        if refusal := self.gauge.refusal(found.call(-1), len(found), found.moves, depth):
-            raise refusal
-        if not self.scouted and found.moves > _SCOUT_AFTER and len(found.shape_of) < len(found):
-            self.scouted = True
-            refuse_runaways(found.start, found.call(-1), self.rewrite)
+    def __init__(self) -> None:
+        self._longest = self._growths = 0
+
+    def size(self, newest: Call) -> int:
+        """In bytes, or 0 if they have not been growing."""
+        size = sum(map(sys.getsizeof, newest.values))
+        self._growths += size > self._longest
+        self._longest = max(size, self._longest)
+        return size * (self._growths > _STEADY_GROWTH)
 
 
-def refuse_runaways(start: Call, newest: Call, rewrite: Rewrite | None) -> None:
-    """Raise if an argument of the newest state, or of the first, seems never to stop growing."""
+def or_simulate() -> str:
+    return f"If the game is just very large, estimate it with {by_simulating()}."
+
+
+def or_count_outside(call: Call) -> str:
+    """Nothing for a plain loop, whose counters are taken out of its states for it."""
+    is_loop = hasattr(call.rule, "_oddsmith_variables")
+    return "" if is_loop else f", or return 1 + {call.name}(...) instead of counting in an argument"
+
+
+def placed_at(refusal: LimitError, call: Call) -> LimitError:
+    return refusal.saying(mistake(refusal.problem, call).problem)
+
+
+def refuse_runaways(start: Call, newest: Call, rewrite: Rewrite | None, paths: float) -> None:
+    """Raise if an argument of the newest state, or of the first, seems never to stop growing.
+
+    `paths` is about how many each state has.
+    """
     for name in {**start.arguments, **newest.arguments}:
-        if refusal := _Scout(name, rewrite).climb(start):
+        if refusal := _Scout(name, rewrite, paths).climb(start):
             raise refusal
 
 
 class _Scout:
-    def __init__(self, name: str, rewrite: Rewrite | None) -> None:
-        self.name, self.rewrite = name, rewrite
+    def __init__(self, name: str, rewrite: Rewrite | None, paths: float) -> None:
+        self.name, self.rewrite, self.paths = name, rewrite, int(paths)
         self.seen: set[Any] = set()
-        self.waiting: list[tuple[Size, int, Call]] = []  # the largest first, and then the latest
+        self.waiting: list[tuple[Size, float, Call]] = []  # the largest first, and then the latest
         self.moves = self.records = 0
-        self.gauge = Gauge()
+        self.lengthening, self.rng = Lengthening(), Random(0)
+        self.best_path: tuple[int, ...] = ()  # the one that has lately added the most
 
     def climb(self, start: Call) -> OddsmithError | None:
         self._note(start, 0)
         record: Size = -1
-        due = _PATIENCE
+        is_sampled = self.paths > _MANY_PATHS and not self.rewrite
+        due = patience = _PATIENCE * max(1, self.paths * is_sampled // _MANY_PATHS)
         # Mistakes in the rule are left to the full search, which can say what led to them.
         with suppress(OddsmithError, TypeError), replaying() as replay:
             while self.waiting and not replay.hidden:
                 depth, _, call = heappop(self.waiting)
                 if -depth > record:
-                    record, due = -depth, self.moves + _PATIENCE
+                    record, due = -depth, self.moves + patience
                     if refusal := self._judge(call):
                         return refusal
                 elif self.moves > due:
                     break
-                self._expand(call, replay.trace(*call, cut=True), -depth)
+                (self._sample if is_sampled else self._expand)(call, replay, -depth)
         return None
 
-    def _expand(self, call: Call, trace: Trace, size: Size) -> None:
+    def _expand(self, call: Call, replay: Replay, size: Size) -> None:
+        trace = replay.trace(*call, cut=True)
         results = (self.rewrite(call, trace) if self.rewrite else trace).results
         self.moves += len(results)
         for result in results:
-            if type(result) is Placeholder and (key := (result.rule, result.key)) not in self.seen:
-                self.seen.add(key)
-                self._note(result.call, size)
+            self._meet(result, size)
 
-    def _note(self, call: Call, size_before: Size) -> None:
+    def _sample(self, call: Call, replay: Replay, size: Size) -> None:
+        """Go the way that has been best, and now and then another. It counts as a whole tree."""
+        self.moves += self.paths
+        reached = self._meet(replay.play(*call, self._as_before), size)
+        if reached <= size or self.records % 8 == 0:
+            result = replay.play(*call, lambda fork, _: self.rng.randrange(len(fork.answers)))
+            if self._meet(result, size) > max(reached, size):
+                self.best_path = replay.path
+            elif reached <= size:
+                heappush(self.waiting, (-size, -self.rng.random() * len(self.seen), call))
+
+    def _as_before(self, fork: Fork, replay: Replay) -> int:
+        known = self.best_path[replay.depth : replay.depth + 1]
+        return min(sum(known), len(fork.answers) - 1)
+
+    def _meet(self, result: Any, size_before: Size) -> Size:
+        """The size of the state that a result leads to, if it is a new one."""
+        if type(result) is not Placeholder or (key := (result.rule, result.key)) in self.seen:
+            return -1
+        self.seen.add(key)
+        return self._note(result.call, size_before)
+
+    def _note(self, call: Call, size_before: Size) -> Size:
         names = parameters_of(call.rule) if call.values else ()
         size = _size(call.values[names.index(self.name)]) if self.name in names else size_before
         heappush(self.waiting, (-size, -len(self.seen), call))
+        return size
 
     def _judge(self, call: Call) -> OddsmithError | None:
         """The refusal, if this is one record too many."""
         self.records += 1
-        if self.records < _MANY_RECORDS or self.moves <= RUNAWAY_MOVES.value:
-            return None if self.records % 64 else self.gauge.refusal(call, 0, 0, 0)
-        advice = (
-            f"Its states may never end, because {self.name} grows and grows. Stop or cap it at some"
-            f" size, or return 1 + {call.name}(...) instead of counting in an argument. {SIMULATE}"
-        )
-        return mistake(str(RUNAWAY_MOVES.spent("This game", advice)), call, kind=LimitError)
+        if self.records >= _MANY_RECORDS and self.moves > RUNAWAY_MOVES.value:
+            limit = RUNAWAY_MOVES
+        elif self.records % 64 == 0 and self.lengthening.size(call) > GROWING_BYTES.value:
+            limit = GROWING_BYTES
+        else:
+            return None
+        cause = f"Its states may never end, because {self.name} grows and grows."
+        advice = f"{cause} Stop or cap it at some size{or_count_outside(call)}."
+        return placed_at(limit.spent("This game", f"{advice} {or_simulate()}"), call)
 
 
 def _size(value: Any, levels: int = 3) -> Size:

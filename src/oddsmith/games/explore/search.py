@@ -4,12 +4,14 @@ Following one path at a time is the definition of right. Batches record just wha
 whatever goes wrong in one is left for it to meet and to put into words.
 """
 
+from collections.abc import Callable
 from time import process_time
 from typing import TYPE_CHECKING
 
 from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.explored import Explored
-from oddsmith.games.explore.runaway import Rewrite, SizeWatch
+from oddsmith.games.explore.runaway import Rewrite
+from oddsmith.games.explore.size_limits import SizeWatch
 from oddsmith.report.progress import progress
 from oddsmith.rules.replay import Replay, Trace, replaying
 from oddsmith.rules.states import Call
@@ -44,19 +46,31 @@ class Search:
         self._credit = _ALLOWANCE  # seconds that batches have saved lately
         self._unchecked = 0.0  # paths that may be spent on checking them
 
-    def run(self) -> None:
+    def run(self, is_solved_otherwise: Callable[[], bool] = lambda: False) -> None:
+        """The question is asked whenever the game looks large, and a yes ends the search."""
         found, watch = self.found, SizeWatch(self.found, self.rewrite)
-        with replaying() as replay, progress("States explored") as reached:
+        with replaying() as replay:
+            while self._until_worried(replay, watch):
+                if is_solved_otherwise():
+                    return
+                watch.look_ahead()
+            found.unbounded = replay.unbounded
+
+    def _until_worried(self, replay: Replay, watch: SizeWatch) -> bool:
+        """False if it got to the end, or to a secret."""
+        found = self.found
+        with progress("States explored") as reached:
             while (done := len(found.shape_of)) < len(found):
                 moves = found.moves
                 if not (self._suits_a_batch(done) and self._batch(replay, done)):
                     self._one_at_a_time(replay, done)
                 if found.hidden:
-                    return
+                    break
                 self._paths_a_state = (found.moves - moves) / (len(found.shape_of) - done)
-                watch.check(self._depth)
+                if watch.is_worried(self._depth):
+                    return True
                 reached(len(found.shape_of))
-            found.unbounded = replay.unbounded
+        return False
 
     def _one_at_a_time(self, replay: Replay, state: int) -> None:
         found, rewrite, began, moves = self.found, self.rewrite, process_time(), self.found.moves

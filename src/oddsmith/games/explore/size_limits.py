@@ -1,58 +1,63 @@
-"""Stops the exploring of a game that has grown past a limit, and guesses why it has."""
+"""Refuses a game that has grown past a limit, or that plainly will, and says what is to blame."""
 
-import sys
-from enum import Enum
+from time import monotonic
 
-from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.limits import GROWING_BYTES, LONG_GAME_STATES, MOVES, STATES
-from oddsmith.rules.mistakes import mistake
-from oddsmith.rules.states import Call
+from oddsmith.errors import OddsmithError
+from oddsmith.games.explore.census import Census, census
+from oddsmith.games.explore.explored import Explored
+from oddsmith.games.explore.runaway import Lengthening, Rewrite, placed_at, refuse_runaways
+from oddsmith.limits import GROWING_BYTES, LONG_GAME_STATES, MOVES, STATES, Limit
 
 _LONG_GAME = 10_000  # moves
-_STEADY_GROWTH = 5  # looks, each of which found the longest arguments yet
-SIMULATE = (
-    "If the game is just very large, estimate it with --simulate 10000 --policy random"
-    " --rival random."
-)
-_SHRINK = (
-    "It has too many states. Look for an argument that grows without end: return 1 + rule(...)"
-    f" instead of counting in an argument, and leave out whatever no longer matters. {SIMULATE}"
-)
+_FIRST_LOOK = 1.5  # seconds of exploring before the first look ahead
+_SMALL = 20_000  # moves, within which a game is only slow
+_LOOKING = 0.3  # a look takes at most this share of the time so far
+_MARGIN = 2  # an estimate must be this many times a limit
 
 
-class Gauge:
-    def __init__(self) -> None:
-        self._longest = self._growths = 0
+class SizeWatch:
+    def __init__(self, found: Explored, rewrite: Rewrite | None) -> None:
+        self._found, self._rewrite = found, rewrite
+        self._lengthening = Lengthening()
+        self._began, self._next_look = monotonic(), _FIRST_LOOK
+        self._passed: Limit | None = None
+        self._is_scouted = False
 
-    def refusal(self, newest: Call, states: int, moves: int, depth: int) -> OddsmithError | None:
+    def is_worried(self, depth: int) -> bool:
         """`depth` is the fewest moves that lead from the start to the newest state."""
-        size = sum(map(sys.getsizeof, newest.values))
-        self._growths += size > self._longest
-        self._longest = max(size, self._longest)
+        found = self._found
         amounts = {
-            STATES: states,
-            MOVES: moves,
-            LONG_GAME_STATES: states * (depth > _LONG_GAME),
-            GROWING_BYTES: size * (self._growths > _STEADY_GROWTH),
+            STATES: len(found),
+            MOVES: found.moves,
+            LONG_GAME_STATES: len(found) * (depth > _LONG_GAME),
+            GROWING_BYTES: self._lengthening.size(found.call(-1)),
         }
-        for limit, amount in amounts.items():
-            if amount > limit.value:
-                refusal = limit.spent("This game", _never_merged(newest) or _SHRINK)
-                return mistake(str(refusal), newest, kind=LimitError)
-        return None
+        self._passed = next((limit for limit in amounts if amounts[limit] > limit.value), None)
+        is_due = monotonic() - self._began >= self._next_look and found.moves > _SMALL
+        return bool(self._passed) or (is_due and len(found.shape_of) < len(found))
+
+    def look_ahead(self) -> None:
+        """Raise, unless the game may yet fit."""
+        found, spent = self._found, monotonic() - self._began
+        paths = found.moves / len(found.shape_of)
+        if not self._is_scouted and found.moves > _SMALL and self._passed is not GROWING_BYTES:
+            self._is_scouted = True
+            refuse_runaways(found.start, found.call(-1), self._rewrite, paths)
+        # Plays at random would go where a given policy never does.
+        seconds = 0 if self._rewrite else _LOOKING * min(spent, 3 * _FIRST_LOOK)
+        size = census(found, seconds, min(STATES.value, MOVES.value / paths))
+        if self._passed:
+            raise too_large(self._passed, found, size)
+        if size.is_growing and size.least > _MARGIN * STATES.value:
+            self._refuse(STATES, size.least, size)
+        if size.is_growing and size.least * paths > _MARGIN * MOVES.value:
+            self._refuse(MOVES, size.least * paths, size)
+        self._next_look = 2.5 * (monotonic() - self._began)
+
+    def _refuse(self, limit: Limit, needed: float, size: Census) -> None:
+        job = "Going by a sample of its plays, and at the very least, this game"
+        limit.check(float(f"{needed:.2g}"), job, size.advice())
 
 
-def _equals_only_itself(kind: type) -> bool:
-    return not any("__eq__" in vars(base) for base in kind.__mro__[:-1])
-
-
-def _never_merged(call: Call) -> str:
-    """What to say if an argument would make every state a new one."""
-    for name, value in call.arguments.items():
-        is_constant = value is None or callable(value) or isinstance(value, Enum)
-        if _equals_only_itself(type(value)) and not is_constant:
-            return (
-                f"The argument {name} is an object that equals only itself, so no two states are"
-                " ever merged. Use a tuple or a frozen dataclass."
-            )
-    return ""
+def too_large(limit: Limit, found: Explored, size: Census) -> OddsmithError:
+    return placed_at(limit.spent("This game", size.advice()), found.call(-1))

@@ -4,9 +4,9 @@ A column is an array of whole numbers or of booleans, or one of the classes here
 a constant: the same real value in every row.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import lru_cache
 from itertools import repeat
 from operator import attrgetter, itemgetter
@@ -61,7 +61,9 @@ class Onward:
 class Unknown:
     """Stands for a variable that is withheld, to see how far a rule gets without it."""
 
-    name: str
+    name: Any
+    example: Any = field(compare=False)  # its value in some row
+    can_change: bool = field(compare=False)
 
 
 VARYING = frozenset({np.ndarray, Coded, Record, Onward, Unknown})
@@ -80,12 +82,17 @@ def take(column: Column, rows: Any) -> Column:
         return column[rows]
     if kind is Coded:
         return Coded(column.codes[rows])
-    if kind is Record:
-        return Record(column.kind, [take(item, rows) for item in column.items])
-    if kind is Onward:
-        arguments = [take(argument, rows) for argument in column.arguments]
-        return Onward(column.rule, arguments, take(column.terms, rows))
-    return column
+    return mapped(column, lambda leaf: take(leaf, rows)) if kind in (Record, Onward) else column
+
+
+def mapped(column: Column, change: Callable[[Column], Column]) -> Column:
+    """With each of its `leaves` changed."""
+    if type(column) is Record:
+        return Record(column.kind, [mapped(item, change) for item in column.items])
+    if type(column) is Onward:
+        arguments = [mapped(argument, change) for argument in column.arguments]
+        return Onward(column.rule, arguments, change(column.terms))
+    return change(column)
 
 
 def leaves(columns: Sequence[Column]) -> Iterator[Column]:
@@ -154,6 +161,8 @@ def decoded(codes: Ints, store: Store) -> Column:
 def can_change(column: Column, store: Store) -> bool:
     if type(column) is Coded:
         return bool(np.frombuffer(store.kinds, np.int8)[column.codes].max() > FIXED)
+    if type(column) is Unknown:
+        return column.can_change
     if type(column) in VARYING:
         return type(column) is Record and column.kind is list
     return store.kinds[store.code(column)] >= FLAT
@@ -206,7 +215,7 @@ def field_names(kind: Any) -> tuple[str, ...]:
     )
     if not (settings and settings.frozen and made and made.co_filename.startswith("<")):
         return ()
-    names = tuple(field.name for field in fields(kind))
+    names = tuple(each.name for each in fields(kind))
     return names if settings.eq and made.co_varnames[1 : made.co_argcount] == names else ()
 
 
@@ -228,6 +237,20 @@ def real(column: Column, size: int, store: Store) -> list[Any]:
     if kind is Unknown:
         raise UnfitError
     return [column] * size
+
+
+def example(column: Column, store: Store, row: int = 0) -> Any:
+    """The real value in one row."""
+    known = mapped(column, lambda leaf: leaf.example if type(leaf) is Unknown else leaf)
+    return real(take(known, [row]), 1, store)[0]
+
+
+def withheld(name: Any, column: Column, store: Store) -> Unknown:
+    return Unknown(name, example(column, store), can_change(column, store))
+
+
+def has_unknown(given: Sequence[Column]) -> bool:
+    return Unknown in map(type, leaves(given))
 
 
 def real_rows(columns: Sequence[Column], size: int, store: Store) -> list[tuple[Any, ...]]:

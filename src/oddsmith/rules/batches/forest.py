@@ -85,6 +85,13 @@ class Forest:
             places[growth.new] = before + np.repeat(moved, growth.counts)
         return counts[: self.roots], places
 
+    def root_of(self) -> Ints:
+        """For each tip."""
+        roots = np.arange(self.size)
+        for growth in self.growths:
+            roots[growth.new] = np.repeat(roots[growth.tips], growth.counts)
+        return roots
+
     def _grafted(self, growth: Growth, twigs: Ints) -> Ints:
         starts = starts_of(growth.counts)
         # Tips are grouped by a hash of their twigs, and the groups are then checked.

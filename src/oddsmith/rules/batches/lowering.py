@@ -12,9 +12,12 @@ from oddsmith.rules.batches.scopes import (
     Scope,
     definition_of,
     free_names,
+    is_adaptable,
+    is_like,
+    sort_of,
     stored_names,
 )
-from oddsmith.rules.batches.steps import Compute, Jump, Move, Program, Return, Step, Unfit
+from oddsmith.rules.batches.steps import Compute, Delete, Jump, Move, Program, Return, Step, Unfit
 from oddsmith.rules.states import Rule, _InOrder, parameters_of
 
 _DEEPEST = 6  # helpers inside helpers
@@ -35,9 +38,9 @@ def program_of(rule: Rule, arguments: int) -> Program:
     return Program(lower.steps, [lower.scope.registers[name] for name in names])
 
 
-def smaller_steps(step: Compute) -> list[Step]:
-    """Empty if it cannot be cut."""
-    lower = _Lowering(step.scope, step.walked, step.callers)
+def smaller_steps(step: Compute, examples: dict[str, Any]) -> list[Step]:
+    """Empty if it cannot be cut. `examples` are the values of its inputs in some row."""
+    lower = _Lowering(step.scope, step.walked, step.callers, examples=examples)
     statement: Any = step.statement
     if isinstance(statement, ast.Match):
         return []
@@ -59,6 +62,7 @@ class _Lowering:
     broken: Step = field(default_factory=Step)
     continued: Step = field(default_factory=Step)
     counters: frozenset[tuple[str, str]] = frozenset()  # (xs, i) in `for i, x in enumerate(xs)`
+    examples: dict[str, Any] = field(default_factory=dict)
 
     def register(self, name: ast.Name) -> str:
         return self.scope.registers[name.id]
@@ -140,6 +144,14 @@ class _Lowering:
                 pass
             case ast.Expr(value):
                 self.held(value)
+            case ast.Delete([ast.Name(name)]) if name in self.scope.registers:
+                self.steps.append(Delete(writes=[self.scope.registers[name]]))
+            case ast.Try(
+                [ast.Expr(ast.Name() as name)], [ast.ExceptHandler(caught, None, body)], [], []
+            ) if self._is_variable(name) and self.scope.meaning(caught or name) is NameError:
+                self.steps.append(Jump(after := Step(), if_set=True, reads=self._read(name)))
+                self.block(body)
+                self.steps.append(after)
             case _ if node not in self.scope.inner.values():
                 self.steps.append(Unfit())
 
@@ -285,6 +297,8 @@ class _Lowering:
                 smaller = self._with_parts_held(node, _has(node, ast.NamedExpr))
                 if len(self.steps) > before:
                     self.assign(name, smaller)
+                elif isinstance(node, ast.Call) and is_adaptable(self.scope.meaning(node.func)):
+                    self._adapt(name, node)
                 elif isinstance(node, ast.Call):
                     self._inline(name, node)
 
@@ -351,6 +365,23 @@ class _Lowering:
         self.steps.append(done)
         items = _like(node, found).value
         self.assign(name, items if searches else _but(call, args=[items]))
+
+    def _adapt(self, name: str, call: ast.Call) -> None:
+        """Rows whose values are of the same sorts as the examples get the callee's plain form."""
+        given = [getattr(argument, "id", "") for argument in call.args]
+        if call.keywords or not all(given):
+            return
+        values = [self.examples.get(x, self.scope.meaning(ast.Name(x))) for x in given]
+        if (plain := self.scope.meaning(call.func).as_function(*values)) is None:
+            return
+        like, unlike, after = self.scope.constant(is_like), Step(), Step()
+        for variable, value in self.examples.items():
+            sort = self.scope.constant(sort_of(value))
+            self.unless(_like(call, f"{like}({variable}, {sort})").value, unlike)
+        self.assign(name, _but(call, func=_like(call, self.scope.constant(plain)).value))
+        self.steps += [Jump(after), unlike]
+        self.assign(name, call)
+        self.steps.append(after)
 
     def _inline(self, name: str, call: ast.Call) -> None:
         function = self.scope.meaning(call.func)

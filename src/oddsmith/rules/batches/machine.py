@@ -1,5 +1,6 @@
 """Moves batches of rows through a rule's steps, until each row has returned."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,9 +14,20 @@ from oddsmith.rules.batches.columns import Coded, Column, Ints, Unknown
 from oddsmith.rules.batches.forest import Forest, Shapes
 from oddsmith.rules.batches.grouping import grouped
 from oddsmith.rules.batches.lowering import program_of, smaller_steps
-from oddsmith.rules.batches.scopes import minds_identity
+from oddsmith.rules.batches.premises import Premises
+from oddsmith.rules.batches.scopes import is_adaptable, minds_identity
 from oddsmith.rules.batches.shortcuts import Shortcut, UnevenError
-from oddsmith.rules.batches.steps import Address, Compute, Jump, Move, Program, Return, Step, Unfit
+from oddsmith.rules.batches.steps import (
+    Address,
+    Compute,
+    Delete,
+    Jump,
+    Move,
+    Program,
+    Return,
+    Step,
+    Unfit,
+)
 from oddsmith.rules.batches.store import Store, UnfitError
 from oddsmith.rules.batches.tables import Inputs, Table
 from oddsmith.rules.replay import Replay
@@ -72,14 +84,21 @@ class Machine:
         self.store, self._shapes, self._replay = store, shapes, replay
         self._rule, self._count = rule, count
         self._whole: set[Address] = set()
+        self._premises: Premises | None = None
         self._reset()
 
     def start(self, tips: Ints, arguments: Sequence[Column]) -> Stop:
         registers = dict(zip(self._program.parameters, arguments, strict=True))
         return Stop(self._program.steps[0], Batch(tips, registers))
 
-    def run(self, starts: Iterable[Stop], forest: Forest) -> list[Stop]:
-        """Earlier steps go first, so that the pieces of a batch meet again after an `if`."""
+    def run(
+        self, starts: Iterable[Stop], forest: Forest, premises: Premises | None = None
+    ) -> list[Stop]:
+        """Earlier steps go first, so that the pieces of a batch meet again after an `if`.
+
+        Rows stop where they need something unknown, unless it can be made one of the `premises`.
+        """
+        self._premises = premises
         waiting: dict[Step, list[Batch]] = defaultdict(list)
         for step, batch in starts:
             waiting[step].append(batch)
@@ -98,6 +117,8 @@ class Machine:
                 if (program.shares and program.changes) or taken > _MOST_STEPS:
                     raise UnfitError
             except (UnfitError, OddsmithError, LookupError, TypeError) as error:
+                if isinstance(error, OddsmithError) and not isinstance(error.__cause__, UnfitError):
+                    raise  # the rule's own mistake
                 if not step.address:
                     raise UnfitError from error
                 self._whole.add(step.address[:-1])
@@ -133,16 +154,27 @@ class Machine:
             raise UnfitError
         following, registers = self._program.steps[step.place + 1], batch.registers
         if isinstance(step, Jump):
-            truth = registers[step.reads[0]] if step.reads else False
-            if type(truth) is bool:
-                return [(following if truth else step.target, batch)]
-            ways = (following, np.flatnonzero(truth)), (step.target, np.flatnonzero(~truth))
-            return [(to, batch.rows(rows, to.needed)) for to, rows in ways if len(rows)]
-        if isinstance(step, Move):
+            return self._jump(step, following, batch)
+        if isinstance(step, Delete):
+            registers.pop(step.writes[0], None)
+        elif isinstance(step, Move):
             self._move(step, registers)
         elif isinstance(step, Compute) and not step.is_cut:
             return self._compute(step, batch, forest)
         return [(following, batch)]
+
+    def _jump(self, step: Jump, following: Step, batch: Batch) -> list[tuple[Step | None, Batch]]:
+        if step.if_set:
+            return [(step.target if step.reads[0] in batch.registers else following, batch)]
+        truth = batch.registers[step.reads[0]] if step.reads else False
+        if type(truth) is Unknown:
+            if self._premises is None:
+                return [(None, batch)]
+            truth = self._premises.assumed(truth)
+        if type(truth) is bool:
+            return [(following if truth else step.target, batch)]
+        ways = (following, np.flatnonzero(truth)), (step.target, np.flatnonzero(~truth))
+        return [(to, batch.rows(rows, to.needed)) for to, rows in ways if len(rows)]
 
     def _move(self, step: Move, registers: dict[str, Column]) -> None:
         if not step.reads:
@@ -158,6 +190,9 @@ class Machine:
         if (habits := self._habits.get(step)) is None:
             table = Table(step, self.store, self._shapes, self._replay)
             habits = self._habits[step] = _Habits(table, step.scope.leads_on(step.statement))
+            # The top of a loop keeps lists for later steps to change, and minds which are shared.
+            named = map(step.scope.meaning, ast.walk(step.statement))
+            self._program.changes |= any(map(is_adaptable, named))
         given, size = [batch.registers[name] for name in step.reads], len(batch.tips)
         try:
             if self._shortcut(step, habits, batch, given):
@@ -168,16 +203,18 @@ class Machine:
                 batch.rows(np.flatnonzero(of_row == n), step.needed) for n in range(len(examples))
             ]
             return [way for piece in pieces for way in self._take(step, piece, forest)]
-        if habits.leads_on and self._cut(step, habits):
+        if habits.leads_on and self._cut(step, habits, given):
             return [(step, batch)]
-        if Unknown in map(type, columns.leaves(given)):
-            return [(None, batch)]
+        if columns.has_unknown(given):
+            derived = self._premises and self._premises.derived(habits.table, given)
+            batch.registers.update(zip(step.writes, derived or (), strict=False))
+            return [(self._program.steps[step.place + 1] if derived else None, batch)]
         inputs = habits.table.inputs(given, size)
         if _is_costly(inputs, habits.table):
             if not habits.spreads and Coded in map(type, columns.leaves(given)):
                 habits.spreads = True
                 return [(step, batch)]
-            if habits.may_cut and self._would_gain(inputs) and self._cut(step, habits):
+            if habits.may_cut and self._would_gain(inputs) and self._cut(step, habits, given):
                 return [(step, batch)]
         onward = self._looked_up(step, habits.table, inputs, batch, forest)
         return [(self._program.steps[step.place + 1], onward)]
@@ -212,11 +249,13 @@ class Machine:
                     return False
         return True
 
-    def _cut(self, step: Compute, habits: _Habits) -> bool:
-        smaller = smaller_steps(step) if habits.may_cut and step.address not in self._whole else []
-        if smaller:
+    def _cut(self, step: Compute, habits: _Habits, given: list[Column]) -> bool:
+        may_cut, habits.may_cut = habits.may_cut and step.address not in self._whole, False
+        if not may_cut:
+            return False
+        examples = [self.store.copy(columns.example(column, self.store)) for column in given]
+        if smaller := smaller_steps(step, dict(zip(step.inputs, examples, strict=True))):
             self._program.cut(step, smaller)
-        habits.may_cut = False
         return bool(smaller)
 
     def _looked_up(

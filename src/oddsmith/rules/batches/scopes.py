@@ -36,6 +36,19 @@ def listed(items: Iterable[Any]) -> tuple[Any, ...]:
     return found
 
 
+def sort_of(value: Any) -> tuple[type, bool]:
+    """Its type, and whether it holds only things that cannot change."""
+    try:
+        hash(tuple(value) if type(value) in (list, set, tuple) else None)
+    except TypeError:
+        return type(value), False
+    return type(value), True
+
+
+def is_like(value: Any, sort: tuple[type, bool]) -> bool:
+    return sort_of(value) == sort
+
+
 # For the code that lowering writes, under names that a rule cannot have redefined.
 _HELPERS = {"_listed_": listed, "_bool_": bool, "_len_": len, "_list_": list, "_set_": set}
 
@@ -61,6 +74,11 @@ class Scope:
         self.registers[name or register] = register
         return name or register
 
+    def constant(self, value: Any) -> str:
+        """A name by which new code can have this value."""
+        self._known[name := f"_{next(_serial)}_"] = value
+        return name
+
     def meaning(self, node: ast.AST) -> Any:
         """What a global name stands for, or `module.name` or `Class.name`. Otherwise MISSING."""
         if isinstance(node, ast.Attribute):
@@ -79,7 +97,7 @@ class Scope:
     def leads_on(self, node: ast.AST) -> bool:
         """Whether some code calls a `@state` function, itself or through helpers."""
         named = [self.meaning(part) for part in ast.walk(node)]
-        return any(map(is_state, _reachable(named, past_states=False)))
+        return any(is_state(x) or is_adaptable(x) for x in _reachable(named, past_states=False))
 
     def compiled(self, statement: ast.stmt, inputs: Sequence[str], outputs: Sequence[str]) -> Rule:
         """One statement as a function. It keeps its place in the file, for forks to be named by."""
@@ -146,6 +164,11 @@ def definition_of(function: Any) -> ast.FunctionDef | None:
     return tree or _definitions(tree_of(code.co_filename)).get(code)
 
 
+def is_adaptable(callee: Any) -> bool:
+    """Whether it is the top of a rewritten loop, which has a plain form for each sort of value."""
+    return hasattr(type(callee), "as_function")
+
+
 def minds_identity(rule: Rule) -> bool:
     """Whether a rule, or a helper of its, could tell one object from an equal one."""
     for function in _reachable([rule], past_states=True):
@@ -173,7 +196,8 @@ def _is_unique(node: ast.expr, scope: Scope) -> bool:
     if isinstance(node, ast.Call):
         return scope.meaning(node.func) is type
     value = node.value if isinstance(node, ast.Constant) else scope.meaning(node)
-    return value is None or isinstance(value, bool | Enum | type | FunctionType)
+    is_lone = value is not MISSING and type(value).__eq__ is object.__eq__
+    return is_lone or value is None or isinstance(value, bool | Enum)
 
 
 def _reachable(start: Iterable[Any], past_states: bool) -> Iterator[FunctionType]:
@@ -187,6 +211,8 @@ def _reachable(start: Iterable[Any], past_states: bool) -> Iterator[FunctionType
             waiting += item.values() if isinstance(item, dict) else item
         elif isinstance(item, type):
             waiting += vars(item).values()
+        elif is_adaptable(item):
+            yield item
         elif is_state(item):
             yield item
             waiting += [item.__wrapped__] * past_states

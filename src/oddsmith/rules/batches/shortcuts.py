@@ -38,7 +38,7 @@ from oddsmith.rules.batches.columns import (
     is_sequence,
 )
 from oddsmith.rules.batches.grouping import grouped
-from oddsmith.rules.batches.scopes import MISSING, Scope, listed
+from oddsmith.rules.batches.scopes import MISSING, Scope, is_like, listed
 from oddsmith.rules.batches.store import FLAT, NESTED, Store
 from oddsmith.rules.states import first_call, is_state
 
@@ -382,6 +382,12 @@ class Shortcut:
         _insist(np.min(found) >= 0)
         return found
 
+    def _is_like(self, column: Column, sort: tuple[type, bool]) -> bool:
+        _insist(type(column := self._plain(column)) is not Coded)
+        if type(column) is Record:
+            return bool(sort == (column.kind, True))
+        return is_like(columns.example(column, self.store), sort)
+
     def _replaced(self, record: Column, /, **changes: Column) -> Column:
         fields = self._fields(record := self._opened(record))
         _insist(fields and fields.keys() >= changes.keys())
@@ -404,6 +410,7 @@ class Shortcut:
             tuple, [self._binary(op, a, b) for op in (ast.FloorDiv(), ast.Mod())]
         ),
         dataclasses.replace: _replaced,
+        is_like: _is_like,
     }
     _CONSUMERS = (sum, max, min, any, all, list, tuple, listed, sorted)
     _METHODS: dict[str, Callable[..., Column]] = {  # noqa: RUF012

@@ -27,6 +27,7 @@ class Jump(Step):
     """Rows go to `target`: all of them, or those for which the register that it reads is False."""
 
     target: Step
+    if_set: bool = False  # go if the register has any value at all, instead
 
 
 @dataclass(eq=False)
@@ -34,6 +35,10 @@ class Move(Step):
     """Gives a register the value of another, or else the constant."""
 
     constant: Any = None
+
+
+class Delete(Step):
+    """Leaves the register that it writes with no value."""
 
 
 class Return(Step):
@@ -69,7 +74,7 @@ class Program:
         for place, part in enumerate(smaller):
             part.address = (*step.address, place)
         self.steps[step.place + 1 : step.place + 1] = smaller
-        step.is_cut, step.reads, step.writes = True, (), ()
+        step.is_cut = True
         self._analyse()
 
     def _analyse(self) -> None:
@@ -84,6 +89,7 @@ class Program:
                 elif isinstance(step, Return | Unfit):
                     following = frozenset()
                 step.needed_after = following
-                following = following.difference(step.writes).union(step.reads)
+                if not (isinstance(step, Compute) and step.is_cut):
+                    following = following.difference(step.writes).union(step.reads)
                 is_settled &= following == step.needed
                 step.needed = following

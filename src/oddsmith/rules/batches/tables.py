@@ -18,6 +18,8 @@ from oddsmith.rules.batches.store import Store
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Rule
 
+_MOST_ROWS = 8_000_000
+
 
 class Inputs(NamedTuple):
     """The different inputs in a batch."""
@@ -139,9 +141,6 @@ class Table:
                 store.key(copies[at])
         self.shares |= len(set(store.met)) < len(store.met)
         return codes
-
-
-_MOST_ROWS = 8_000_000
 
 
 def _is_untouched(copy: Any, original: Any, store: Store) -> bool:

@@ -1,0 +1,47 @@
+"""Tries a large game in stages. A game whose whole graph would fit is left to be stored whole."""
+
+from contextlib import suppress
+
+from oddsmith.games.explore.census import census
+from oddsmith.games.explore.graph import Graph
+from oddsmith.games.explore.size_limits import too_large
+from oddsmith.games.stages.carried import guesses
+from oddsmith.games.stages.solution import StagedSolution, solved_in_stages, too_large_for
+from oddsmith.games.stages.turns import FaultyTurnError, TooManyTurnsError, Turns
+from oddsmith.games.stages.windows import check, window
+from oddsmith.games.view import View
+from oddsmith.limits import MOVES, STATES
+from oddsmith.rules.batches.store import UnfitError
+from oddsmith.rules.replay import replaying
+from oddsmith.rules.watchdog import Stuck
+
+_CENSUS_SECONDS = 0.5
+
+
+def in_stages(
+    name: str, view: View, graph: Graph, tried: set[frozenset[str]]
+) -> StagedSolution | None:
+    """`graph` is what has been explored so far. `tried` are the guesses made before, and grows."""
+    for carried in [guess for guess in guesses(graph) if guess not in tried]:
+        tried.add(carried)
+        with suppress(UnfitError, MemoryError, Stuck), replaying() as replay:
+            _explore(turns := Turns(graph.start, carried, graph.minimize, replay), graph)
+            if turns.states <= STATES.value and turns.moves <= MOVES.value:
+                return None
+            for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):
+                if asked:
+                    raise too_large_for(option)
+            turns.solve()
+            check(turns)
+            return solved_in_stages(name, turns, view)
+    return None
+
+
+def _explore(turns: Turns, graph: Graph) -> None:
+    try:
+        turns.explore()
+    except TooManyTurnsError as error:
+        raise too_large(error.args[0], graph, census(graph, _CENSUS_SECONDS, 0)) from None
+    except FaultyTurnError as error:
+        window(turns, error.args[0])  # which meets the mistake, and puts it into words
+        raise UnfitError from None
