@@ -58,10 +58,10 @@ def likely_slips(parsed: Parsed) -> Iterator[str]:
         elif isinstance(node, Let):
             yield from _misplaced_names(node, parsed.text)
     if twice := _written_twice(parsed.tree):
-        dice = re.split(r"(?<=[0-9%])[^0-9dD%]", parsed.text[slice(*twice.span)])[0]
+        term = re.split(r"(?<=[0-9%])[^0-9dD%]", parsed.text[slice(*twice.span)])[0]
         yield (
-            f"{dice} is written more than once, and each is a separate roll. For one roll, name it:"
-            f" r = {dice}; and then use r."
+            f"{term} is written more than once, and each is a separate roll. For one roll, name it:"
+            f" r = {term}; and then use r."
         )
 
 

@@ -6,7 +6,7 @@ Nodes are named tuples, since a dataclass takes several times as long to define 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, cast, get_args
 
 Value = int | Fraction
 Span = tuple[int, int]
@@ -23,8 +23,11 @@ SIGNS: dict[str, Callable[[Value, Value], bool]] = {
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
+# A node inside a node. To spell out its type would make these tuples recursive, and checking such
+# types takes mypy exponential time.
+Child: TypeAlias = Any
 # A number in a condition or a modifier. A node stands there until it has been rolled.
-Amount: TypeAlias = "Value | Node"
+Amount: TypeAlias = Value | Child
 
 
 class Condition(NamedTuple):
@@ -34,7 +37,7 @@ class Condition(NamedTuple):
     """
 
     sign: str
-    target: "Amount | Literal['highest', 'lowest']"
+    target: Amount | Literal["highest", "lowest"]
     upto: Amount = 0
 
     @property
@@ -149,8 +152,8 @@ class ListedDie(NamedTuple):
 
 
 class DiceTerm(NamedTuple):
-    number: "Node"
-    sides: "Node | ListedDie"
+    number: Child
+    sides: Child
     modifiers: tuple[Modifier, ...]
     span: Span
 
@@ -166,30 +169,30 @@ class Group(NamedTuple):
     With `times`, its one member is rolled so many times over.
     """
 
-    members: tuple["Node", ...]
+    members: tuple[Child, ...]
     pooled: bool
     modifiers: tuple[Modifier, ...]
     span: Span
-    times: "Node | None" = None
+    times: Child = None
 
 
 class Link(NamedTuple):
     operation: str
-    operand: "Node"
+    operand: Child
     span: Span
 
 
 class Operations(NamedTuple):
     """Operations from left to right. It is flat, so a long sum is not a deep tree."""
 
-    first: "Node"
+    first: Child
     links: tuple[Link, ...]
 
 
 class Within(NamedTuple):
     """One total that is put to several conditions: `3 <= 2d6 <= 8`, `2d6 in [7, 11]`."""
 
-    total: "Node"
+    total: Child
     which: Which
     span: Span
 
@@ -201,16 +204,16 @@ class Function(NamedTuple):
     """
 
     function: str
-    arguments: tuple["Node", ...]
+    arguments: tuple[Child, ...]
     span: Span
     size: int = 0
     which: Which = Which()
 
 
 class If(NamedTuple):
-    condition: "Node"
-    then: "Node"
-    otherwise: "Node"
+    condition: Child
+    then: Child
+    otherwise: Child
     span: Span
 
 
@@ -218,7 +221,7 @@ class Logic(NamedTuple):
     """Questions joined by `and`, or by `or`."""
 
     operation: str
-    operands: tuple["Node", ...]
+    operands: tuple[Child, ...]
     span: Span
 
 
@@ -235,7 +238,7 @@ class Definition(NamedTuple):
     """`pool` is the value as separate dice, if it is nothing but dice added together."""
 
     name: Name
-    value: "Node"
+    value: Child
     pool: "Node | None"
 
 
@@ -243,7 +246,7 @@ class Let(NamedTuple):
     """Rolls that are made once, and what is worked out from them."""
 
     definitions: tuple[Definition, ...]
-    body: "Node"
+    body: Child
 
 
 Node = Number | Word | DiceTerm | Group | Operations | Within | Function | If | Logic | Name | Let

@@ -37,16 +37,18 @@ def report(
     questions: Collection[str] = (),
     percentile: object = None,
     contest: bool = True,
+    reserved: int = 0,
 ) -> Report:
     """`questions` names the dice whose 0 and 1 mean no and yes. `lead` goes before the figures.
 
-    With `contest`, two rolls of numbers are also set against each other.
+    With `contest`, two rolls of numbers are also set against each other. The short form leaves
+    `reserved` lines free, beyond one for the reading of each roll.
     """
     shares = with_usual_percentiles(percentile)
     contest = contest and not questions
     return Report(
         headline(named, questions),
-        [*lead, *blocks(named, questions, shares, contest)],
+        [*lead, *blocks(named, questions, shares, contest, reserved)],
         method(named),
         results=lambda: results(named, shares, contest),
         rows=lambda: rows(named),
@@ -76,7 +78,11 @@ def headline(named: Named, questions: Collection[str] = ()) -> str:
 
 
 def blocks(
-    named: Named, questions: Collection[str] = (), shares: Shares = _USUAL, contest: bool = True
+    named: Named,
+    questions: Collection[str] = (),
+    shares: Shares = _USUAL,
+    contest: bool = True,
+    reserved: int = 0,
 ) -> list[Block]:
     asked, amounts, others = _by_kind(named, questions)
     found: list[Block] = [_chances(asked)] if asked else []
@@ -84,7 +90,10 @@ def blocks(
         found += [_summary(amounts, shares), *(_head_to_head(amounts) if contest else ())]
     for group in filter(None, [amounts, others]):
         ladders = [(name, Ladder(die)) for name, die in group]
-        found += [*outcome_tables(ladders), *charts(ladders)]
+        found += [
+            *outcome_tables(ladders, reserved=reserved + (len(asked) + 3) * bool(asked)),
+            *charts(ladders),
+        ]
     return found + ([_chance_chart(asked)] if asked else [])
 
 
@@ -269,7 +278,7 @@ def _summary(amounts: Named, shares: Shares) -> Table:
         "",
         ["", "Average", "Spread", "Lowest", *(f"{key}%" for key in shares), "Highest"],
         body,
-        "Spread is the standard deviation. Under 25% is the result that 25% of rolls do not pass.",
+        "Spread is the standard deviation. 25% of rolls are at most the result under 25%, and so on.",
         brief=_BRIEF_ROWS,
     )
 

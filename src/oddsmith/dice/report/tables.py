@@ -21,8 +21,9 @@ Ladders = Sequence[tuple[str, Ladder]]
 
 _MOST_ROWS = 41
 _MOST_RANGES = 25
-_BRIEF_ROWS = 21  # for one die; each further die takes two lines of the screen from them
-_BRIEF_DICE = 6  # the columns of more would not fit across it
+_BRIEF_ROWS = 24  # for one die; each of several takes two lines of the screen from them
+_FEWEST_ROWS = 8
+_BRIEF_DICE = 4  # the columns of more would not fit across it
 _RARE = Fraction(1, 20)  # per cent: outcomes further out than this share a row at each end
 
 
@@ -32,12 +33,17 @@ class OutcomeRow(NamedTuple):
     high: Bound
 
 
-def outcome_tables(ladders: Ladders, title: str = "", heading: str = "Result") -> list[Block]:
-    """One die gets one table. Several get three, of which the short report has the first."""
+def outcome_tables(
+    ladders: Ladders, title: str = "", heading: str = "Result", reserved: int = 0
+) -> list[Block]:
+    """One die gets one table. Several get three, of which the short report has the first.
+
+    `reserved` lines of the screen are needed for other things than usual.
+    """
     if not all(ladder.has_numbers for _, ladder in ladders):
         return [_of_names(ladders, heading)]
     dice = [ladder for _, ladder in ladders]
-    room = min(_BRIEF_ROWS, _BRIEF_ROWS + 3 - 2 * len(dice))
+    room = max(_BRIEF_ROWS - reserved - (2 * len(dice) if dice[1:] else 0), _FEWEST_ROWS)
     rows = rows_for(dice, _MOST_ROWS, _MOST_RANGES)
     whole = _tables(ladders, rows, title, heading)
     if len(dice) > _BRIEF_DICE:

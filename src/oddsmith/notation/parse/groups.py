@@ -56,7 +56,7 @@ def group_of_dice(member: Node, modifiers: tuple[Modifier, ...], span: Span) -> 
     if bonus and scores(modifiers):
         modifiers, bonus = (Shift(bonus), *modifiers), 0
     group = _checked_group(Group(tuple(pools), True, modifiers, span))
-    link = Link("+" if bonus > 0 else "-", Number(abs(bonus)), span)
+    link = Link("+" if bonus > 0 else "-", Number(max(bonus, -bonus)), span)
     return Operations(group, (link,)) if bonus else group
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import floor
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.tree import (
@@ -29,7 +29,7 @@ from oddsmith.notation.tree import (
 from oddsmith.report.figures import figure
 from oddsmith.report.words import count_of
 
-Term = TypeVar("Term", DiceTerm, Group, Function, Within)
+Term = TypeVar("Term", bound=DiceTerm | Group | Function | Within)
 
 _TOTALS_OR_DICE = "Commas separate totals, as in {d8, d6}kh1; {2d4+d8}kh2 chooses among dice."
 
@@ -68,6 +68,10 @@ def rolled_inputs(node: Node) -> list[Node]:
 
 def with_inputs(node: Term, values: Iterator[Value]) -> Term:
     """The term, given a value for each of its `rolled_inputs`."""
+    return cast("Term", _with_inputs(node, values))
+
+
+def _with_inputs(node: DiceTerm | Group | Function | Within, values: Iterator[Value]) -> Node:
     if isinstance(node, Function | Within):
         return node._replace(which=_whole_ends(with_amounts(node.which, values)))
     if isinstance(node, DiceTerm):

@@ -31,10 +31,11 @@ from oddsmith.report.model import Block, Cell, Table, Text
 
 _MANY_DICE = 64  # even as coins, these have too many ways to write out
 _MOST_CASES = 100
+_LONGEST_TITLE = 60
 
 
 def explanation(title: str, tree: Node, text: str, die: Die) -> list[Block]:
-    name = title or short_name(text)
+    name = title or (short_name(text) if len(text) <= _LONGEST_TITLE else "This roll")
     cases = _by_cases(tree, text, die)
     if die.tail:
         return cases or [Text(f"{name} can go on without end, so its ways cannot be written out.")]

@@ -29,6 +29,7 @@ from oddsmith.notation.tree import (
     Which,
     Within,
     Word,
+    is_question,
 )
 from oddsmith.report.figures import exact_text
 from oddsmith.report.words import listing
@@ -119,7 +120,11 @@ def _thing(node: Node) -> str:
         return _dice(node)
     if isinstance(node, Function) and (picked := _picked(node)):
         return picked
-    return f"({reading(node)})"
+    return f"(1 if {_claim(node)})" if _is_claim(node) else f"({reading(node)})"
+
+
+def _is_claim(node: Node) -> bool:
+    return is_question(node) and not isinstance(node, If | Let)
 
 
 def _claim(node: Node) -> str:
@@ -169,7 +174,7 @@ def rank_name(place: int) -> str:
 
 
 def _amount(amount: Amount) -> str:
-    return _thing(amount) if isinstance(amount, tuple) else number_text(amount)
+    return number_text(amount) if isinstance(amount, int | Fraction) else _thing(amount)
 
 
 def _call(call: Function) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import all_numbers, is_number
@@ -12,10 +13,10 @@ from oddsmith.inputs.sweep_blocks import Columns, sweep_blocks
 from oddsmith.inputs.sweeps import SweepGrid, settings_name
 from oddsmith.notation.compare import Comparison, RollOdds
 from oddsmith.notation.report.reading import rank_name
-from oddsmith.notation.report.records import read_as, roll_record
+from oddsmith.notation.report.records import labels, read_as, roll_record
 from oddsmith.report.figures import Number, figure, percent
 from oddsmith.report.model import Axis, Block, More, Record, Report, Table
-from oddsmith.report.words import capital
+from oddsmith.report.words import capital, listing
 
 Line = Sequence[RollOdds | None]  # one text, or one of its places, at each combination
 
@@ -65,14 +66,14 @@ def sweep_report(comparison: Comparison) -> Report:
 def _lines(comparison: Comparison) -> dict[str, Line]:
     """A pool may have fewer places at some combinations than at others."""
     size = len(comparison.sweep.combinations())
-    several = len({answer.text for answer in comparison}) > 1
+    names = labels(comparison.items)
     lines: dict[str, list[RollOdds | None]] = {}
     at = -1
     for answer in comparison:
         at += answer.rank in (None, 1)
-        label = reporting.short_name(answer.text) if several else ""
+        label = names[answer.text] if len(names) > 1 else ""
         name = " ".join(filter(None, [label, rank_name(answer.rank) if answer.rank else ""]))
-        while name in lines and lines[name][at % size]:  # texts that look alike once shortened
+        while name in lines and lines[name][at % size]:  # a text that is given twice
             name += "'"
         lines.setdefault(name, [None] * size)[at % size] = answer
     return dict(lines)
@@ -119,22 +120,34 @@ def _contests(lines: dict[str, Line]) -> list[list[dict[str, Fraction | float]]]
 
 
 def _headline(grid: SweepGrid, axis: Axis, columns: Columns) -> str:
-    shown = percent if axis.percent else figure
-    combinations = grid.combinations()
-    clauses = []
+    """From end to end along one parameter, and from least to most across several."""
+    shown, what = percent if axis.percent else figure, axis.title.lower()
+    places = [settings_name(settings) for settings in grid.combinations()]
+    clauses: list[str] = []
     for name, values in list(columns.items())[:_COLUMNS_NAMED]:
+        known = [
+            (value, place) for value, place in zip(values, places, strict=True) if value is not None
+        ]
         subject = (
-            f"the {name.lower()}" if name == axis.title else f"the {axis.title.lower()} of {name}"
+            f"the {what}"
+            if name == axis.title
+            else f"of {name}"
+            if clauses
+            else f"the {what} of {name}"
         )
-        points = [(value, at) for at, value in enumerate(values) if value is not None]
-        low, high = min(points), max(points)
+        low, high = (end(known, key=itemgetter(0)) for end in (min, max))
+        (first, _), (last, _) = known[0], known[-1]
         if low[0] == high[0]:
-            clauses.append(f"{subject} stays at {shown(low[0])}")
-            continue
-        ends = sorted([low, high], key=lambda point: point[1])
-        start, end = (f"{shown(value)} at {settings_name(combinations[at])}" for value, at in ends)
-        clauses.append(f"{subject} {'rises' if ends[0] is low else 'falls'} from {start} to {end}")
-    return capital("; ".join(clauses)) + "."
+            clauses.append(f"{subject} stays at {shown(first)}")
+        elif len(grid.names) == 1 and (len(columns) > 1 or {first, last} == {low[0], high[0]}):
+            clauses.append(
+                f"{subject}{' goes' * (not clauses)} from {shown(first)} to {shown(last)}"
+            )
+        else:
+            least, most = (f"{shown(value)} at {place}" for value, place in (low, high))
+            clauses.append(f"{subject} runs from {least} to {most}")
+    span = f"From {places[0]} to {places[-1]}, " * (len(grid.names) == 1 < len(places))
+    return capital(span + listing(clauses)) + "."
 
 
 def _fitted(blocks: list[Block], asked: int) -> list[Block]:
