@@ -17,7 +17,7 @@ from oddsmith.limits import UPLOAD_BYTES
 from oddsmith.report.html import STYLE
 from oddsmith.web.bundle import Bundle
 from oddsmith.web.guard import Guard
-from oddsmith.web.workers import Crew, Reply, refusal
+from oddsmith.web.workers import PageWorkers, Reply, refusal
 
 _STATIC = Path(__file__).with_name("static")
 _REMEMBERED, _LARGEST_REMEMBERED = 200, 200_000  # answers, and the bytes of one with its question
@@ -38,17 +38,17 @@ class Desk:
 
     def __init__(self, served: str | None) -> None:
         self.served = served
-        self.crew = Crew(served)
+        self.workers = PageWorkers(served)
         self.remembered: dict[tuple[str, bytes], Reply] = {}
         self.saved_at = _saved_at(served)
 
     @asynccontextmanager
     async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        await self.crew.start()
+        await self.workers.start()
         try:
             yield
         finally:
-            await self.crew.close()
+            await self.workers.close()
 
     async def question(self, request: Request) -> Response:
         status, content = await self._reply(request)
@@ -62,7 +62,7 @@ class Desk:
     async def _notice_saves(self) -> None:
         if (now := _saved_at(self.served)) != self.saved_at:
             self.saved_at, self.remembered = now, {}
-            await self.crew.renew()
+            await self.workers.renew()
 
     async def _reply(self, request: Request) -> Reply:
         # No other site can send this type without first asking, and being refused.
@@ -78,7 +78,7 @@ class Desk:
         key, remembered = (request.path_params["question"], body), self.remembered
         if key in remembered:
             return remembered[key]
-        reply = await _while_wanted(asyncio.ensure_future(self.crew.ask(*key)), request)
+        reply = await _while_wanted(asyncio.ensure_future(self.workers.ask(*key)), request)
         if not reply[1].startswith(b'{"error"') and len(body) + len(reply[1]) < _LARGEST_REMEMBERED:
             remembered[key] = reply
             if len(remembered) > _REMEMBERED:

@@ -9,15 +9,14 @@ from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.data import csv_text, json_text
 from oddsmith.report.forms import whole
-from oddsmith.report.model import Block, Bullets, Chart, Picture, Report, Table
+from oddsmith.report.model import Block, Bullets, Picture, Report, Table
 from oddsmith.report.result import Result, report_of
 from oddsmith.web.form import Form
 
 Answer = dict[str, Any]
 
 _SHORT_LIST = 3
-# The words by which the title of a chart or table says which kind of chance it holds.
-_KINDS = {"at least": "at least", "at most": "at most", "exactly": "exactly", "of each": "exactly"}
+_CHANCES = ("exactly", "at_least", "at_most")
 
 
 def shown(result: Result, form: Form, charts: bool = True) -> Answer:
@@ -25,7 +24,7 @@ def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     report, exact = whole(report_of(result)), form.ticked("exact")
     if kind := form.text("download"):
         return _file(report, kind, exact)
-    blocks = _of_one_kind(report.blocks, form.text("chart"))
+    blocks = _of_one_kind(report.blocks, (form.text("chart") or "").replace(" ", "_"))
     pictures = [block for block in blocks if isinstance(block, Picture) and charts]
     others = [block for block in blocks if not isinstance(block, Picture)]
     lead = next((at for at, block in enumerate(others) if _is_long(block)), 0)
@@ -48,9 +47,9 @@ def _is_long(block: Block) -> bool:
     return is_long_list or isinstance(block, Table)
 
 
-def _of_one_kind(blocks: Sequence[Block], wanted: str | None) -> Sequence[Block]:
+def _of_one_kind(blocks: Sequence[Block], wanted: str) -> Sequence[Block]:
     """Rolls are charted and tabled as exactly, at least and at most, and the page shows one."""
-    kinds = [_kinds(block) for block in blocks]
+    kinds = [{getattr(block, "topic", "")} & {*_CHANCES} for block in blocks]
     if not any(wanted in each for each in kinds):
         return blocks
     pairs = list(zip(blocks, kinds, strict=True))
@@ -61,8 +60,3 @@ def _of_one_kind(blocks: Sequence[Block], wanted: str | None) -> Sequence[Block]
         for block, own in pairs
         if wanted in own or not own
     ]
-
-
-def _kinds(block: Block) -> set[str]:
-    title = block.title.lower() if isinstance(block, Chart | Table) else ""
-    return {kind for words, kind in _KINDS.items() if words in title}

@@ -8,9 +8,11 @@ from contextlib import suppress
 
 import uvicorn
 
+from oddsmith.advice import Option, worded_for
 from oddsmith.errors import OddsmithError
-from oddsmith.rolls import load
+from oddsmith.sheets.source import load
 from oddsmith.web.app import application
+from oddsmith.web.door import Page
 
 _HOST = "127.0.0.1"
 # A browser keeps bookmarks and tallies by port, so the same one is tried first each time.
@@ -26,7 +28,7 @@ def serve(file: str | None, port: int | None, ready: Callable[[str], None]) -> N
             application(file), log_level="critical", ws="none", timeout_graceful_shutdown=1
         )
         ready(f"http://{_HOST}:{listener.getsockname()[1]}/")
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), worded_for(Page()):
             asyncio.run(uvicorn.Server(config).serve([listener]))
 
 
@@ -37,4 +39,6 @@ def _listen(port: int | None) -> socket.socket:
             # Without this, each small reply waits 40 ms for the browser's acknowledgement.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise OddsmithError(f"Port {port} is in use or not allowed. Choose another, or drop --port.")
+    raise OddsmithError(
+        f"Port {port} is in use or not allowed. Choose another, or drop {Option('port')}."
+    )

@@ -13,12 +13,11 @@ import traceback
 from typing import BinaryIO
 
 from oddsmith.advice import worded_for
-from oddsmith.command_line import CommandLine
 from oddsmith.errors import OddsmithError, TextError
 from oddsmith.limits import PAGE_SECONDS, allow
 from oddsmith.web.answers import answer
+from oddsmith.web.door import Page
 from oddsmith.web.form import Form
-from oddsmith.web.wording import for_page
 
 _SPARE_SECONDS, _LONGEST_TIMER = 5, 2_000_000
 
@@ -26,12 +25,14 @@ _SPARE_SECONDS, _LONGEST_TIMER = 5, 2_000_000
 def respond(question: str, body: bytes, served: str | None) -> tuple[int, object]:
     """A refusal is an ordinary answer: a browser would log each half-typed roll as a failure."""
     try:
-        return 200, answer(Form(question, _fields(body), served))
+        with worded_for(Page(question)):
+            return 200, answer(Form(question, _fields(body), served))
     except TextError as error:
         place = {"text": error.text, "start": error.start, "end": error.end}
-        return 200, {"error": for_page(error.problem, question), "place": place}
+        return 200, {"error": error.problem, "place": place}
     except OddsmithError as error:
-        return 200, {"error": for_page(str(error), question)}
+        with worded_for(Page(question)):
+            return 200, {"error": str(error)}
     except MemoryError:
         return 200, {"error": "This needs more memory than the computer can give."}
     except Exception:
@@ -80,7 +81,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     settings = json.loads(sys.argv[1])
-    with allow(**settings["limits"]), worded_for(CommandLine()):
+    with allow(**settings["limits"]):
         work(questions, answers, settings["served"])
 
 

@@ -8,7 +8,6 @@ from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 
 from oddsmith.limits import PAGE_SECONDS, allowed
-from oddsmith.web.wording import for_page
 
 _MOST_BUSY = 4
 _KEPT_READY = 2  # so that a quick question need not wait while a slow one runs
@@ -20,10 +19,10 @@ Reply = tuple[int, bytes]
 
 
 def refusal(status: int, message: str) -> Reply:
-    return status, json.dumps({"error": for_page(message, "")}).encode()
+    return status, json.dumps({"error": message}).encode()
 
 
-class Crew:
+class PageWorkers:
     def __init__(self, served: str | None) -> None:
         self._settings = json.dumps({"served": served, "limits": allowed()})
         self._idle: list[Process] = []
