@@ -159,11 +159,11 @@ class _CollectQuestion:
         return self._sampled(lambda n: simulated_stream(randomizer, wanted, rolls, n, self.seed))
 
     def _sampled(self, play: Callable[[int], Sampled]) -> Outlook:
-        """Unasked, as many players as a small trial shows will fit in half the limit."""
+        """Unasked, as many players as a small trial shows will fit in a tenth of the limit."""
         if self.simulate:
             return play(self.simulate)
         trial = play(_TRIAL)
-        fitting = COLLECTION_ROLLS.value // 2 * _TRIAL // trial.rolls
+        fitting = COLLECTION_ROLLS.value // 10 * _TRIAL // trial.rolls
         return play(min(_SIMULATED, fitting // _TRIAL * _TRIAL)) if fitting >= 2 * _TRIAL else trial
 
 

@@ -73,7 +73,7 @@ def simulated_stream(
 
     def draw(playing: Runs) -> None:
         for _ in range(rolls):
-            collectors.spend(4 * players)
+            collectors.spend(10 * players)
             drawn = batch.draw()[playing].tolist()
             places = {each: collectors.places.get(item_of(each), -1) for each in set(drawn)}
             collectors.give(playing, np.array([places[each] for each in drawn]))

@@ -14,19 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.collection.outlook import Floats, Wanted
+from oddsmith.collection.outlook import NEGLIGIBLE, Floats, Wanted
+from oddsmith.collection.poisson import Coupons, Need
 from oddsmith.limits import COLLECTION_STEPS, LOOT_COPIES
 from oddsmith.loot.tables import Find, LootTable, one_roll
 
 Finds = dict[Find, Fraction]
-
-
-@dataclass(frozen=True)
-class Need:
-    """A roll hits at this `chance`, and `short[j]` is the chance that j hits are not enough."""
-
-    chance: Fraction
-    short: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -125,17 +118,36 @@ def _protected_needs(
             needs |= _plain_needs(own, wanted)
             continue
         is_plain = all(drop.amount.keys() == {1} for drop in table.own)
-        if not is_plain or any(homes[item] > 1 or wanted.get(item, 0) > 1 for item in weights):
+        if not is_plain or any(homes[item] > 1 for item in weights):
             return None
         name = mine[0] if len(mine) == 1 else f"the {table.name or 'whole'} set"
-        others = [weight for item, weight in weights.items() if item not in wanted]
-        if len(others) ** 2 * 3000 > COLLECTION_STEPS.value:
+        if (short := _short_when_protected(weights, {i: wanted[i] for i in mine})) is None:
             return None
-        short = _short_without_repeats(_kinds(weights[item] for item in mine), _kinds(others))
         while name in needs:
             name += "'"
         needs[name] = Need(sum(weights.values(), Fraction()), short)
     return needs
+
+
+def _short_when_protected(
+    weights: Mapping[str, Fraction], mine: Wanted
+) -> tuple[float, ...] | None:
+    if max(mine.values()) == 1:
+        others = [weight for item, weight in weights.items() if item not in mine]
+        if len(others) ** 2 * 3000 > COLLECTION_STEPS.value:
+            return None
+        return _short_without_repeats(_kinds(weights[item] for item in mine), _kinds(others))
+    # No second copy comes until the whole table is owned, and then protection is over.
+    whole = sum(weights.values())
+    again = (Need(weights[i] / whole, (1.0,) * (n - 1)) for i, n in mine.items() if n > 1)
+    coupons, hits = Coupons(again), 16
+    while coupons.unfinished(np.array([hits]))[0] > NEGLIGIBLE:
+        if (hits := 2 * hits) > 2 * LOOT_COPIES.value:
+            return None
+    short = coupons.unfinished(np.arange(hits))
+    return (1.0,) * len(weights) + tuple(
+        short[: np.count_nonzero(short > NEGLIGIBLE / 10)].tolist()
+    )
 
 
 def _kinds(weights: Iterable[Fraction]) -> tuple[tuple[float, int], ...]:

@@ -15,12 +15,13 @@ K is narrow, so the trapezoid rule needs some thirty points, and they serve ever
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
 from math import ceil, pi, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.collection.needs import Need
 from oddsmith.collection.outlook import Floats, Runs
 
 Complexes = NDArray[np.complex128]
@@ -28,6 +29,14 @@ Complexes = NDArray[np.complex128]
 _RING = 2.0  # one circle serves the n whose square roots lie in a band this wide
 _TURNS, _REACH = 13, 12  # points on the circle, and the angle that matters, by the root of r
 _SURE = 42.0  # exp(-42) is far below a float's last digit
+
+
+@dataclass(frozen=True)
+class Need:
+    """A roll hits at this `chance`, and `short[j]` is the chance that j hits are not enough."""
+
+    chance: Fraction
+    short: tuple[float, ...]
 
 
 class Coupons:

@@ -95,7 +95,7 @@ class _Dealer:
                 self.collectors.spend(len(players))
                 self._give(drop, players[self.random.random(len(players)) < chance])
             return
-        self.collectors.spend(len(players))
+        self.collectors.spend(len(players) + 3 * _CALL)
         rows = np.searchsorted(np.cumsum(chances), self.random.random(len(players)), side="right")
         if self.protect and len(table.own) > 1:
             self._pass_over_owned(table, players, rows)
@@ -124,7 +124,7 @@ class _Dealer:
         items = np.flatnonzero(places >= 0)
         at = np.flatnonzero(np.isin(rows, items))
         at = at[self.collectors.owned[players[at], places[rows[at]]] > 0]
-        self.collectors.spend(len(at) * len(items) // 8)
+        self.collectors.spend(len(at) * len(items) // 4)
         is_new = self.collectors.owned[np.ix_(players[at], places[items])] == 0
         running = np.cumsum(is_new * chances[items], axis=1)
         at, running = at[running[:, -1] > 0], running[running[:, -1] > 0]

@@ -52,7 +52,7 @@ def loot_of(given: Any, reading: Mapping[str, Any]) -> Callable[[Mapping[str, An
                 f"{Option(option)} is for a loot sheet. Leave it out.", option=option
             )
     if is_text and not _SPEC.fullmatch(given):
-        return lambda settings: _faces(given, odds(given))
+        return lambda settings: _faces(given, odds(given, settings=settings))
     if isinstance(given, Die | Mapping | list | tuple):
         loot = _faces("these items", given if isinstance(given, Die) else Die(given))
     else:

@@ -13,7 +13,8 @@ from oddsmith.limits import COLLECTION_STEPS
 from oddsmith.loot.tables import Drop, LootTable
 
 _CALL = 1500  # a call of NumPy takes as long as this many additions
-_MOST_STATES = 2**18
+_MOST_STATES = 2**21
+_FEWEST_RUNS = 100  # hardly any collection is certain sooner
 
 
 class TooManyStatesError(Exception):
@@ -25,12 +26,12 @@ class Shelf:
 
     def __init__(self, wanted: Wanted, watched: Iterable[str] = (), others: int = 1) -> None:
         most = dict.fromkeys(watched, 1) | dict(wanted)
-        if len(most) > 18 or prod(n + 1 for n in most.values()) * others > 8 * _MOST_STATES:
+        if len(most) > 18 or prod(n + 1 for n in most.values()) * others > _MOST_STATES:
             raise TooManyStatesError
         self.wanted = wanted
         self.axes = {item: at - len(most) for at, item in enumerate(most)}
         self.shape = tuple(n + 1 for n in most.values())
-        self._steps = COLLECTION_STEPS.value
+        self.spent = 0
 
     def empty(self) -> Floats:
         chances = np.zeros(self.shape)
@@ -56,8 +57,8 @@ class Shelf:
         return lacks.reshape(-1, *[1] * (-axis - 1))
 
     def spend(self, steps: int) -> None:
-        self._steps -= 3 * (steps + _CALL)
-        if self._steps < 0:
+        self.spent += 3 * (steps + _CALL)
+        if self.spent > COLLECTION_STEPS.value:
             raise TooManyStatesError
 
 
@@ -71,6 +72,8 @@ class RunByRun(Outlook):
         while unfinished[-1] > NEGLIGIBLE:
             before, chances = chances, np.array(run(chances))
             chances[done] = 0
+            if len(unfinished) == 1 and shelf.spent * _FEWEST_RUNS > COLLECTION_STEPS.value:
+                raise TooManyStatesError
             unfinished.append(float(chances.sum()))
             if unfinished[-1] <= 0.5 * (1 + 1e-10) and not self._missing:
                 lacking = ((item, shelf.holding(item, n)) for item, n in shelf.wanted.items())

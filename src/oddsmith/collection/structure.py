@@ -10,9 +10,9 @@ from math import comb, prod
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from oddsmith.collection.needs import Need, RepeatedRoll
+from oddsmith.collection.needs import RepeatedRoll
 from oddsmith.collection.outlook import Floats, Outlook, Runs
-from oddsmith.collection.poisson import Coupons
+from oddsmith.collection.poisson import Coupons, Need
 from oddsmith.limits import COLLECTION_RUNS
 
 _DEGREE = 20

@@ -10,7 +10,7 @@ LOOT_ITEMS = Limit("loot_items", 100_000, "items")
 LOOT_COPIES = Limit("loot_copies", 20_000, "copies or rolls")
 # A second or two. Past it, runs that drop several items at once are simulated.
 COLLECTION_STEPS = Limit("collection_steps", 400_000_000, "steps")
-# Some twenty seconds: 10,000 players who each make 30,000 rolls.
+# About half a minute. A simulation that nobody asked for takes a tenth of it.
 COLLECTION_ROLLS = Limit("collection_rolls", 300_000_000, "simulated rolls")
 # A longer distribution is given in even steps of several runs.
 COLLECTION_ROWS = Limit("collection_rows", 100_000, "rows of a distribution")

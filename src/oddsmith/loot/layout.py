@@ -90,7 +90,7 @@ def _sections(sheet: Sheet) -> Iterator[tuple[str, Row | None, list[Row]]]:
 
 
 def _is_header(row: Row) -> bool:
-    if any(read_share(cell) or read_faces(cell) for cell in row.filled):
+    if any(cell[0].isdigit() and not is_dice(cell) for cell in row.filled):
         return False
     if len(row.filled) == 1:
         return folded(row.text) in ("item", "items", "name", "item name")
