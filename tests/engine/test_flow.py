@@ -1,11 +1,11 @@
 """Distributions in floats, against fractions and closed forms."""
 
 import random
-from math import comb
+from math import comb, log
 
 import pytest
 
-from oddsmith import allow, chance, d, roll, solve, state
+from oddsmith import allow, chance, choose, d, roll, solve, state
 from tests.games import brute
 
 
@@ -69,8 +69,6 @@ def test_percentiles_are_sampled_when_results_cannot_be_listed():
 
 
 def test_visits_and_the_worth_of_other_picks():
-    from oddsmith import choose
-
     @state
     def rule():
         return 1 if choose(["stop", "go"]) == "stop" else 5 if chance("1/4") else rule()
@@ -78,3 +76,15 @@ def test_visits_and_the_worth_of_other_picks():
     values = solve(rule).values
     assert values.visits[0] == pytest.approx(4, rel=1e-3)
     assert values.worth_with(values.board.first[:-1]) == 1
+
+
+@pytest.mark.parametrize("cost", [1, -1])
+def test_percentiles_of_a_game_too_long_to_sample(cost):
+    @state
+    def grind():
+        return cost + (0 if chance("1/5000000") else grind())
+
+    found = solve(grind, percentile=[10, 90]).percentiles
+    for key, share in ("10", 0.1), ("90", 0.9):
+        tries = -5e6 * log(1 - share if cost > 0 else share)
+        assert found[key] == pytest.approx(cost * tries, rel=5e-3)

@@ -1,12 +1,13 @@
 """The distribution of the result under best play."""
 
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, isfinite
 from typing import Any
+
+import numpy as np
 
 from oddsmith.advice import Option
 from oddsmith.dice import Die
@@ -16,6 +17,7 @@ from oddsmith.dice.report import dice as reporting
 from oddsmith.engine.linear import Budget, OverBudgetError
 from oddsmith.engine.play.flow import LEFT_OUT, Flow, flow_exactly, flow_in_floats
 from oddsmith.engine.play.samples import sampled_results
+from oddsmith.engine.play.transform import smooth_percentiles
 from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.endings import is_amount, is_text
 from oddsmith.games.worths import Values
@@ -25,7 +27,7 @@ from oddsmith.report.figures import Figure, Percent
 from oddsmith.report.model import Block, Cell, More, Record, Table, Text
 from oddsmith.rules.replay import Cut
 
-SAMPLED_PLAYS = 20_000
+_SAMPLED_PLAYS = 20_000
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,9 @@ def distribution(values: Values, exact: bool = False) -> Distribution | None:
             chances = two or flow_exactly(flow, Budget(steps / (5 if exact else 100)))
     is_exact = bool(chances) and values.exact
     with suppress(OverBudgetError, RuntimeError):  # SuperLU's, for a leak too slow for floats
-        chances = chances or two or flow_in_floats(flow, steps / (10 if exact else 30))
+        chances = (
+            chances or two or flow_in_floats(flow, values.floats[0], steps / (10 if exact else 30))
+        )
     if chances is None:
         return None
     tail = max(chances.pop(Cut, 0), values.tail) + chances.pop(LEFT_OUT, 0)
@@ -122,15 +126,18 @@ def _die(chances: dict[Any, Any], tail: Fraction) -> Die:
     return partial_die(chances, tail) if tail else Die(chances)
 
 
-def sampled(values: Values) -> Distribution | None:
-    """The results of many games of best play, for when there are too many to list."""
+def estimated_percentiles(values: Values, asked: Mapping[str, Fraction]) -> dict[str, Any]:
+    """To three digits, for results that are too many to list. Empty if even that cannot be done."""
     if any(map(is_text, values.board.payoffs)) or 0 in values.drift:
-        return None
-    results = sampled_results(values.play, SAMPLED_PLAYS, SOLVER_STEPS.value / 15)
-    if results is None:
-        return None
-    rounded = Counter(f"{result:.3g}" for result in results.tolist())  # all that a sample can tell
-    return Distribution(Die({as_outcome(float(x)): n for x, n in rounded.items()}), exact=False)
+        return {}
+    results = sampled_results(values.play, _SAMPLED_PLAYS, SOLVER_STEPS.value / 15)
+    shares = with_usual(asked) if results is not None else asked
+    points = [*map(float, shares.values())]
+    if results is not None:
+        found = np.quantile(results, points, method="inverted_cdf").tolist()
+    else:
+        found = smooth_percentiles(values.play, values.floats[0], points) or []
+    return {key: as_outcome(float(f"{x:.3g}")) for key, x in zip(shares, found, strict=False)}
 
 
 def _in_floats(block: Block) -> Block:

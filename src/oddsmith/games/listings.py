@@ -8,7 +8,7 @@ from typing import Any
 
 from oddsmith.advice import Doubt, Option
 from oddsmith.errors import OddsmithError
-from oddsmith.games.distribution import SAMPLED_PLAYS, Distribution, distribution, sampled
+from oddsmith.games.distribution import Distribution, distribution, estimated_percentiles
 from oddsmith.games.explore.endings import is_text
 from oddsmith.games.worths import Values
 
@@ -30,21 +30,18 @@ class Listing:
 
     @cached_property
     def percentiles(self) -> dict[str, Any]:
-        found = self.listed or self._sampled
-        return found.percentiles(self.asked) if found else {}
-
-    @cached_property
-    def _sampled(self) -> Distribution | None:
-        return sampled(self.values) if self.asked else None
+        if self.listed:
+            return self.listed.percentiles(self.asked)
+        return estimated_percentiles(self.values, self.asked) if self.asked else {}
 
     def doubts(self, of: str = "") -> tuple[Doubt, ...]:
-        if not self.asked or self.listed or not self._sampled:
+        if not self.asked or self.listed:
             return ()
-        words = (
-            f"There are too many different results to list, so the percentiles{of} are estimates"
-            f" from {SAMPLED_PLAYS:,} games. The average is not an estimate."
-        )
-        return (Doubt(words),)
+        why = f"There are too many different results{of} to list"
+        if self.percentiles:
+            return (Doubt(f"{why}, so the percentiles are estimates, good to about two digits."),)
+        advice = f"Sample them with {Option('simulate', 1000)}."
+        return (Doubt(f"{why}, and games are too long to estimate the percentiles. {advice}"),)
 
     def check(self) -> None:
         """Refuse a value that hangs on what was cut short, and percentiles of what has none."""

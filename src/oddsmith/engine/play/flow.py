@@ -25,10 +25,11 @@ from oddsmith.engine.linear import (
     to_fmpq,
     to_fraction,
 )
-from oddsmith.engine.model import END, Exact, Floats, Ints, Payoff
+from oddsmith.engine.model import END, Exact, Floats, Ints, Payoff, to_float
 from oddsmith.engine.play.chain import Play
 from oddsmith.engine.play.tallies import totals
 from oddsmith.engine.sparse import solver
+from oddsmith.limits import LISTED_RESULTS
 from oddsmith.report.progress import progress
 
 Tally = tuple[Exact, Exact]
@@ -41,6 +42,7 @@ LEFT_OUT = object()  # the outcome of the games that were not followed to their 
 _START: Tally = (1, 0)
 _NEGLIGIBLE = 1e-18
 _FEW_TALLIES = 16
+_TAIL_LENGTH = 10  # times the mean
 
 
 class Flow:
@@ -141,15 +143,29 @@ class _Route(NamedTuple):
     chances: Floats
 
 
-def flow_in_floats(flow: Flow, steps: float) -> dict[Any, float]:
+def flow_in_floats(flow: Flow, mean: float, steps: float) -> dict[Any, float]:
     """Until hardly any chance is left in play. Raises OverBudgetError if that takes too long."""
     if not flow.moving[0]:
         return {flow.standstill.result: 1.0}
+    _refuse_long_totals(flow, mean)
     results = None
     with suppress(OverBudgetError):
         results = _by_totals(flow, steps)
     results = results or _by_tallies(flow, Budget(steps))
     return {outcome: p for outcome, p in results.items() if p > 0}
+
+
+def _refuse_long_totals(flow: Flow, mean: float) -> None:
+    """A loop that pays has totals of many times the mean, and each lap must be followed."""
+    board = flow.board
+    looping = board.payoffs_on(flow.edges & flow.play.parts.inside(board))
+    if any(p.shift for p in looping) and all(p.scale == 1 for p in looping):
+        ends, onward = (board.payoffs_on(x) for x in (flow.ending, flow.edges & ~flow.ending))
+        last, largest = (
+            max((abs(to_float(p.shift)) for p in x), default=0) for x in (ends, onward)
+        )
+        if _TAIL_LENGTH * (abs(mean) - last) / largest > LISTED_RESULTS.value:
+            raise OverBudgetError
 
 
 def _by_totals(flow: Flow, steps: float) -> dict[Any, float] | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oddsmith.engine.model import END, Floats, to_float
+from oddsmith.engine.model import END, Floats, Payoff, to_float
 from oddsmith.engine.play.chain import Play
 
 _FADED = 1e-15  # once the rest of a game is scaled by less than this, it is left unplayed
@@ -12,7 +12,12 @@ _STEPS_A_MOVE, _STEPS_A_ROUND = 0.1, 40
 @np.errstate(all="ignore")
 def sampled_results(play: Play, plays: int, steps: float) -> Floats | None:
     """The same on every run. None if the games are too long for the steps."""
-    board, random = play.board, np.random.default_rng(0)
+    board = play.board
+    if not len(play.restless):
+        moves = [Payoff(min(1, max(p.scale, -p.scale)), 1) for p in board.payoffs]
+        if (play.paying(moves).worth() or 0) * plays * _STEPS_A_MOVE > steps:
+            return None
+    random = np.random.default_rng(0)
     scales, shifts = np.array([[to_float(p.scale), to_float(p.shift)] for p in board.payoffs]).T
     # Node n's edges share out the span from n to n + 1.
     ends = np.cumsum(board.float_chances())
