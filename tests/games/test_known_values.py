@@ -116,19 +116,19 @@ def test_waiting_for_ever_beats_a_loss_and_loses_to_a_gain():
     assert "for ever with nothing gained" in " ".join(str(solve(game, {"prize": -1})).split())
 
 
-def test_a_plain_loop_and_an_exploding_die_state_their_tails():
+def test_a_plain_loop_is_exact_and_an_exploding_die_states_its_tail():
     def looped():
         total = face = roll(d(6))
         while face == 6:
             total += (face := roll(d(6)))
         return total
 
-    for rule in (looped, lambda: roll("d6!")):
-        solution = solve(rule)
-        assert type(solution.value) is float
-        assert solution.value == pytest.approx(4.2, abs=1e-11)
-        assert 0 < solution.tail < 1e-12
-        assert solution.distribution.tail > 0
+    assert solve(looped).value == Fraction(21, 5)
+    solution = solve(lambda: roll("d6!"))
+    assert type(solution.value) is float
+    assert solution.value == pytest.approx(4.2, abs=1e-11)
+    assert 0 < solution.tail < 1e-12
+    assert solution.distribution.tail > 0
 
 
 def test_a_long_game_needs_no_recursion():

@@ -1,64 +1,103 @@
 """A policy drawn as a map: the best option over two of the things that it depends on."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from oddsmith.games.policy import Decision, Decisions, Policy, matching_states
-from oddsmith.games.report.advice import clues, happenings
+import numpy as np
+
+from oddsmith.engine.model import Floats, Mask
+from oddsmith.games.policy import Policy, matching_states
+from oddsmith.games.strategy.clues import Clue, clues_at, value_text
+from oddsmith.games.strategy.decisions import Decisions
+from oddsmith.games.strategy.habits import Options
+from oddsmith.games.strategy.thresholds import by_use
+from oddsmith.limits import STRATEGY_MOVES
 from oddsmith.report.model import Axis, HeatMap
 from oddsmith.report.words import listing
-from oddsmith.rules.forks import option_text
+from oddsmith.rules.forks import ME, option_text, player_text
 
-_MOST_CELLS, _MOST_COLOURS, _MOST_LABELS = 12_000, 10, 40
-_GLANCE = 200  # decisions looked at to choose the axes
+_MOST_CELLS, _MOST_COLOURS, _MOST_MAPS = 12_000, 10, 3
+_RARE = 0.001  # the share of play that may lie beyond each end of an axis
 
 
 def policy_map(policy: Policy, fixed: Mapping[str, Any]) -> list[HeatMap]:
-    """Arguments beyond two keep their `fixed` values, or else those of the first decision."""
-    line = max(policy._lines, key=len)
-    sample = line.sample(_GLANCE)
-    names = [name for name in _axes(sample) if name not in fixed]
-    if not names:
+    """Of the states that best play meets, or else of those with the `fixed` values."""
+    values = policy.decisions.values
+    if len(values.board.target) > STRATEGY_MOVES.value:
         return []
-    x, y = names[0], names[-1]
-    rest = {name: sample[0].state[name] for name in names[1:-1] if name in sample[0].state}
-    shown = line.within(matching_states(policy._values, {**rest, **fixed}))
-    cells = _cells(shown, x, y) if len(shown) <= _MOST_CELLS else []
-    if not cells:
-        return []
-    held = listing(f"{name} is {option_text(value)}" for name, value in {**rest, **fixed}.items())
-    title = f"The best option{f' when {held}' if held else ''}"
-    return [HeatMap(title, Axis(x), Axis(y if y != x else "Decision"), Axis("Best option"), cells)]
+    states = matching_states(values, fixed) if fixed else []
+    lines = [line.within(states) if fixed else line.reached() for line in policy.lines]
+    maps = (
+        _map(line, fixed)
+        for line in sorted(filter(None, lines), key=len, reverse=True)[:_MOST_MAPS]
+    )
+    return list(filter(None, maps))
 
 
-def _axes(decisions: Sequence[Decision]) -> list[str]:
-    """The clues that vary, and are whole numbers or few enough to label."""
-    seen: dict[str, dict[str, Any]] = defaultdict(dict)
-    for decision in decisions:
-        for name, value in clues(decision).items():
-            seen[name][option_text(value)] = value
-    return [
-        name
-        for name, values in seen.items()
-        if len(values) > 1
-        and (len(values) <= _MOST_LABELS or all(type(value) is int for value in values.values()))
+def _map(line: Decisions, fixed: Mapping[str, Any]) -> HeatMap | None:
+    options = Options(line)
+    texts = np.array(list(map(option_text, options.listed)))
+    picks = options.starts + line.values.picks[line.nodes] - line.values.board.first[line.nodes]
+    words, best = np.unique(texts[options.listed_at[picks]], return_inverse=True)
+    if len(words) > _MOST_COLOURS or not (clues := clues_at(line)):
+        return None
+    visits = line.visits + 1e-30
+    x, *others = by_use(clues, visits[:, None] * (best[:, None] != np.arange(len(words))))
+    y = next((name for name in others if not _follows(clues[name], clues[x])), x)
+    shown, held = np.ones(len(line), dtype=bool), {n: value_text(v) for n, v in fixed.items()}
+    for name in others:
+        cells = _cells(clues[x].at(shown), clues[y].at(shown), words[best[shown]])
+        if name != y and any(len(texts) > 1 for texts in cells.values()):
+            numbers, where = np.unique(clues[name].numbers[shown], return_inverse=True)
+            usual = numbers[np.bincount(where, visits[shown]).argmax()]
+            shown &= clues[name].numbers == usual
+            held[name] = clues[name].text(float(usual))
+    if not fixed:
+        shown &= _is_usual(clues[x], visits * shown) & _is_usual(clues[y], visits * shown)
+    cells = _cells(clues[x].at(shown), clues[y].at(shown), words[best[shown]])
+    if len(cells) > _MOST_CELLS:
+        return None
+    drawn = [
+        (_label(clues[x], across), _label(clues[y], down) if y != x else "best", _one(texts))
+        for (across, down), texts in sorted(cells.items())
     ]
+    axes = Axis(x), Axis(y if y != x else "Decision"), Axis("Best option")
+    return HeatMap(_title(line, held, bool(fixed)), *axes, drawn)
 
 
-def _cells(decisions: Decisions, x: str, y: str) -> list[tuple[Any, Any, str]]:
-    best: dict[tuple[Any, Any], set[str]] = defaultdict(set)
-    for state, events, option in decisions.bests():
-        known = state if x in state and y in state else {**state, **happenings(events)}
-        if x in known and y in known:
-            row = _label(known[y]) if y != x else "best"
-            best[_label(known[x]), row].add(option if type(option) is str else option_text(option))
-    cells = [
-        (*spot, min(texts) if len(texts) == 1 else "it depends") for spot, texts in best.items()
-    ]
-    is_readable = len({text for _, _, text in cells}) <= _MOST_COLOURS and len(cells) <= _MOST_CELLS
-    return cells if is_readable else []
+def _title(line: Decisions, held: Mapping[str, str], is_asked: bool) -> str:
+    whose = "" if line.fork.by is ME else f" for {player_text(line.fork.by)}"
+    when = listing(f"{name} is {text}" for name, text in held.items())
+    where = "" if is_asked else ", in the positions that play meets"
+    return f"The best option{whose}{f' when {when}' * bool(when)}{where}"
 
 
-def _label(value: Any) -> int | str:
-    return value if type(value) is int else option_text(value)
+def _follows(clue: Clue, other: Clue) -> bool:
+    """Whether the other clue settles this one, so that a map of both would be a line."""
+    return len(np.unique(other.numbers + 1j * clue.numbers)) == len(np.unique(other.numbers))
+
+
+def _is_usual(clue: Clue, visits: Floats) -> Mask:
+    """A long thin end, such as pots that hardly any game reaches, would squeeze all the rest."""
+    numbers, where = np.unique(clue.numbers, return_inverse=True)
+    shares = np.bincount(where, visits) / visits.sum()
+    is_inside = (shares.cumsum() > _RARE) & (shares[::-1].cumsum()[::-1] > _RARE)
+    return (is_inside | (len(numbers) <= 40))[where]
+
+
+def _cells(x: Clue, y: Clue, best: Any) -> dict[tuple[float, float], set[str]]:
+    cells = defaultdict(set)
+    for across, down, text in set(
+        zip(x.numbers.tolist(), y.numbers.tolist(), best.tolist(), strict=True)
+    ):
+        cells[across, down].add(text)
+    return cells
+
+
+def _one(texts: set[str]) -> str:
+    return min(texts) if len(texts) == 1 else "it depends"
+
+
+def _label(clue: Clue, number: float) -> int | str:
+    return int(number) if number.is_integer() and not clue.labels else clue.text(number)

@@ -1,25 +1,34 @@
 """A solved game in words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
+from oddsmith.advice import Option
+from oddsmith.dice import Die
 from oddsmith.engine.model import END
-from oddsmith.games.policy import Decision, Decisions, matching_states
+from oddsmith.games.policy import Decision, matching_states
 from oddsmith.games.report import tables
-from oddsmith.games.report.maps import policy_map
-from oddsmith.games.solution import Solution
+from oddsmith.games.report.play.advice import advice_blocks, decision_blocks, simple_records
+from oddsmith.games.report.play.long_run import long_run_blocks, long_run_headline, share_rows
+from oddsmith.games.solution import DECISIONS_IN_JSON, Solution
 from oddsmith.report.figures import exact_text, figure, percent
-from oddsmith.report.model import Block, Bullets, Record, Report, Text
-from oddsmith.report.words import capital, count_of
+from oddsmith.report.model import (
+    Block,
+    Cell,
+    Chart,
+    More,
+    Record,
+    Report,
+    Table,
+    Text,
+)
+from oddsmith.report.words import capital, count_of, listing
 from oddsmith.rules.forks import option_text
 
-_DECISIONS_IN_JSON = 2000
 _LONGEST_ADVICE = 90  # characters that still fit in the headline
-_UNLISTED = (
-    "The distribution is not shown: it has too many different results to list. To try harder,"
-    " raise --limit solver_steps=N, or sample it with --simulate N."
-)
+_MOST_PLAYERS = 6
+_BRIEF_STATES = 5
 _DISCOUNTED = (
     "There is no distribution to list: play can go on for ever, with later gains counting for less."
 )
@@ -37,14 +46,14 @@ def report(solution: Solution) -> Report:
 
 def _goes_round(solution: Solution) -> bool:
     """Whether shares of time are the answer: they were asked for, or the game can never end."""
-    has_no_end = not solution.policy and (solution._values.graph.board.target != END).all()
-    is_bare = all(payoff[:2] in ((1, 0), (0, 0)) for payoff in solution._values.graph.payoffs)
-    return solution._view.long_run or bool(has_no_end and is_bare)
+    has_no_end = not solution.policy and (solution.values.board.target != END).all()
+    is_bare = all(payoff[:2] in ((1, 0), (0, 0)) for payoff in solution.values.board.payoffs)
+    return solution.view.long_run or bool(has_no_end and is_bare)
 
 
 def _headline(solution: Solution) -> str:
     if _goes_round(solution):
-        return _long_run_headline(solution)
+        return long_run_headline(solution)
     name, value, die = solution.name, solution.value, solution.distribution
     if value is None:
         if die is None:
@@ -52,19 +61,58 @@ def _headline(solution: Solution) -> str:
         likeliest = max(die.weights, key=die.weights.__getitem__)
         chance = percent(Fraction(die.weights[likeliest], die.total))
         return f"The likeliest result of {name} is {option_text(likeliest)}, at {chance}."
-    if die is not None and all(type(outcome) is bool for outcome in die.weights):
-        said = f"{name} comes out true {percent(value, 2)} of the time{_fraction(value)}"
-    else:
-        amount = figure(value, tables.places_for([value]))
-        said = f"{name} is worth {amount}{_fraction(value)} on average"
+    said = (
+        _chance_words(solution, value)
+        if _is_a_chance(solution)
+        else _average_words(solution, value)
+    )
     if not solution.policy:
         return f"{said}."
-    aim = "played to make that least" if solution._values.graph.minimize else "with best play"
+    aim = "played to make that least" if solution.values.graph.minimize else "with best play"
     return f"{said}, {aim}{f': {solution.policy}' if _is_brief(solution) else ''}."
 
 
+def _is_true_or_false(solution: Solution) -> bool:
+    die = solution.distribution
+    return die is not None and all(type(outcome) is bool for outcome in die.weights)
+
+
+def _is_a_chance(solution: Solution) -> bool:
+    return solution.value is not None and (solution.is_chance or _is_true_or_false(solution))
+
+
+def _chance_words(solution: Solution, value: Fraction | float) -> str:
+    chance, board = f"{percent(value, 2)} of the time{_fraction(value)}", solution.values.board
+    if any(payoff.scale < 0 for payoff in board.payoffs) and solution.policy:
+        return f"In {solution.name}, the player to move wins {chance}"
+    return f"{solution.name} comes out {'true' if _is_true_or_false(solution) else '1'} {chance}"
+
+
+def _average_words(solution: Solution, value: Fraction | float) -> str:
+    amount = f"{figure(value, tables.places_for([value]))}{_fraction(value)}"
+    die = solution.distribution
+    # Results of 0, 1, 2... may well say who won, and then their average means nothing.
+    if die is None or solution.policy or not _are_seats(solution, die):
+        return f"{solution.name} is worth {amount} on average"
+    chances = (f"{x} ({percent(Fraction(n, die.total), 2)})" for x, n in die.weights.items())
+    return f"{solution.name} comes out {listing(chances, 'or')}, which is {amount} on average"
+
+
+def _are_seats(solution: Solution, die: Die) -> bool:
+    gains = any(payoff.scale and payoff.shift for payoff in solution.values.board.payoffs)
+    count = len(die.weights)
+    return 2 < count <= _MOST_PLAYERS and list(die.weights) == list(range(count)) and not gains
+
+
+def _positions(solution: Solution) -> int:
+    """For a game that was solved a turn at a time, how many positions there are between turns."""
+    return getattr(solution, "positions", 0)
+
+
 def _is_brief(solution: Solution) -> bool:
-    return len(solution.policy.words) == 1 and len(str(solution.policy)) <= _LONGEST_ADVICE
+    advice = solution.policy.advice
+    is_short = len(advice) == 1 and len(advice[0].sentence) <= _LONGEST_ADVICE
+    return is_short and not solution.policy.simple and not _positions(solution)
 
 
 def _fraction(value: Fraction | float) -> str:
@@ -72,82 +120,98 @@ def _fraction(value: Fraction | float) -> str:
     return f" ({exact_text(Fraction(value))})" if is_short else ""
 
 
-def _long_run_headline(solution: Solution) -> str:
-    run, graph = solution._long_run, solution._values.graph
-    busiest = max(run.shares, key=run.shares.__getitem__)
-    over = f"Over many games of {solution.name}" if run.ends else "In the long run"
-    gain = f", and each step is worth {figure(run.per_step, 4)} on average" if run.per_step else ""
-    if min(run.shares.values()) >= run.shares[busiest] * (1 - 1e-12) and len(run.shares) > 1:
-        return f"{over}, each of {len(run.shares):,} states gets an equal share of the time{gain}."
-    share = percent(run.shares[busiest], 2)
-    return f"{over}, the busiest state is {graph.call(busiest)}, with {share} of the time{gain}."
-
-
 def _blocks(solution: Solution) -> Iterator[Block]:
-    policy, view, goes_round = solution.policy, solution._view, _goes_round(solution)
-    if policy.words and (goes_round or not _is_brief(solution)):
-        yield Bullets([f"{capital(words)}." for words in policy.words], "Best play")
+    policy, view, goes_round = solution.policy, solution.view, _goes_round(solution)
+    if policy and (goes_round or not _is_brief(solution)):
+        turn = f" in {'this' if view.at else 'the first'} turn" * bool(_positions(solution))
+        yield from advice_blocks(policy, turn)
     if view.at and solution.value is not None:
-        yield tables.state_table(solution, matching_states(solution._values, view.at))
+        yield _state_table(solution, matching_states(solution.values, view.at))
     if policy:
-        yield from tables.decision_tables(_lines(solution))
-        yield from policy_map(policy, view.at)
+        yield from decision_blocks(policy, view.at, has_room=_is_brief(solution))
     if goes_round:
-        yield from _long_run_blocks(solution)
+        yield from long_run_blocks(solution)
     else:
         yield from _distribution_blocks(solution)
     if view.explain:
         from oddsmith.games.report.working import working
 
-        yield from working(solution._values)
-
-
-def _long_run_blocks(solution: Solution) -> Iterator[Block]:
-    if (endless := sum(solution._long_run.shares.values())) < 1 - 1e-9:
-        ends = percent(1 - endless)
-        yield Text(f"The game ends {ends} of the time; the shares add up to the rest.", "warning")
-    yield from tables.share_blocks(solution)
+        yield from working(solution.values)
 
 
 def _distribution_blocks(solution: Solution) -> Iterator[Block]:
-    if len(solution._values.restless):
+    if len(solution.values.restless):
         yield Text(_DISCOUNTED, "quiet")
         return
-    if solution._values.closed.any():
+    if solution.values.closed.any():
         worth = "has no result" if solution.value is None else "is worth 0 from there on"
         yield Text(
             f"Play can go on for ever with nothing gained or lost, which {worth}.", "warning"
         )
-    if solution._distribution:
-        yield from solution._distribution.blocks(solution.name)
+    asked = solution.view.percentiles
+    if solution.listed is None:
+        yield from _unlisted_blocks(solution)
+    elif _is_a_chance(solution) and not asked:
+        blocks = solution.listed.blocks(solution.name)
+        yield from [block for block in blocks if isinstance(block, Chart)][:1]
     else:
-        yield Text(_UNLISTED, "warning")
+        blocks = solution.listed.blocks(solution.name, asked)
+        is_crowded = solution.value is not None and (solution.policy or solution.view.at)
+        yield from [blocks[0], More(blocks[1:])] if is_crowded else blocks
 
 
-def _lines(solution: Solution) -> list[Decisions]:
-    """The decisions asked about, line by line."""
-    if not solution._view.at:
-        return solution.policy._lines
-    states = matching_states(solution._values, solution._view.at)
-    return [line for whole in solution.policy._lines if (line := whole.within(states))]
+def _state_table(solution: Solution, states: Sequence[int]) -> Table:
+    """The value of some states."""
+    values, graph = solution.values, solution.values.graph
+    shown, is_chance = tables.SHOWN, _is_a_chance(solution)
+    worths = [values.of(graph.roots[state]) for state in states[:shown]]
+    rows: list[list[Cell]] = [
+        [str(graph.call(state)), tables.worth_cell(worth, is_chance, tables.places_for(worths))]
+        for state, worth in zip(states, worths, strict=False)
+    ]
+    more = f"Shown: {shown} of {len(states):,} states." if len(states) > shown else ""
+    what = "chance" if is_chance else "value"
+    brief = _BRIEF_STATES if solution.policy else 4 * _BRIEF_STATES
+    return Table(f"The {what} from each state", ["State", capital(what)], rows, more, brief)
+
+
+def _unlisted_blocks(solution: Solution) -> Iterator[Block]:
+    if _positions(solution):
+        yield Text(
+            f"To look up another turn, use {Option('at', {'NAME': 'VALUE'})}. A game this large has"
+            f" no distribution; estimate one with {Option('simulate', 10000)}.",
+            "quiet",
+        )
+    elif percentiles := solution.percentiles:
+        headers = ["", *(f"{key}%" for key in percentiles)]
+        yield Table("Percentiles", headers, [[solution.name, *percentiles.values()]])
+    else:
+        ask = Option("percentile", 90)
+        yield Text(
+            "There are too many different results to list. For estimates, ask for a percentile, as"
+            f" in {ask}.",
+            "quiet",
+        )
 
 
 def _decisions(solution: Solution) -> tuple[Iterable[Decision], int]:
     """Those asked about, and how many they are."""
-    if solution._view.at:
-        found = solution.policy.at(**solution._view.at)
+    if solution.view.at:
+        found = solution.policy.at(**solution.view.at)
         return found, len(found)
     return solution.policy, len(solution.policy)
 
 
 def _method(solution: Solution) -> str:
-    values, graph = solution._values, solution._values.graph
-    if len(graph) == 1:
+    values, graph = solution.values, solution.values.graph
+    if positions := _positions(solution):
+        size = f"{positions:,} positions between turns, a turn at a time"
+    elif len(graph) == 1:
         size = f"{count_of(graph.shape(0).count(None), 'path')} through the rule"
     else:
-        size = count_of(len(graph), "state")
+        size = count_of(solution.states, "state")
     if _goes_round(solution):
-        is_exact = not isinstance(solution._long_run.per_step, float)
+        is_exact = not isinstance(solution.long_run.per_step, float)
         how = "Exact: fractions" if is_exact else "Floating point, with no proven bound,"
         return f"{how} from the balance of arrivals and departures over {size}."
     if values.in_fractions:
@@ -159,7 +223,12 @@ def _method(solution: Solution) -> str:
         )
     if solution.tail:
         said += f" Endless rolls are cut short, leaving out a chance of {figure(solution.tail)}."
-    if (listed := solution._distribution) and not listed.exact and not graph.unbounded:
+    if (
+        (listed := solution.listed)
+        and not listed.exact
+        and not graph.unbounded
+        and not _is_a_chance(solution)
+    ):
         said += " The distribution is in floating point"
         said += (
             f", and leaves out a chance of {figure(listed.die.tail)}." if listed.die.tail else "."
@@ -168,49 +237,45 @@ def _method(solution: Solution) -> str:
 
 
 def _record(solution: Solution) -> Record:
-    decisions, total = _decisions(solution)
-    listed = None if _goes_round(solution) else solution._distribution
+    decisions, _ = _decisions(solution)
+    listed = None if _goes_round(solution) else solution.listed
     record = {
         "name": solution.name,
         "value": solution.value,
         "error": solution.error,
         "tail": solution.tail,
-        "states": len(solution._values.graph),
+        "states": solution.states,
+        "percentiles": {} if _goes_round(solution) else solution.percentiles,
         "policy_words": solution.policy.words,
-        "policy": list(map(tables.decision_record, islice(decisions, _DECISIONS_IN_JSON))),
-        "policy_complete": total <= _DECISIONS_IN_JSON,
+        "simple_play": simple_records(solution.policy),
+        "policy": list(map(tables.decision_record, islice(decisions, DECISIONS_IN_JSON))),
+        "policy_complete": solution.policy_complete,
         "distribution": listed and listed.records(),
         "distribution_tail": listed and float(listed.die.tail),
     }
-    if solution._view.at:
+    if solution.view.at:
         record["at"] = list(_state_rows(solution))
     if _goes_round(solution):
-        record |= {"shares": list(_share_rows(solution)), "per_step": solution._long_run.per_step}
+        record |= {"shares": list(share_rows(solution)), "per_step": solution.long_run.per_step}
     return record
 
 
 def _rows(solution: Solution) -> Iterable[Record]:
     if _goes_round(solution):
-        return _share_rows(solution)
+        return share_rows(solution)
     decisions, total = _decisions(solution)
     if total:
         return tables.decision_rows(decisions, total)
-    if solution._view.at:
+    if solution.view.at:
         return _state_rows(solution)
-    if solution._distribution:
-        return solution._distribution.records()
+    if solution.listed:
+        return solution.listed.records()
     return [{"value": solution.value, "error": solution.error}]
 
 
 def _state_rows(solution: Solution) -> Iterator[Record]:
-    values, graph = solution._values, solution._values.graph
-    for state in matching_states(values, solution._view.at):
+    values, graph = solution.values, solution.values.graph
+    for state in matching_states(values, solution.view.at):
         call, value = graph.call(state), values.of(graph.roots[state])
         row = {"rule": call.name, "value": None if solution.value is None else value}
         yield tables.with_state(call.arguments, row)
-
-
-def _share_rows(solution: Solution) -> Iterator[Record]:
-    for state, share in solution._long_run.shares.items():
-        call = solution._values.graph.call(state)
-        yield tables.with_state(call.arguments, {"rule": call.name, "share": share})

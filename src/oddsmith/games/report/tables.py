@@ -5,19 +5,19 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
+from oddsmith.advice import Option
 from oddsmith.games.explore.endings import is_amount
-from oddsmith.games.policy import Decision, Decisions
-from oddsmith.games.report.advice import clues
-from oddsmith.games.solution import Solution
-from oddsmith.report.figures import Figure, Percent, figure
-from oddsmith.report.model import Axis, Bar, Block, Cell, Chart, Record, Series, Table
+from oddsmith.games.strategy.clues import known_at, value_text
+from oddsmith.games.strategy.decisions import Decision, Decisions
+from oddsmith.report.figures import Figure, Percent, figure, percent
+from oddsmith.report.model import Block, Cell, Record, Table
 from oddsmith.report.progress import progress
-from oddsmith.report.words import capital, count_of
-from oddsmith.rules.forks import RIVAL, option_text
+from oddsmith.report.words import listing
+from oddsmith.rules.forks import ME, option_text, player_text
 from oddsmith.rules.states import unsigned
 
 SHOWN = 24  # rows on screen
-_SHARES_SHOWN, _MOST_BARS = 60, 500
+_BRIEF_ROWS, _WIDEST_CELL = 10, 48
 _OPTION_COLUMNS, _OPTIONS_NAMED = 6, 3
 _LOOKED_AT = 5000  # decisions, to see whether each option can have a column
 _PUTS_OFF = (
@@ -31,52 +31,62 @@ def places_for(worths: Iterable[Fraction | float]) -> int:
     return 4 if all(unsigned(worth) <= 1 for worth in worths) else 2
 
 
+def worth_cell(worth: Fraction | float, is_chance: bool, places: int) -> Cell:
+    return Percent(worth, 2) if is_chance else Figure(worth, places)
+
+
 def decision_tables(lines: Sequence[Decisions]) -> list[Block]:
-    """A table for each line that makes a choice. Of many, it has the first that can come up."""
+    """A table for each line that makes a choice. Of many, it has those that come up most."""
     total, each = sum(map(len, lines)), max(4, SHOWN // max(1, len(lines)))
-    shown = [
-        line.head(total) if total <= 2 * SHOWN else (line.reached() or line).head(each)
-        for line in lines[:SHOWN]
-    ]
-    captions = [_PUTS_OFF * any(map(_puts_off, decisions)) for decisions in shown]
+    shown = [line if total <= 2 * SHOWN else line.commonest(each) for line in lines[:SHOWN]]
+    more = ""
     if (count := sum(map(len, shown))) < total:
-        captions[-1] += f" Shown: {count:,} of {total:,} decisions. --csv has them all"
-        captions[-1] += ", and --at NAME=VALUE looks up a state." if shown[0][0].state else "."
-    return [
-        _decision_table(decisions, len(lines) > 1, caption.strip())
-        for decisions, caption in zip(shown, captions, strict=True)
-    ]
+        more = f"The commonest {count:,} of {total:,} decisions. {Option('csv', True)} has them all"
+        has_states = next(iter(shown[0])).state
+        more += f", and {Option('at', {'NAME': 'VALUE'})} looks up a state." if has_states else "."
+    return [_decision_table(line, len(lines), more * (line is shown[-1])) for line in shown]
 
 
 def _puts_off(decision: Decision) -> bool:
-    return len(decision._good) == 1 and decision.margin == 0
+    return len(decision.good) == 1 and decision.margin == 0
 
 
-def _decision_table(decisions: Sequence[Decision], several: bool, caption: str) -> Table:
-    known = [{name: option_text(x) for name, x in clues(d).items()} for d in decisions]
+def _decision_table(line: Decisions, tables: int, more: str) -> Table:
+    decisions, by = list(line), line.fork.by
+    known = [{name: _cut(value_text(x)) for name, x in known_at(d).items()} for d in decisions]
     names = list(dict.fromkeys(name for row in known for name in row))
-    first = decisions[0]
+    varying = [name for name in names if len({row.get(name) for row in known}) > 1] or names
+    same = listing(f"{name} is {known[0][name]}" for name in names if name not in varying)
     places = places_for(worth for decision in decisions for worth in decision.worths)
+    is_chance = line.values.seen_by(int(line.nodes[0])).is_chance
     options = _option_columns(decisions, _OPTION_COLUMNS) if _is_one_offer(decisions) else []
-    rows: list[list[Cell]] = [
-        [
-            *([row.get(name) for name in names] or ["at the start"]),
-            *(_worth_cells(decision, options, places) if options else [_ranked(decision, places)]),
-            " or ".join(option_text(decision.options[at]) for at in decision._good[:3]),
-            Figure(decision.margin, places),
-        ]
-        for decision, row in zip(decisions, known, strict=True)
-    ]
-    whose = "the rival's options are" if first.by is RIVAL else "each option is"
-    where = f", at line {first._fork.site.line}" if several else ""
-    headers = [*(names or ["When"]), *(options or ["Option: worth"]), "Best", "Better by"]
-    return Table(f"What {whose} worth{where}", headers, rows, caption)
+    rows: list[list[Cell]] = []
+    for decision, row in zip(decisions, known, strict=True):
+        worths = {x: worth_cell(worth, is_chance, places) for x, worth in _worths(decision).items()}
+        rows.append(
+            [
+                *([row.get(name) for name in varying] or ["at the start"]),
+                *([*map(worths.get, options)] or [_ranked(decision, is_chance, places)]),
+                " or ".join(option_text(decision.options[at]) for at in decision.good[:3]),
+                worth_cell(decision.margin, is_chance, places),
+            ]
+        )
+    whose = "" if by is ME else f" for {player_text(by)}"
+    where = f", at line {line.fork.site.line}" * (tables > 1) + f", when {same}" * bool(same)
+    title = f"{'The chance after each option' if is_chance else 'What each option is worth'}{whose}"
+    headers = [*(varying or ["When"]), *(options or ["Option: worth"]), "Best", "Better by"]
+    caption = f"{_PUTS_OFF * any(map(_puts_off, decisions))} {more}".strip()
+    return Table(title + where, headers, rows, caption, max(3, _BRIEF_ROWS // tables))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 3]}..."
 
 
 def _is_one_offer(decisions: Sequence[Decision]) -> bool:
     """Whether the options are named things, rather than numbers that differ from row to row."""
-    first = decisions[0]._fork
-    return all(d._fork is first or all(isinstance(x, str) for x in d.options) for d in decisions)
+    first = decisions[0].fork
+    return all(d.fork is first or all(isinstance(x, str) for x in d.options) for d in decisions)
 
 
 def _option_columns(decisions: Iterable[Decision], most: int) -> list[str]:
@@ -84,19 +94,17 @@ def _option_columns(decisions: Iterable[Decision], most: int) -> list[str]:
     return list(texts) if len(texts) <= most else []
 
 
-def _worth_cells(decision: Decision, options: Sequence[str], places: int) -> list[Cell]:
-    worths = _worths(decision)
-    return [Figure(worths[option], places) if option in worths else None for option in options]
-
-
 def _worths(decision: Decision) -> dict[str, Fraction | float]:
     return dict(zip(map(option_text, decision.options), decision.worths, strict=True))
 
 
-def _ranked(decision: Decision, places: int) -> str:
-    best = decision.worths[decision._pick]
+def _ranked(decision: Decision, is_chance: bool, places: int) -> str:
+    best = decision.worths[decision.pick]
     ranked = sorted(_worths(decision).items(), key=lambda pair: unsigned(pair[1] - best))
-    named = [f"{text}: {figure(worth, places)}" for text, worth in ranked[:_OPTIONS_NAMED]]
+    named = [
+        f"{text}: {percent(worth, 2) if is_chance else figure(worth, places)}"
+        for text, worth in ranked[:_OPTIONS_NAMED]
+    ]
     rest = len(ranked) - _OPTIONS_NAMED
     return "; ".join(named) + (f"; {rest:,} more" if rest > 0 else "")
 
@@ -105,8 +113,8 @@ def decision_record(decision: Decision) -> Record:
     return {
         "state": {name: datum(value) for name, value in decision.state.items()},
         "after": decision.after,
-        "line": decision._fork.site.line,
-        "by": decision.by.name,
+        "line": decision.fork.site.line,
+        "by": datum(decision.by),
         "best": datum(decision.best),
         "options": [
             {"option": datum(option), "worth": worth}
@@ -127,11 +135,11 @@ def decision_rows(decisions: Iterable[Decision], total: int) -> Iterator[Record]
             worths = _worths(decision)
             row: dict[str, object] = {
                 "after": decision.after,
-                "line": decision._fork.site.line,
-                "by": decision.by.name,
+                "line": decision.fork.site.line,
+                "by": datum(decision.by),
                 "reached": decision.reached,
                 "best": datum(decision.best),
-                "worth": decision.worths[decision._pick],
+                "worth": decision.worths[decision.pick],
                 "margin": decision.margin,
             }
             if worths.keys() <= columns:
@@ -151,45 +159,4 @@ def datum(value: Any) -> Any:
     """An argument or an option as JSON and CSV have it."""
     if type(value) in (int, str) or is_amount(value):
         return value
-    return [datum(item) for item in value] if type(value) is tuple else option_text(value)
-
-
-def state_table(solution: Solution, states: Sequence[int]) -> Table:
-    """The value of some states."""
-    values, graph = solution._values, solution._values.graph
-    shown = SHOWN // 4 if solution.policy else SHOWN
-    worths = [values.of(graph.roots[state]) for state in states[:shown]]
-    rows: list[list[Cell]] = [
-        [str(graph.call(state)), Figure(worth, places_for(worths))]
-        for state, worth in zip(states, worths, strict=False)
-    ]
-    more = f"Shown: {shown} of {len(states):,} states." if len(states) > shown else ""
-    return Table("The value from each state", ["State", "Value"], rows, more)
-
-
-def share_blocks(solution: Solution) -> list[Block]:
-    """The long-run shares by each argument that varies."""
-    graph = solution._values.graph
-    calls = (graph.call(state) for state in solution._long_run.shares)
-    names = dict.fromkeys(name for call in calls for name in call.arguments)
-    by_name = {name: shares for name in names if len(shares := solution.shares(name)) > 1}
-    if len(graph.rules) > 1 or not by_name:
-        by_name["state"] = {str(graph.call(s)): p for s, p in solution._long_run.shares.items()}
-    return [block for name, shares in by_name.items() for block in _shares_by(name, shares)]
-
-
-def _shares_by(name: str, shares: Mapping[Any, Fraction | float]) -> list[Block]:
-    title, most = f"Share of the time, by {name}", max(shares.values())
-    busiest = sorted(shares, key=shares.__getitem__, reverse=True)
-    is_long = len(shares) > _SHARES_SHOWN
-    rows: list[list[Cell]] = [
-        [option_text(key), Percent(shares[key]), Bar(float(shares[key] / most))]
-        for key in (busiest[:SHOWN] if is_long else shares)
-    ]
-    more = f"The busiest {SHOWN} of {count_of(len(shares), 'value')}. --csv has every state."
-    table = Table(title, [name, "Share", ""], rows, more if is_long else "")
-    is_whole = all(type(key) is int for key in shares)
-    keys = shares if len(shares) <= (_MOST_BARS if is_whole else _SHARES_SHOWN) else busiest[:SHOWN]
-    points = [(key if is_whole else option_text(key), shares[key]) for key in keys]
-    axes = Axis(capital(name)), Axis("Share of the time", percent=True)
-    return [table, Chart(title, *axes, [Series("Share", points)])]
+    return [datum(item) for item in value] if type(value) in (tuple, list) else option_text(value)

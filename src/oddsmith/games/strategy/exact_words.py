@@ -1,23 +1,28 @@
 """A policy in words: the simplest description that is true of every decision that can come up."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby, permutations
 from typing import Any, NamedTuple
 
 from oddsmith.dice.outcomes import ordered
 from oddsmith.games.explore.endings import is_amount
-from oddsmith.games.policy import Decision, Decisions
+from oddsmith.games.strategy.clues import is_short, known_at, total_rolled, value_text
+from oddsmith.games.strategy.decisions import Decision, Decisions
+from oddsmith.games.strategy.habits import act_text
 from oddsmith.report.words import listing
-from oddsmith.rules.forks import RIVAL, Event, option_text
-from oddsmith.rules.states import Placeholder
+from oddsmith.rules.forks import ME, option_text, player_text
 
 _FEW = 500  # decisions that are quick to go through
 _SAMPLE = 120  # of more, these are enough to rule most descriptions out
 _MOST_RUNS, _MOST_CASES, _MOST_CLUES = 8, 5, 8
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_NOUNS = {"roll": "roll", "draw": "card", "chance": "chance"}
-TOTAL = "the total rolled"
+_LONGEST = 260  # characters; nobody could follow more
+
+
+class Advice(NamedTuple):
+    line: Decisions
+    sentence: str
+    is_complete: bool  # if not, it says only what the choice depends on
 
 
 class _Case(NamedTuple):
@@ -25,70 +30,39 @@ class _Case(NamedTuple):
     good: tuple[str, ...]  # the options that are best, as words
 
 
-def advice(lines: Sequence[Decisions]) -> list[str]:
+def advice(lines: Sequence[Decisions]) -> list[Advice]:
     """A sentence for the decisions of each line that best play can reach."""
     lines = [line for line in lines if line.reached()]
-    return [_sentence(line, len(lines) > 1) for line in lines]
+    players = [line.fork.by for line in lines]
+    return [_advice(line, len(lines) > 1, players.count(line.fork.by) > 1) for line in lines]
 
 
-def _sentence(line: Decisions, is_one_of_several: bool) -> str:
-    reached = line.reached()
+def _advice(line: Decisions, is_one_of_several: bool, has_other_lines: bool) -> Advice:
+    reached, fork = line.reached(), line.fork
     words = _of_all(line)
     if not words and len(reached) < len(line) and (words := _of_all(reached)):
         words += ", in the positions that best play reaches"
-    fork = reached.head(1)[0]._fork
     is_named = words and any(isinstance(option, str) for option in fork.options)
-    where = f"at line {fork.site.line}, " if is_one_of_several and not is_named else ""
-    return ("for the rival, " if fork.by is RIVAL else where) + (
-        words or _depends(line.sample(_FEW if len(line) <= _FEW else _SAMPLE))
-    )
+    is_placed = (is_one_of_several if fork.by is ME else has_other_lines) and not is_named
+    whose = "" if fork.by is ME else f"for {player_text(fork.by)}, "
+    said = words or _depends(list(line.sample(_FEW if len(line) <= _FEW else _SAMPLE)))
+    return Advice(line, whose + f"at line {fork.site.line}, " * is_placed + said, bool(words))
 
 
 def _of_all(line: Decisions) -> str:
-    is_hopeless = len(line) > _FEW and not _simply(line.sample(_SAMPLE))
-    return "" if is_hopeless else _simply(line.head(len(line)))
-
-
-def clues(decision: Decision) -> dict[str, Any]:
-    """What the player can go by: the rule's arguments, and what has happened in this call."""
-    return {**decision.state, **happenings(decision._events)}
-
-
-def happenings(events: Sequence[Event]) -> dict[str, Any]:
-    """The result of each event, by the name that a sentence would give it."""
-    found: dict[str, Any] = {}
-    if not events:
-        return found
-    counts = Counter(_noun(event) for event in events)
-    seen: Counter[str] = Counter()
-    for event in events:
-        noun = _noun(event)
-        seen[noun] += 1
-        found[_name(noun, seen[noun], counts[noun], event)] = event.result
-    return found
-
-
-def _noun(event: Event) -> str:
-    return event.fork.label or _NOUNS.get(event.fork.verb, "choice")
-
-
-def _name(noun: str, nth: int, count: int, event: Event) -> str:
-    is_variable = noun == event.fork.label
-    if count == 1:
-        return noun if is_variable else f"the {noun}"
-    if is_variable or nth > len(_ORDINALS):
-        return f"{noun} {nth}"
-    return f"the {_ORDINALS[nth - 1]} {noun}"
+    is_hopeless = len(line) > _FEW and not _simply(list(line.sample(_SAMPLE)))
+    words = "" if is_hopeless else _simply(list(line))
+    return words if len(words) <= _LONGEST else ""
 
 
 def _simply(decisions: Sequence[Decision]) -> str:
     """Empty if there is no short way to say it."""
-    if all(len(decision._good) == len(decision.options) for decision in decisions):
+    if all(len(decision.good) == len(decision.options) for decision in decisions):
         return "every option is as good as any other"
     cases = [
-        _Case(_usable_clues(d), tuple(_act(d.options[at]) for at in d._good)) for d in decisions
+        _Case(_usable_clues(d), tuple(act_text(d.options[at]) for at in d.good)) for d in decisions
     ]
-    is_one_offer = len({id(decision._fork) for decision in decisions}) == 1
+    is_one_offer = len({id(decision.fork) for decision in decisions}) == 1
     always = _common(cases)
     if always and is_one_offer:
         return f"{'always ' if len(cases) > 1 else ''}{listing(always, 'or')}"
@@ -99,7 +73,7 @@ def _by_clues(cases: Sequence[_Case], example: Decision) -> str:
     if always := _common(cases):
         return f"always {listing(always, 'or')}"
     names = _varying(case.clues for case in cases)[:_MOST_CLUES]
-    rolls = [event for event in example._events if event.fork.verb in ("roll", "draw")]
+    rolls = [event for event in example.events if event.fork.verb in ("roll", "draw")]
     for name in names:
         is_the_roll = len(rolls) == 1 and name not in example.state and len(names) == 1
         if words := _by_one(cases, name, "on" if is_the_roll else ""):
@@ -110,21 +84,16 @@ def _by_clues(cases: Sequence[_Case], example: Decision) -> str:
 
 
 def _usable_clues(decision: Decision) -> dict[str, Hashable]:
-    found = {name: _plain(value) for name, value in clues(decision).items()}
-    rolled = [event.result for event in decision._events if event.fork.verb == "roll"]
-    if len(rolled) > 1 and all(type(result) is int for result in rolled):
-        found[TOTAL] = sum(rolled)
-    return found
+    known = known_at(decision) | total_rolled(decision.events)
+    return {name: _plain(value) for name, value in known.items() if _is_usable(value)}
+
+
+def _is_usable(value: Any) -> bool:
+    return type(value) is int or is_short(value)
 
 
 def _plain(value: Any) -> Hashable:
-    return value if is_amount(value) or isinstance(value, str) else option_text(value)
-
-
-def _act(option: Any) -> str:
-    if isinstance(option, str):
-        return option
-    return f"{'go to' if type(option) is Placeholder else 'choose'} {option_text(option)}"
+    return value if is_amount(value) or isinstance(value, str) else value_text(value)
 
 
 def _common(cases: Sequence[_Case]) -> tuple[str, ...]:
@@ -134,7 +103,7 @@ def _common(cases: Sequence[_Case]) -> tuple[str, ...]:
 def _extreme(decisions: Sequence[Decision]) -> str:
     if all(is_amount(option) for decision in decisions for option in decision.options):
         for word, pick in (("highest", max), ("lowest", min)):
-            if all(d.options.index(pick(d.options)) in d._good for d in decisions):
+            if all(d.options.index(pick(d.options)) in d.good for d in decisions):
                 return f"take the {word}"
     return ""
 
@@ -191,9 +160,10 @@ def _ranges(words: Mapping[Any, str], most: int) -> dict[str, str]:
 
 
 def _depends(decisions: Sequence[Decision]) -> str:
-    names = [name for name in _varying(map(_usable_clues, decisions)) if name != TOTAL]
+    known = ({name: value_text(x) for name, x in known_at(d).items()} for d in decisions)
+    names = _varying(known)
     options = decisions[0].options
-    is_one_offer = all(decision._fork is decisions[0]._fork for decision in decisions)
+    is_one_offer = all(decision.fork is decisions[0].fork for decision in decisions)
     if is_one_offer and len(options) <= _MOST_CASES and all(isinstance(x, str) for x in options):
         question = f"the choice between {listing(options)}"
     else:

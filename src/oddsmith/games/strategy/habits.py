@@ -1,0 +1,157 @@
+"""The things that a simple rule can tell a player to do, and the option that each comes to.
+
+Where the options have names, a habit is one of them: `bank`. Where they are numbers or handfuls
+of dice, it is something to aim for: `pick what makes pot highest`.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import floor, log10
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oddsmith.engine.model import END, Floats, Ints, offsets, runs
+from oddsmith.games.explore.endings import is_amount
+from oddsmith.games.strategy.clues import clues_in, is_short
+from oddsmith.games.strategy.decisions import Decisions
+from oddsmith.report.figures import figure
+from oddsmith.rules.forks import option_text
+from oddsmith.rules.states import Placeholder
+
+_MOST_NAMES, _MOST_MEASURES = 8, 6
+_ROUND_NUMBERS = (1, 2, 3, 5)
+_RUINOUS = 1e100  # the regret of an option that has no finite worth
+
+_OF_AN_OPTION: dict[str, Callable[[Any], float]] = {
+    "the choice": lambda x: float(x) if is_amount(x) and abs(x) < 1e15 else np.nan,
+    "len({})": lambda x: len(x) if isinstance(x, tuple | list | frozenset) else np.nan,
+    "sum({})": lambda x: sum(x) if type(x) is tuple and {*map(type, x)} <= {int} else np.nan,
+}
+
+
+class Options:
+    """Every option of some decisions, end to end. `regrets` is what each loses against the best."""
+
+    def __init__(self, decisions: Decisions) -> None:
+        self.decisions = decisions
+        values = decisions.values.seen_by(int(decisions.nodes[0]))
+        board, nodes = values.board, decisions.nodes
+        self.counts = board.first[nodes + 1] - board.first[nodes]
+        self.starts = offsets(self.counts)[:-1]
+        self.edges = runs(board.first[nodes], self.counts)
+        pairs = [(float(payoff.scale), float(payoff.shift)) for payoff in board.payoffs]
+        scale, self._gains = np.array(pairs)[board.payoff[self.edges]].T
+        with np.errstate(all="ignore"):
+            worths = self._gains + scale * values.floats[board.target[self.edges]]
+            best = worths[self.starts + decisions.values.picks[nodes] - board.first[nodes]]
+            self.regrets = np.nan_to_num(
+                abs(worths - self._spread(best)), nan=_RUINOUS, posinf=_RUINOUS
+            )
+        places, place_of = decisions.places()
+        self.listed = [option for fork, _ in places for option in fork.options]
+        firsts = offsets(np.array([len(fork.options) for fork, _ in places]))
+        self.listed_at = runs(firsts[place_of], self.counts)
+
+    def highest(self, scores: Floats) -> Ints:
+        """For each decision, the option with the top score. Of several, the worst is assumed."""
+        is_top = scores == self._spread(np.maximum.reduceat(scores, self.starts))
+        regrets = np.where(is_top, self.regrets, -1)
+        worst = np.flatnonzero(regrets == self._spread(np.maximum.reduceat(regrets, self.starts)))
+        return worst[np.searchsorted(worst, self.starts)]
+
+    def named(self, act: str) -> Floats:
+        is_it: Floats = np.array([act_text(x) == act for x in self.listed], float)[self.listed_at]
+        return is_it
+
+    def measures(self) -> dict[str, Floats]:
+        """Numbers that tell options apart: of the option, or of the state that it leads to."""
+        graph, label = self.decisions.values.graph, self.decisions.fork.label or "the choice"
+        targets = graph.board.target[self.edges]
+        states = graph.states_at(np.where(targets == END, 0, targets))
+        is_direct, found = graph.roots[states] == targets, {}
+        for name, clue in clues_in(graph, states).items() if is_direct.any() else ():
+            if not clue.labels:
+                found[name] = np.where(is_direct, clue.numbers, np.nan)
+        for name, measure in _OF_AN_OPTION.items():
+            own = label if name == "the choice" else name.format(label)
+            found[own] = np.array(list(map(measure, self.listed)), float)[self.listed_at]
+        return found | {"what you gain at once": self._gains}
+
+    def varies(self, measure: Floats) -> bool:
+        return bool((measure != self._spread(measure[self.starts])).any())
+
+    def _spread(self, by_decision: Any) -> Any:
+        return np.repeat(by_decision, self.counts)
+
+
+class Habit(NamedTuple):
+    words: str
+    scores: Callable[[Options, dict[str, Floats]], Floats]  # given the options' measures
+    is_aim: bool = False
+
+
+def act_text(option: Any) -> str:
+    if isinstance(option, str):
+        return f"choose {option}" if option.istitle() else option  # a name, or else a verb
+    return f"{'go to' if type(option) is Placeholder else 'choose'} {option_text(option)}"
+
+
+def named_habits(options: Options, weights: Floats) -> tuple[list[Habit], str]:
+    """One for each option, if they are few; and what to do when that one is not on offer."""
+    acts = list(dict.fromkeys(map(act_text, options.listed)))
+    if len(acts) > _MOST_NAMES or not all(map(is_short, acts)):
+        return [], ""
+    offers = {act: options.named(act) for act in acts}
+    always = [act for act in acts if offers[act].sum() == len(options.counts)]
+    safest = min(always, key=lambda act: cost(options, offers[act], weights), default="")
+    return [Habit(act, partial(_by_name, act, safest)) for act in acts], safest
+
+
+def _by_name(act: str, otherwise: str, options: Options, _: object) -> Floats:
+    return 2 * options.named(act) + options.named(otherwise)
+
+
+def aims(options: Options, measures: dict[str, Floats], weights: Floats) -> list[Habit]:
+    """The best things to make highest or lowest: alone, or traded against a second."""
+    share = np.repeat(weights, options.counts)
+    usable = {
+        name: np.nan_to_num(measure)
+        for name, measure in measures.items()
+        if share[np.isnan(measure)].sum() < 0.01 * share.sum()
+    }
+    usable = {name: measure for name, measure in usable.items() if options.varies(measure)}
+
+    def price(habit: Habit) -> float:
+        return cost(options, habit.scores(options, measures), weights)
+
+    alone = [(name, sign) for name in list(usable)[:_MOST_MEASURES] for sign in (1, -1)]
+    alone.sort(key=lambda aim: price(_aim(*aim)))
+    plain = [_aim(*aim) for aim in alone[:2]]
+    traded = [habit for aim in alone[:2] for habit in _trades(*aim, usable)]
+    best = min(traded, key=price, default=None)
+    return [*plain, best] if best and price(best) < 0.8 * price(plain[0]) else plain
+
+
+def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Habit]:
+    for other in [each for each in measures if each != name][:_MOST_MEASURES]:
+        size = floor(log10(np.ptp(measures[name]) / np.ptp(measures[other])))
+        rates = [n * 10.0**power for power in range(size - 2, size + 1) for n in _ROUND_NUMBERS]
+        yield from (_aim(name, sign, other, way * rate) for rate in rates for way in (1, -1))
+
+
+def _aim(name: str, sign: int, other: str = "", rate: float = 0) -> Habit:
+    def scores(_: Options, measures: dict[str, Floats]) -> Floats:
+        missing = np.full(len(_.edges), np.nan)
+        total = measures.get(name, missing) + (rate * measures.get(other, missing) if other else 0)
+        return np.nan_to_num(sign * total, nan=-np.inf)
+
+    times = "" if abs(rate) == 1 else f"{figure(abs(rate), 4)} x "
+    aim = f"{name} {'+' if rate > 0 else '-'} {times}{other}" if other else name
+    return Habit(
+        f"pick what makes {aim} {'highest' if sign > 0 else 'lowest'}", scores, is_aim=True
+    )
+
+
+def cost(options: Options, scores: Floats, weights: Floats) -> float:
+    return float(weights @ options.regrets[options.highest(scores)])

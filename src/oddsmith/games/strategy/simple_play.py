@@ -1,0 +1,150 @@
+"""A way to play that fits in a few lines, and exactly what it loses against best play.
+
+The rule is fitted to an estimate of its loss, which is the sum over decisions of (visits under best
+play) x (regret of the option taken). What is reported comes from solving the game played that way.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.engine.model import END, Board, Floats, Ints, Mask, offsets
+from oddsmith.engine.play.chain import play_of
+from oddsmith.games.strategy.clues import clues_at
+from oddsmith.games.strategy.decisions import Decisions
+from oddsmith.games.strategy.habits import Options, aims, named_habits
+from oddsmith.games.strategy.thresholds import fit, habits_followed
+from oddsmith.limits import STRATEGY_MOVES
+
+_SAMPLE = 6_000  # decisions
+_SLIGHT = 0.001  # a further case must save this share of the value
+_UNMET = 1e-7  # the weight of the decisions that best play never meets, all together
+
+
+@dataclass(frozen=True)
+class SimplePlay:
+    """`words` has a sentence for each case, by the line of the rule that it is for.
+
+    `value` is what the game is then worth if all other choices are made as in best play, and
+    `loss` is how much worse that is for this player.
+    """
+
+    by: Hashable
+    words: dict[int, list[str]]
+    value: float
+    loss: float
+    is_chance: bool = field(repr=False)
+    is_contested: bool = field(repr=False)
+
+
+class _Fitted(NamedTuple):
+    line: Decisions
+    words: list[str]
+    edges: Ints  # the option taken at each decision
+    at_random: float  # the estimated loss from choosing at random
+
+
+def simple_plays(lines: Sequence[Decisions]) -> list[SimplePlay]:
+    """For each player who has one, a simple way to make the choices on some of these lines."""
+    if (
+        not lines
+        or lines[0].values.drift
+        or len(lines[0].values.board.target) > STRATEGY_MOVES.value
+    ):
+        return []
+    by_player: dict[Hashable, list[_Fitted]] = {}
+    for fitted in filter(None, map(_fitted, lines)):
+        by_player.setdefault(fitted.line.fork.by, []).append(fitted)
+    return list(filter(None, map(_tried, by_player.values())))
+
+
+def _fitted(line: Decisions) -> _Fitted | None:
+    rows, weights = _sampled(line.visits)
+    options = Options(line[rows])
+    at_random = float(weights @ (np.add.reduceat(options.regrets, options.starts) / options.counts))
+    habits, otherwise = named_habits(options, weights)
+    has_names = bool(habits) and all(isinstance(option, str) for option in options.listed)
+    measures = {} if has_names else options.measures()
+    habits += aims(options, measures, weights)
+    if not habits:
+        return None
+    regrets = [options.regrets[options.highest(h.scores(options, measures))] for h in habits]
+    clues = clues_at(line)
+    value = abs(float(line.values.seen_by(int(line.nodes[0])).value))
+    sampled = {name: clue.at(rows) for name, clue in clues.items()}
+    cases = fit(sampled, weights[:, None] * np.array(regrets).T, _SLIGHT * (value or at_random))
+    if not _is_near(sum(case.cost for case in cases), at_random, value):
+        return None
+    followed, options = habits_followed(cases, clues, len(line)), Options(line)
+    used = np.unique(followed).tolist()
+    measures = options.measures() if any(habits[at].is_aim for at in used) else {}
+    edges, is_refused = np.zeros(len(line), dtype=int), False
+    for at in used:
+        scores = habits[at].scores(options, measures)
+        taken = options.highest(scores)[followed == at]
+        edges[followed == at] = options.edges[taken]
+        is_refused |= not habits[at].is_aim and bool((scores[taken] < 2).any())
+    words = [case.words(clues, [habit.words for habit in habits]) for case in cases]
+    words += [f"where that is not allowed, {otherwise}"] * (is_refused and bool(otherwise))
+    return _Fitted(line, words, edges, at_random)
+
+
+def _is_near(loss: float, at_random: float, value: float) -> bool:
+    """Whether a rule has most of what good play gains over choosing at random."""
+    return loss <= at_random * (1 / 2 if loss <= 0.05 * abs(value) else 1 / 5)
+
+
+def _sampled(visits: Floats) -> tuple[Ints, Floats]:
+    """Some decisions, with weights to stand for them all (systematic resampling)."""
+    weights, step = visits, max(1, 3 * len(visits) // _SAMPLE)
+    if len(visits) > _SAMPLE:
+        roots = np.sqrt(visits)  # so that rare decisions, where much may be at stake, are seen too
+        marks = (np.arange(_SAMPLE) + 0.5) * (gap := roots.sum() / _SAMPLE)
+        hits = np.bincount(np.searchsorted(roots.cumsum(), marks), minlength=len(visits))
+        weights = np.where(roots > gap, visits, hits * gap * roots)
+    weights = weights.copy()
+    weights[:: step if len(visits) > _SAMPLE else 1] += _UNMET * visits.sum() * step / len(visits)
+    rows = np.flatnonzero(weights)
+    return rows, weights[rows]
+
+
+def _tried(fitted: Sequence[_Fitted]) -> SimplePlay | None:
+    line = fitted[0].line
+    values = line.values.seen_by(int(line.nodes[0]))
+    board, played = values.board, line.values.played
+    simple = played & ~np.isin(board.source, np.concatenate([each.line.nodes for each in fitted]))
+    simple[np.concatenate([each.edges for each in fitted])] = True
+    takes_turns = any(payoff.scale < 0 for payoff in board.payoffs)
+    if takes_turns:
+        board, simple = _with_two_seats(board, simple, played)
+    if (value := play_of(board, simple).worth()) is None:
+        return None
+    loss = int(board.kind[line.nodes[0]]) * (float(values.value) - value)
+    if not _is_near(loss, sum(each.at_random for each in fitted), value):
+        return None
+    if loss <= values.error + 1e-10 * max(1, abs(value)):
+        loss = 0
+    words = {each.line.fork.site.line: each.words for each in fitted}
+    is_contested = takes_turns or len(board.players) > 1
+    return SimplePlay(line.fork.by, words, value, loss, values.is_chance, is_contested)
+
+
+def _with_two_seats(board: Board, mine: Mask, theirs: Mask) -> tuple[Board, Mask]:
+    """Where `1 - f(...)` passes the turn, a copy of the board for the other player's turns."""
+    seats = board.keeping(mine), board.keeping(theirs)
+    targets = []
+    for seat, own in enumerate(seats):
+        is_theirs = own.payoffs_where([payoff.scale < 0 for payoff in own.payoffs]) != seat
+        targets.append(np.where(own.target == END, END, own.target + board.size * is_theirs))
+    both = replace(
+        board,
+        kind=np.tile(board.kind, 2),
+        first=offsets(np.concatenate([np.diff(own.first) for own in seats])),
+        target=np.concatenate(targets).astype(np.int32),
+        chance=np.concatenate([own.chance for own in seats]),
+        payoff=np.concatenate([own.payoff for own in seats]),
+        mover=None,
+    )
+    return both, np.ones(len(both.target), dtype=bool)

@@ -1,0 +1,173 @@
+"""Fits a few thresholds to best play: a small cost-sensitive decision tree.
+
+`costs[i, h]` is what habit h loses at decision i, times how often a game meets that decision. Each
+leaf has one threshold of its own, and the split that saves the most is made first.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.engine.model import Floats, Ints, Mask
+from oddsmith.games.strategy.clues import Clue
+from oddsmith.report.words import listing
+
+_MOST_CASES, _MOST_CLUES, _MOST_CUTS = 6, 5, 128
+
+Ranges = dict[str, tuple[float, float]]  # by clue: from the first, and up to but not the second
+
+
+class Case(NamedTuple):
+    """Within these ranges, follow the habit `above` once `clue` is `least`, and `below` before."""
+
+    ranges: Ranges
+    cost: float
+    below: int
+    above: int
+    clue: str = ""
+    least: float = 0
+
+    def covers(self, clues: Mapping[str, Clue], size: int) -> Mask:
+        inside = np.ones(size, dtype=bool)
+        for name, (low, high) in self.ranges.items():
+            inside &= (low <= clues[name].numbers) & (clues[name].numbers < high)
+        return inside
+
+    def words(self, clues: Mapping[str, Clue], habits: Sequence[str]) -> str:
+        where = listing(_within(name, clues[name], *ends) for name, ends in self.ranges.items())
+        act = habits[self.below] if where else f"always {habits[self.below]}"
+        if self.clue:
+            when = _within(self.clue, clues[self.clue], self.least, np.inf)
+            act = f"{habits[self.above]} when {when}, else {habits[self.below]}"
+        return f"if {where}: {act}" if where else act
+
+
+def habits_followed(cases: Sequence[Case], clues: Mapping[str, Clue], size: int) -> Ints:
+    followed = np.zeros(size, dtype=int)
+    for case in cases:
+        is_above = clues[case.clue].numbers >= case.least if case.clue else False
+        followed = np.where(
+            case.covers(clues, size), np.where(is_above, case.above, case.below), followed
+        )
+    return followed
+
+
+def fit(clues: Mapping[str, Clue], costs: Floats, slack: float) -> list[Case]:
+    """The shortest rule that costs within `slack` of the best found, unless that one is perfect."""
+    fitter = _Fitter(clues, costs)
+    # A table with a row for each value of one clue is the easiest to remember, so try those too.
+    headings = [(name,) for name in fitter.names] + [tuple(fitter.names)]
+    rules = [cases for names in headings for cases in fitter.grown(names)]
+    least = min(map(_cost, rules))
+    margin = 1e-6 * slack if least <= 1e-6 * slack else slack
+    return min((cases for cases in rules if _cost(cases) <= least + margin), key=_length)
+
+
+def _length(cases: Sequence[Case]) -> tuple[int, float]:
+    return sum(len(case.ranges) ** 2 + bool(case.clue) for case in cases), _cost(cases)
+
+
+def by_use(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
+    """The clues, starting with the one that does best alone, with a single threshold."""
+
+    def alone(name: str) -> float:
+        _, where = np.unique(clues[name].numbers, return_inverse=True)
+        return float(_best(np.stack([np.bincount(where, cost) for cost in costs.T], -1)).min())
+
+    return sorted(clues, key=lambda name: float(f"{alone(name):.9e}"))
+
+
+def _cost(cases: Sequence[Case]) -> float:
+    return sum(case.cost for case in cases)
+
+
+class _Fitter:
+    def __init__(self, clues: Mapping[str, Clue], costs: Floats) -> None:
+        self._clues, self._costs = clues, costs
+        self._noise = 1e-13 * float(costs.sum(axis=0).min())
+        self._cuts = {name: _cuts(clue.numbers) for name, clue in clues.items()}
+        self._bins = {
+            name: np.searchsorted(cuts, clues[name].numbers, side="right") - 1
+            for name, cuts in self._cuts.items()
+        }
+        useful = by_use(clues, costs)[:_MOST_CLUES]
+        self.names = [name for name in clues if name in useful]
+        self._splits: dict[object, list[Case]] = {}
+
+    def leaf(self, ranges: Ranges) -> Case:
+        rows = Case(ranges, 0, 0, 0).covers(self._clues, len(self._costs))
+        totals = self._costs[rows].sum(axis=0)
+        best = Case(ranges, float(totals.min()), int(totals.argmin()), int(totals.argmin()))
+        for name in self.names:
+            table = self._table(rows, name)
+            # Where several thresholds do as well, the highest is at a value that really occurs.
+            at = len(table) - 1 - int((totals := _best(table))[::-1].argmin())
+            if totals[at] < best.cost - self._noise:
+                below, above = (int(part.sum(axis=0).argmin()) for part in np.split(table, [at]))
+                best = Case(ranges, float(totals[at]), below, above, name, self._cuts[name][at])
+        return best
+
+    def grown(self, headings: Sequence[str]) -> Iterator[list[Case]]:
+        """Rules with one case, two cases and so on, told apart by these clues."""
+        yield (cases := [self.leaf({})])
+        while headings and len(cases) < _MOST_CASES:
+            ways = [(at, self._split(case, x)) for at, case in enumerate(cases) for x in headings]
+            at, halves = max(ways, key=lambda way: cases[way[0]].cost - _cost(way[1]))
+            if cases[at].cost - _cost(halves) <= self._noise:
+                return
+            yield (cases := [*cases[:at], *halves, *cases[at + 1 :]])
+
+    def _split(self, case: Case, heading: str) -> list[Case]:
+        if (key := (*case.ranges.items(), heading)) in self._splits:
+            return self._splits[key]
+        rows = case.covers(self._clues, len(self._costs))
+        tables = [self._table(rows, heading, name).cumsum(axis=0) for name in self.names]
+        totals = np.min([_best(running[:-1]).min(axis=-1) for running in tables], axis=0)
+        totals += np.min([_best(x[-1] - x[:-1]).min(axis=-1) for x in tables], axis=0)
+        halves = [case]
+        if len(totals) and totals.min() < case.cost - self._noise:
+            cut = self._cuts[heading][totals.argmin() + 1]
+            low, high = case.ranges.get(heading, (-np.inf, np.inf))
+            halves = [
+                self.leaf(case.ranges | {heading: ends}) for ends in ((low, cut), (cut, high))
+            ]
+        return self._splits.setdefault(key, halves)
+
+    def _table(self, rows: Mask, *names: str) -> Floats:
+        """The cost of each habit, added up by the values of these clues."""
+        shape = [len(self._cuts[name]) for name in names]
+        cells = np.ravel_multi_index([self._bins[name][rows] for name in names], shape)
+        sums = [np.bincount(cells, cost, np.prod(shape)) for cost in self._costs[rows].T]
+        return np.stack(sums, axis=-1).reshape(*shape, -1)
+
+
+def _best(table: Floats) -> Floats:
+    """For a threshold just below each value: the cost of the best habit on each side of it."""
+    below = table.cumsum(axis=-2) - table
+    above = table.sum(axis=-2, keepdims=True) - below
+    totals: Floats = below.min(axis=-1) + above.min(axis=-1)
+    return totals
+
+
+def _cuts(numbers: Floats) -> Floats:
+    """Every value, or of too many, the commonest and an even spread of the rest."""
+    values, counts = np.unique(numbers, return_counts=True)
+    if len(values) <= _MOST_CUTS:
+        return values
+    common = values[np.argsort(-counts, kind="stable")[: _MOST_CUTS // 2]]
+    return np.union1d(common, values[:: 2 * len(values) // _MOST_CUTS + 1])
+
+
+def _within(name: str, clue: Clue, low: float, high: float) -> str:
+    every = np.unique(clue.numbers)
+    inside = [clue.text(x) for x in every[(low <= every) & (every < high)].tolist()]
+    if clue.labels or len(inside) <= 2:
+        return f"{name} is {listing(inside, 'or')}"
+    if high > every[-1]:
+        return f"{name} is {inside[0]} or more"
+    return (
+        f"{name} is {inside[-1]} or less"
+        if low <= every[0]
+        else f"{name} is {inside[0]} to {inside[-1]}"
+    )
