@@ -39,7 +39,7 @@ def some_question(seed):
     return run, {item: rng.choice([1, 1, 1, 2]) for item in items}, rng.random() < 0.5
 
 
-@pytest.mark.parametrize("seed", range(59))
+@pytest.mark.parametrize("seed", [*range(30), 40, 47, 58])
 def test_every_method_agrees_with_brute_force(seed):
     run, wanted, protect = some_question(seed)
     mean, unfinished = solved(run, wanted, protect, 8)

@@ -1,6 +1,7 @@
 """A collection with no structure to use and too many states to follow, played by many at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from oddsmith.limits import COLLECTION_ROLLS
 from oddsmith.loot.tables import ONE, Amount, Drop, LootTable
 from oddsmith.report.progress import progress
 
-_CALL = 300  # a call of NumPy takes as long as this many rolls
+_CALL = 1000  # setting a batch of rolls going takes as long as this many
 
 
 class Collectors:
@@ -81,60 +82,58 @@ def simulated(run: LootTable, wanted: Wanted, protect: bool, players: int, seed:
     return Sampled(collectors, lambda playing: dealer.roll(run, playing))
 
 
+class _DealtRows:
+    """A table as arrays. They have a last row for nothing, whose place is -1 like the unwanted."""
+
+    def __init__(self, table: LootTable, places: Mapping[str, int]) -> None:
+        drops = table.drops
+        self.chances = np.array([float(drop.chance) for drop in drops])
+        self.running = np.cumsum(self.chances)
+        is_item = [isinstance(drop.prize, str) for drop in drops]
+        found = (places.get(d.prize, -1) if isinstance(d.prize, str) else -1 for d in drops)
+        self.places = np.array([*found, -1])
+        self.items = np.flatnonzero(is_item)
+        one_copy = (item and drop.amount == ONE for item, drop in zip(is_item, drops, strict=True))
+        self.is_plain = np.array([*one_copy, True])
+
+
 class _Dealer:
     def __init__(self, collectors: Collectors, random: np.random.Generator, protect: bool) -> None:
         self.collectors, self.random, self.protect = collectors, random, protect
-        self._tables: dict[LootTable, tuple[Floats, Runs, Runs]] = {}
+        self._rows = cache(lambda table: _DealtRows(table, collectors.places))
 
     def roll(self, table: LootTable, players: Runs) -> None:
-        if not len(players):
-            return
-        chances, places, special = self._rows(table)
+        rows = self._rows(table)
         if table.independent:
-            for drop, chance in zip(table.drops, chances, strict=True):
+            for drop, chance in zip(table.drops, rows.chances, strict=True):
                 self.collectors.spend(len(players))
                 self._give(drop, players[self.random.random(len(players)) < chance])
             return
-        self.collectors.spend(len(players) + 3 * _CALL)
-        rows = np.searchsorted(np.cumsum(chances), self.random.random(len(players)), side="right")
-        if self.protect and len(table.own) > 1:
-            self._pass_over_owned(table, players, rows)
-        for row in np.intersect1d(special, rows).tolist():
-            self._give(table.drops[row], players[rows == row])
-        plain = (rows < len(chances)) & ~np.isin(rows, special)
-        self.collectors.give(players[plain], places[rows[plain]])
+        self.collectors.spend(len(players))
+        rolled = rows.running.searchsorted(self.random.random(len(players)), side="right")
+        if self.protect and len(rows.items) > 1:
+            self._pass_over_owned(rows, players, rolled)
+        plain = rows.is_plain[rolled]
+        for row in sorted(set(rolled[~plain].tolist())):
+            self._give(table.drops[row], players[rolled == row])
+        if len(rows.items):
+            self.collectors.give(players[plain], rows.places[rolled[plain]])
 
-    def _rows(self, table: LootTable) -> tuple[Floats, Runs, Runs]:
-        """Each row's chance and place, and the rows that are not one copy of an item."""
-        if table not in self._tables:
-            drops = table.drops
-            special = [
-                at for at, d in enumerate(drops) if not isinstance(d.prize, str) or d.amount != ONE
-            ]
-            chances = np.array([float(drop.chance) for drop in drops])
-            places = np.array([self._place(drop) for drop in drops], np.int64)
-            self._tables[table] = chances, places, np.array(special, np.int64)
-        return self._tables[table]
-
-    def _place(self, drop: Drop) -> int:
-        return self.collectors.places.get(drop.prize, -1) if isinstance(drop.prize, str) else -1
-
-    def _pass_over_owned(self, table: LootTable, players: Runs, rows: Runs) -> None:
-        chances, places, _ = self._rows(table)
-        items = np.flatnonzero(places >= 0)
-        at = np.flatnonzero(np.isin(rows, items))
-        at = at[self.collectors.owned[players[at], places[rows[at]]] > 0]
-        self.collectors.spend(len(at) * len(items) // 4)
-        is_new = self.collectors.owned[np.ix_(players[at], places[items])] == 0
-        running = np.cumsum(is_new * chances[items], axis=1)
-        at, running = at[running[:, -1] > 0], running[running[:, -1] > 0]
-        thrown = self.random.random(len(at)) * running[:, -1]
-        rows[at] = items[(running <= thrown[:, None]).sum(axis=1)]
+    def _pass_over_owned(self, rows: _DealtRows, players: Runs, rolled: Runs) -> None:
+        owned, places = self.collectors.owned, rows.places[rolled]
+        at = np.flatnonzero((places >= 0) & (owned[players, places] > 0))
+        self.collectors.spend(len(at) * len(rows.items) // 4)
+        is_new = owned[players[at, None], rows.places[rows.items]] == 0
+        has_others = is_new.any(axis=1)
+        running = np.cumsum(is_new[has_others] * rows.chances[rows.items], axis=1)
+        thrown = self.random.random(len(running)) * running[:, -1]
+        rolled[at[has_others]] = rows.items[(running <= thrown[:, None]).sum(axis=1)]
 
     def _give(self, drop: Drop, players: Runs) -> None:
         amounts = self._amounts(drop.amount, len(players))
         if isinstance(drop.prize, str):
-            self.collectors.give(players, np.full(len(players), self._place(drop)), amounts)
+            place = self.collectors.places.get(drop.prize, -1)
+            self.collectors.give(players, np.full(len(players), place), amounts)
             return
         for done in range(int(amounts.max(initial=0))):
             self.roll(drop.prize, players[amounts > done])
