@@ -58,8 +58,8 @@ def test_pairs_are_flagged_too_and_like_findings_share_a_sentence():
 
 def test_a_sweep_says_when_it_changes_both_members_of_a_team():
     rows = "plus,add bonus,1", "more,add bonus,2"
-    assert "plus and more together" in cast(*rows, pairs=True, sweep="bonus=1,2")._notes[0]
-    assert not cast(*rows, pairs=True, sweep="plus.bonus=1,2")._notes
+    assert "plus and more together" in cast(*rows, pairs=True, sweep="bonus=1,2").notes[0]
+    assert not cast(*rows, pairs=True, sweep="plus.bonus=1,2").notes
 
 
 def test_a_long_list_of_teams_is_cut_on_screen_only():
@@ -79,7 +79,7 @@ def test_a_setting_that_fails_is_listed():
     [
         ("3.5..4.5", ()),
         ("4..", ("a has mean 3.5, below 4",)),
-        ("like-bonus=..0.5", ("b has like_bonus 1, above 0.5",)),
+        ("like_bonus=..0.5", ("b has like_bonus 1, above 0.5",)),
         ("p_big=0..10%", ("b has p_big 16.67%, above 10%",)),
     ],
 )

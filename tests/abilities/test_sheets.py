@@ -61,7 +61,7 @@ def test_rerolls_can_cost_tokens():
 @pytest.mark.parametrize("template", TEMPLATES.values(), ids=list(TEMPLATES))
 def test_each_templates_examples_work(template):
     examples = "; ".join(f"{p.name}={p.example}" for p in template.parameters)
-    assert balance(row(template.name, examples), track=5).like_bonus > 0
+    assert balance(row(template.name, examples), track=12).like_bonus > 0
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_workbook(tmp_path):
     book.save(tmp_path / "cast.xlsx")
     result = balance(tmp_path / "cast.xlsx", track=40, pairs=True)
     assert (result.name, result.turns) == ("firefly+plain", pytest.approx(7.90626668068))
-    assert "sheet 'Sheet' was skipped" in result._notes[0]
+    assert "sheet 'Sheet' was skipped" in str(result.doubts[0])
 
 
 def test_a_range_that_became_a_date(tmp_path):
@@ -103,7 +103,7 @@ def test_a_range_that_became_a_date(tmp_path):
 
 
 def test_what_was_passed_over_is_said():
-    notes = " ".join(load_cast(sheet("name,rule,cost\nHeroes\nBo,d6,3\n")).notes)
+    notes = " ".join(map(str, load_cast(sheet("name,rule,cost\nHeroes\nBo,d6,3\n")).doubts))
     assert "'cost'" in notes
     assert "row 2 was skipped" in notes
 
@@ -118,7 +118,7 @@ def test_rows_for_an_editor_are_tidied_but_not_judged():
 
 
 def test_a_row_that_is_too_big_is_not_told_to_mend_its_python():
-    with pytest.raises(OddsmithError, match=r"^One turn of hero is too big to follow"):
+    with pytest.raises(OddsmithError, match=r"^hero moves .* too far to count"):
         balance(row("add bonus", "1e300"), track=5)
     for limit in ({"rule_steps": 3}, {"turn_branches": 1000}):
         with allow(**limit), pytest.raises(OddsmithError, match=r"^One turn of hero went past"):

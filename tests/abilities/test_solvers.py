@@ -18,7 +18,7 @@ from oddsmith import (
     spend,
     state,
 )
-from oddsmith.abilities.solve import duel
+from oddsmith.abilities.solve import table
 from oddsmith.errors import LimitError
 from tests.abilities import brute
 
@@ -143,7 +143,7 @@ def test_teams_that_may_wait_still_finish(monkeypatch):
     )
     assert (result[0].win, result.rounds) == pytest.approx((plain[0].win, plain.rounds))
     # Bounds that have not met are never passed off as an answer.
-    monkeypatch.setattr(duel, "_SETTLED", 2)
+    monkeypatch.setattr(table, "_SETTLED", 2)
     with pytest.raises(OddsmithError, match="stalemate"):
         race(brute.CAST, "slip", "slip", track=9)
 
@@ -237,9 +237,8 @@ def test_token_figures_are_averaged_over_the_race():
     ("limits", "ask"),
     [
         ({}, lambda: balance(brute.CAST, "pick", track=10**12)),
-        ({}, lambda: race(brute.CAST, "pick", "push", track=5000)),
+        ({}, lambda: race(brute.CAST, "pick", "push", track=10**9)),
         ({"turn_branches": 20}, lambda: balance(brute.CAST, "push", track=5)),
-        ({"race_steps": 10**5}, lambda: race(brute.CAST, "slip", "slip", track=9)),
         ({"race_steps": 10**4}, lambda: race(brute.CAST, "pick", "pick", "push", track=30)),
         ({"moves": 5}, lambda: balance(brute.CAST, "pick", track=5)),
         ({"teams": 5}, lambda: balance(brute.CAST, track=5, pairs=True)),

@@ -78,7 +78,7 @@ def test_pairs_are_every_legal_order(pairs):
     assert len(pairs) == 16
     assert not [worth for worth in pairs if worth.name.endswith("+firefly")]
     assert pairs["bane+falcone"].mean != pairs["falcone+bane"].mean
-    assert str(pairs).count("*") == 2  # one team, and the caption
+    assert pairs.full().count("*") == 2  # one team, and the caption
 
 
 def test_synergy_is_the_gain_beyond_the_two_bonuses(pairs, alone):
@@ -104,7 +104,7 @@ def test_a_certain_win_is_certain(villains):
 
 
 def test_a_trailing_player_gambles_more(villains):
-    ahead, _, behind = race(villains, "falcone", "bane", track=40)._stances
+    ahead, _, behind = race(villains, "falcone", "bane", track=40).stances
     assert ahead.rival_to_go > behind.rival_to_go
     assert ahead.p_nothing < behind.p_nothing
 

@@ -1,28 +1,35 @@
 """`balance`: what each ability, team or setting is worth."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import groupby
 from math import ceil
 from operator import attrgetter
+from typing import Any
 
-from oddsmith.abilities.bands import read_band
+from oddsmith.abilities.cast.board_sheet import BoardSource
 from oddsmith.abilities.cast.loading import CastSource, Team
-from oddsmith.abilities.findings import flagged
 from oddsmith.abilities.model.setup import set_up
-from oddsmith.abilities.team_figures import Assessor, Question
-from oddsmith.abilities.worth import Amount, Balance, Target, Terms, Worth
+from oddsmith.abilities.rating.findings import flagged
+from oddsmith.abilities.rating.team_figures import Assessor, TeamQuestion
+from oddsmith.abilities.rating.worth import Balance, BalanceTerms, Target, Worth
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError
-from oddsmith.games.sweeps import setting_name
-from oddsmith.inputs.sweeps import read_sweeps
-from oddsmith.limits import TEAMS
+from oddsmith.inputs.checks import Check, failures, read_checks
+from oddsmith.inputs.percentiles import read_percentiles
+from oddsmith.inputs.sweeps import SweepGrid, read_sweeps, settings_name
+from oddsmith.limits import RACE_SEATS, TEAMS
 from oddsmith.parallel import Crew
 from oddsmith.report.figures import Figure, as_fraction, as_whole, figure
+from oddsmith.report.result import report_of
 from oddsmith.report.words import listing
 
 Answer = Worth | OddsmithError
+
+# Past this many settings times squared spaces, only the nearest setting is raced against a target.
+_WORTH_RACING_ALL = 50_000
 
 
 def balance(
@@ -31,13 +38,18 @@ def balance(
     track: int | str,
     base: str | Die = "d6",
     dialect: str | None = None,
+    board: BoardSource | None = None,
+    landing: str | None = None,
+    rivals: int | str | None = None,
     partner: str | None = None,
     pairs: bool = False,
     big: int | str | None = None,
     settings: Mapping[str, object] | None = None,
-    sweep: str | tuple[str, Iterable[object]] | None = None,
+    sweep: Any = None,
     target: object = None,
     check: str | Sequence[str] = (),
+    percentile: Any = None,
+    explain: bool = False,
     exact: bool = False,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -47,42 +59,79 @@ def balance(
     The cast is a rules file, a spreadsheet, a module or a list of abilities. Name `teams` such as
     `"firefly+bane"` to see only those, a `partner` for every team that holds it, or ask for all
     `pairs`. `sweep="bonus=1..6"` tries each setting, and finds the one nearest to a `target`.
-    With `exact`, turns are fractions too, which takes longer.
+    An ability that depends on the `board` or on its rivals is rated by its wins against plain
+    `rivals`. With `exact`, turns are fractions too, which takes longer.
     """
+    grid, checks = read_sweeps(sweep, settings or ()), read_checks(check, "mean")
+    in_pairs, shares = bool(pairs or partner is not None), read_percentiles(percentile)
     if sum(map(bool, (teams, partner is not None, pairs))) > 1:
-        raise OddsmithError("Ask for one of: some named teams, --with NAME, or --pairs.")
-    if target is not None and sweep is None:
-        raise OddsmithError("A target needs a parameter to tune. Add one, like --sweep bonus=1..6.")
-    bands = [read_band(text) for text in (check if isinstance(check, list | tuple) else [check])]
-    game = set_up(cast, track, base, dialect, settings)
+        kinds = f"some named teams, {Option('partner', 'NAME')}, or {Option('pairs', True)}"
+        raise OddsmithError(f"Ask for one of: {kinds}.")
+    _check_question(grid, checks, in_pairs, target is not None, bool(explain))
+    game = set_up(cast, track, base, dialect, settings, board, landing)
     least_big = max(1, ceil(2 * game.base.mean)) if big is None else as_whole(big, "A big move")
-    assess = Assessor(game, Terms(game.track, game.base, game.base_name, least_big), bool(exact))
-    crew = Crew(workers, executor, game.functions)
+    plain = 1 if rivals is None else as_whole(rivals, "The number of rivals")
+    RACE_SEATS.check(plain + 1, f"A race against {plain:,} rivals")
+    terms = BalanceTerms(game.track, game.base, game.base_name, least_big, plain)
+    wins = rivals is not None or any(check.key == "win" for check in checks)
+    ask = _Asker(Assessor(game, terms, bool(exact)), Crew(workers, executor, game.functions), wins)
     partner = None if partner is None else game.cast.find(str(partner))
-    if in_pairs := bool(pairs or partner):
-        asked = game.cast.pairs(partner)
-    else:
-        asked = list(dict.fromkeys(map(game.cast.team, teams or game.cast.names)))
-    if any(band.key == "synergy" for band in bands) and (sweep is not None or not in_pairs):
-        raise OddsmithError("Only teams have a synergy. Use --pairs or --with, without --sweep.")
-    if sweep is not None:
-        result = _sweep(assess, crew, asked, sweep, target)
+    named = dict.fromkeys(map(game.cast.team, teams or game.cast.names))
+    asked = game.cast.pairs(partner) if in_pairs else list(named)
+    if grid:
+        result = _sweep(ask, asked, grid, target)
     elif in_pairs:
-        result = _pairs(assess, crew, asked, partner)
+        result = _pairs(ask, asked, partner)
     else:
-        result = _each(assess, crew, asked)
+        result = _each(ask, asked, bool(explain))
+    if shares:
+        result = replace(result, items=tuple(_with_percentiles(w, shares) for w in result))
     return replace(
         result,
-        failures=tuple(failure for band in bands for failure in band.failures(result)),
-        _bands=tuple(map(str, bands)),
-        _readings=game.cast.readings,
-        _notes=game.cast.notes + result._notes,
+        checks=checks,
+        failures=_failures(result, checks),
+        readings=game.cast.readings,
+        notes=game.cast.notes + result.notes,
+        doubts=game.cast.doubts,
     )
 
 
-def _each(assess: Assessor, crew: Crew, teams: list[Team]) -> Balance:
+def _check_question(
+    grid: SweepGrid, checks: Sequence[Check], in_pairs: bool, has_target: bool, explain: bool
+) -> None:
+    if has_target and not grid:
+        raise OddsmithError(
+            f"A target needs a parameter to tune. Add one, like {Option('sweep', 'bonus=1..6')}.",
+            option="target",
+        )
+    if any(check.key.lower() == "synergy" for check in checks) and (grid or not in_pairs):
+        ways = f"{Option('pairs', True)} or {Option('partner')}, without {Option('sweep')}"
+        raise OddsmithError(f"Only teams have a synergy. Use {ways}.", option="check")
+    if explain and (grid or in_pairs):
+        problem = f"{Option('explain')} is for abilities or teams that you name, with no sweep."
+        raise OddsmithError(problem, option="explain")
+
+
+class _Asker:
+    """Where one team is rated by its wins, all are given theirs, so that they can be compared."""
+
+    def __init__(self, assess: Assessor, crew: Crew, wins: bool) -> None:
+        self.assess, self.game, self._crew, self._wins = assess, assess.game, crew, wins
+
+    def __call__(self, label: str, questions: list[TeamQuestion]) -> list[Answer]:
+        asked = [question._replace(wins=self._wins) for question in questions]
+        answers = self._crew.map(label, self.assess, asked)
+        if not self._wins and any(isinstance(a, Worth) and a.by_wins for a in answers):
+            self._wins = True
+            rest = [at for at, a in enumerate(answers) if isinstance(a, Worth) and not a.by_wins]
+            for at, answer in zip(rest, self(label, [questions[at] for at in rest]), strict=True):
+                answers[at] = answer
+        return answers
+
+
+def _each(ask: _Asker, teams: list[Team], explain: bool) -> Balance:
     worths = []
-    for answer in crew.map("Abilities", assess, [Question(team, True) for team in teams]):
+    for answer in ask("Abilities", [TeamQuestion(team, True, explain=explain) for team in teams]):
         if isinstance(answer, OddsmithError):
             raise answer
         worths.append(answer)
@@ -90,59 +139,79 @@ def _each(assess: Assessor, crew: Crew, teams: list[Team]) -> Balance:
     return Balance(items, findings=findings)
 
 
-def _pairs(assess: Assessor, crew: Crew, teams: list[Team], partner: str | None) -> Balance:
-    names = assess.game.cast.names
-    questions = [Question((name,)) for name in names] + [Question(t, bool(partner)) for t in teams]
-    answers = crew.map("Teams", assess, questions)
+def _pairs(ask: _Asker, teams: list[Team], partner: str | None) -> Balance:
+    names = ask.game.cast.names
+    questions = [TeamQuestion((name,)) for name in names]
+    answers = ask("Teams", questions + [TeamQuestion(team, bool(partner)) for team in teams])
     alone = {answer.name: answer for answer in answers[: len(names)] if isinstance(answer, Worth)}
     solved, unsolved = _sorted_out(list(map("+".join, teams)), answers[len(names) :])
-    ranked = sorted(solved, key=lambda worth: round(float(worth.turns), 9))
+    ranked = sorted(solved, key=attrgetter("rank"))
     items, findings = flagged([_with_synergy(worth, alone) for worth in ranked], alone)
     notes = tuple(
         f"Teams with {name} have no synergy figure, since it cannot be solved alone. {answer}"
         for name, answer in zip(names, answers, strict=False)
         if isinstance(answer, OddsmithError)
     )
-    return Balance(items, unsolved, findings, _view="teams", _subject=partner or "", _notes=notes)
+    return Balance(items, unsolved, findings, view="teams", partner=partner or "", notes=notes)
 
 
 def _with_synergy(worth: Worth, alone: Mapping[str, Worth]) -> Worth:
-    if not all(name in alone for name in worth._team):
+    if not all(name in alone for name in worth.team):
         return worth
-    return replace(worth, synergy=worth.like_bonus - sum(alone[n].like_bonus for n in worth._team))
+    return replace(worth, synergy=worth.like_bonus - sum(alone[n].like_bonus for n in worth.team))
 
 
-def _sweep(
-    assess: Assessor, crew: Crew, teams: list[Team], sweep: object, target: object
-) -> Balance:
-    [(parameter, values)] = read_sweeps([sweep]).values.items()
-    owners, key = assess.game.cast.owners(parameter)
-    if not (swept := [team for team in teams if set(team) & set(owners)]):
-        raise OddsmithError(f"{parameter} belongs to {owners[0]}, so ask about {owners[0]} too.")
-    TEAMS.check(len(swept) * len(values), "This sweep")
-    aim = None if target is None else _target(assess, target)
-    tried = [(team, value) for team in swept for value in values]
-    questions = [Question(team, False, (owners, key, value)) for team, value in tried]
-    names = [f"{'+'.join(team)} {setting_name(key, value)}" for team, value in tried]
+def _with_percentiles(worth: Worth, shares: Mapping[str, Any]) -> Worth:
+    found = {key: worth.distribution.percentile(100 * share) for key, share in shares.items()}
+    return replace(worth, percentiles=found)
+
+
+def _sweep(ask: _Asker, teams: list[Team], grid: SweepGrid, target: object) -> Balance:
+    """Each team is tried at every combination of the parameters that it has."""
+    dials = ask.game.cast.swept(grid.names)
+    for parameter, (owners, _) in dials.items():
+        if not any(set(team) & set(owners) for team in teams):
+            problem = f"{parameter} belongs to {owners[0]}, so ask about {owners[0]} too."
+            raise OddsmithError(problem, option="sweep")
+    questions, names = [], []
+    for team in teams:
+        own = {name: key for name, (owners, key) in dials.items() if set(team) & set(owners)}
+        is_clear = len(set(own.values())) == len(own)
+        for settings in SweepGrid({n: grid.values[n] for n in own}).combinations() if own else ():
+            short = {own[name] if is_clear else name: value for name, value in settings.items()}
+            questions.append(TeamQuestion(team, settings=tuple(settings.items())))
+            names.append(f"{'+'.join(team)} {settings_name(short)}")
+        TEAMS.check(len(questions), "This sweep")
+    aim = None if target is None else _target(ask.assess, target)
+    if len(questions) * ask.game.track.length**2 <= _WORTH_RACING_ALL:
+        questions = [question._replace(target=aim) for question in questions]
     answers = [
-        replace(answer, name=name, setting=value) if isinstance(answer, Worth) else answer
-        for answer, name, (_, value) in zip(
-            crew.map("Settings", assess, questions), names, tried, strict=True
-        )
+        _at_setting(answer, name, dict(question.settings))
+        for answer, name, question in zip(ask("Settings", questions), names, questions, strict=True)
     ]
     solved, unsolved = _sorted_out(names, answers)
-    nearest = () if aim is None else _nearest(solved, aim)
-    result = Balance(tuple(solved), unsolved, (), nearest, _view="sweep", _subject=key, _target=aim)
-    return replace(result, _notes=_changed_together(swept, owners, key))
+    nearest = [_raced(ask.assess, worth, aim) for worth in _nearest(solved, aim)] if aim else []
+    raced = {worth.name: worth for worth in nearest}
+    notes = _changed_together(teams, dials)
+    items = tuple(raced.get(worth.name, worth) for worth in solved)
+    return Balance(items, unsolved, (), tuple(nearest), "sweep", grid=grid, target=aim, notes=notes)
 
 
-def _changed_together(teams: list[Team], owners: Team, key: str) -> tuple[str, ...]:
-    for team in teams:
-        if len(both := [name for name in owners if name in team]) > 1:
-            return (
-                f"In {'+'.join(team)}, {key} changes for {listing(both)} together. To change one"
-                f" of them, sweep {both[0]}.{key}.",
-            )
+def _at_setting(answer: Answer, name: str, settings: dict[str, object]) -> Answer:
+    if isinstance(answer, OddsmithError):
+        return answer
+    setting = next(iter(settings.values())) if len(settings) == 1 else None
+    return replace(answer, name=name, setting=setting, settings=settings)
+
+
+def _changed_together(teams: list[Team], dials: Mapping[str, tuple[Team, str]]) -> tuple[str, ...]:
+    for owners, key in dials.values():
+        for team in teams:
+            if len(both := [name for name in owners if name in team]) > 1:
+                return (
+                    f"In {'+'.join(team)}, {key} changes for {listing(both)} together. To change"
+                    f" one of them, sweep {both[0]}.{key}.",
+                )
     return ()
 
 
@@ -150,8 +219,12 @@ def _target(assess: Assessor, target: object) -> Target:
     """A mean such as 4.5, a flat bonus such as `+1`, or the name of an ability to match."""
     game = assess.game
     if isinstance(target, str) and target.strip()[:1].isalpha():
-        rival = assess.worth(Question(game.cast.team(target)))
-        return Target(rival.mean, f"{rival.name}'s {figure(rival.mean)} a turn")
+        rival = assess.worth(TeamQuestion(game.cast.team(target)))
+        if rival.by_wins:
+            words = f"{rival.name}'s bonus of {Figure(rival.like_bonus, signed=True)}"
+        else:
+            words = f"{rival.name}'s {figure(rival.mean)} a turn"
+        return Target(rival.strength, words, rival.team)
     amount = as_fraction(target, "The target")
     if isinstance(target, str) and target.strip()[0] in "+-":
         mean = game.base.mean + amount
@@ -159,11 +232,18 @@ def _target(assess: Assessor, target: object) -> Target:
     return Target(amount, f"{figure(amount)} a turn")
 
 
-def _nearest(worths: list[Worth], target: Target) -> tuple[Worth, ...]:
-    def miss(worth: Worth) -> Amount:
-        return max(worth.mean - target.mean, target.mean - worth.mean)
+def _nearest(worths: list[Worth], target: Target) -> list[Worth]:
+    def miss(worth: Worth) -> Any:
+        return max(worth.strength - target.mean, target.mean - worth.strength)
 
-    return tuple(min(settings, key=miss) for _, settings in groupby(worths, attrgetter("_team")))
+    return [min(settings, key=miss) for _, settings in groupby(worths, attrgetter("team"))]
+
+
+def _raced(assess: Assessor, worth: Worth, target: Target) -> Worth:
+    if worth.win_against_target is not None:
+        return worth
+    question = TeamQuestion(worth.team, settings=tuple(worth.settings.items()), target=target)
+    return replace(worth, win_against_target=assess.worth(question).win_against_target)
 
 
 def _sorted_out(names: list[str], answers: list[Answer]) -> tuple[list[Worth], dict[str, str]]:
@@ -173,3 +253,14 @@ def _sorted_out(names: list[str], answers: list[Answer]) -> tuple[list[Worth], d
     if not solved:
         raise refused[names[0]]
     return solved, {name: str(error) for name, error in refused.items()}
+
+
+def _failures(result: Balance, checks: Sequence[Check]) -> tuple[str, ...]:
+    """A team that cannot be solved, or has no synergy figure, fails nothing."""
+    records = [r for r in report_of(result).results() if "problem" not in r] if checks else []
+    found = []
+    for check in checks:
+        is_synergy = check.key.lower() == "synergy"
+        if known := [r for r in records if not is_synergy or r["synergy"] is not None]:
+            found += failures([check], known)
+    return tuple(found)

@@ -1,25 +1,32 @@
 """`race`: who wins, when teams race each other."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
-from itertools import combinations, pairwise, takewhile
-from math import ceil, comb
-from statistics import fmean
+from dataclasses import replace
+from math import comb
+from typing import Any
 
-from oddsmith.abilities.cast.loading import CastSource, Team
-from oddsmith.abilities.model.setup import Game, set_up
-from oddsmith.abilities.solve.duel import Chance, Duel
-from oddsmith.abilities.solve.independent import LEFT_OVER, Field
-from oddsmith.abilities.solve.solo import Pace
-from oddsmith.abilities.standings import Matrix, Race, Racer, Setting, Stance, Standing
+from oddsmith.abilities.cast.board_sheet import BoardSource
+from oddsmith.abilities.cast.loading import CastSource
+from oddsmith.abilities.model.setup import set_up
+from oddsmith.abilities.model.styles import PlayGiven, read_styles
+from oddsmith.abilities.racing.choices import choices_made, stances
+from oddsmith.abilities.racing.fit import fit
+from oddsmith.abilities.racing.heats import Heat, Heats, result_of
+from oddsmith.abilities.racing.matrix import matrix_of
+from oddsmith.abilities.racing.standings import Fit, Matrix, Race, Racer
+from oddsmith.abilities.solve.running import RaceRun, SamplePlan
+from oddsmith.advice import Doubt, Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError
-from oddsmith.limits import TEAMS
+from oddsmith.inputs.checks import Check, failures, read_checks
+from oddsmith.inputs.percentiles import percentile_of, read_percentiles
+from oddsmith.inputs.sweeps import read_sweeps
+from oddsmith.limits import RACE_SEATS, TEAMS
 from oddsmith.parallel import Crew
-from oddsmith.report.progress import progress
-
-_MOST_TEAMS = 6
+from oddsmith.report.figures import as_whole
+from oddsmith.report.result import report_of
+from oddsmith.report.words import listing
 
 
 def race(
@@ -28,141 +35,136 @@ def race(
     track: int | str,
     base: str | Die = "d6",
     dialect: str | None = None,
+    board: BoardSource | None = None,
+    landing: str | None = None,
     matrix: bool = False,
+    play: PlayGiven = None,
+    simulate: int | str | None = None,
+    seed: int | str | None = None,
+    explain: bool = False,
     settings: Mapping[str, object] | None = None,
+    sweep: Any = None,
+    target: str | None = None,
+    check: str | Sequence[str] = (),
+    percentile: Any = None,
     workers: int | None = None,
     executor: Executor | None = None,
-) -> Race | Matrix:
+) -> Race | Matrix | Fit:
     """Each team's chance of being the first to reach `track`, taking turns in the order named.
 
-    Two teams both play to win; three to six each play to finish soonest. With no teams named, or
-    with `matrix`, each races every other in turn.
+    With no teams named, or with `matrix`, each races every other in turn. `board` is a sheet or a
+    dict of special spaces, and `landing` is what landing on a rival does. Teams play to win unless
+    `play` says otherwise. A race too large to solve is sampled. With `target="45%..55%"`, the
+    result is the smallest changes to the cast that bring every team into that band.
     """
-    game = set_up(cast, track, base, dialect, settings)
-    crew = Crew(workers, executor, game.functions)
+    checks, grid = read_checks(check, "win"), read_sweeps(sweep, settings or ())
+    game = set_up(cast, track, base, dialect, settings, board, landing)
     lineup = [game.cast.team(team) for team in teams or game.cast.names]
-    if matrix := matrix or not teams:
+    if in_pairs := bool(matrix or not teams):
         lineup = list(dict.fromkeys(lineup))
         TEAMS.check(comb(len(lineup), 2), "This matrix")
-    if len(lineup) < 2:
-        name = "+".join(lineup[0])
-        raise OddsmithError(f"A race needs a rival for {name}. Name two teams, even {name} twice.")
-    if len(lineup) > _MOST_TEAMS and not matrix:
+    _check_lineup(["+".join(team) for team in lineup], in_pairs)
+    styles = read_styles(play, game.cast, lineup, seated=not in_pairs)
+    policies = [style.policy for style in styles if callable(style.policy)]
+    crew = Crew(workers, executor, [*game.functions, *policies])
+    races = None if simulate is None else as_whole(simulate, "The number of races", 2)
+    sampling = SamplePlan(races, 0 if seed is None else as_whole(seed, "A seed", 0), in_pairs)
+    heats, shares = Heats(game, lineup, styles, sampling), read_percentiles(percentile)
+    is_fit = bool(grid) or target is not None
+    if (explain or shares) and (in_pairs or is_fit):
+        option = "explain" if explain else "percentile"
+        problem = f"{Option(option)} is for one race. Name its teams, with no sweep or matrix."
+        raise OddsmithError(problem, option=option)
+    doubts = _misspelt_policies(heats, in_pairs)
+    result: Race | Matrix | Fit
+    if is_fit:
+        result = fit(heats, crew, in_pairs, grid, target, settings or ())
+    elif in_pairs:
+        result = matrix_of(heats, crew)
+    else:
+        result = _one_race(heats, crew, bool(explain), percentile)
+    found, unsure = _checked(result, checks)
+    every = (*game.cast.doubts, *doubts, *result.doubts, *unsure)
+    return replace(result, checks=checks, failures=found, doubts=every)
+
+
+def _check_lineup(names: list[str], in_pairs: bool) -> None:
+    if len(names) < 2:
         raise OddsmithError(
-            f"A race holds at most {_MOST_TEAMS} teams, not {len(lineup)}. To race them two at a"
-            " time, add --matrix."
+            f"A race needs a rival for {names[0]}. Name two teams, even {names[0]} twice."
         )
-    stable = _Stable(game)
-    paces = [stable.pace(team) for team in lineup]
-    retreats = any(pace.course.moves.min() < 0 for pace in paces)
-    setting = Setting(game.track, game.base_name, tuple(stable.bluffers), retreats, game.cast.notes)
-    if matrix:
-        return _matrix(stable, crew, lineup, setting)
-    return _head_to_head(paces, setting) if len(paces) == 2 else _open_race(paces, setting)
+    if len(names) > RACE_SEATS.value and not in_pairs:
+        raise OddsmithError(
+            f"A race holds at most {RACE_SEATS.value} teams, not {len(names)}. To race them two at"
+            f" a time, add {Option('matrix', True)}.",
+            option="teams",
+        )
 
 
-@dataclass(frozen=True)
-class _Stable:
-    """Each team's pace, worked out once in each process that needs it."""
-
-    game: Game
-    bluffers: dict[str, None] = field(default_factory=dict)
-    _paces: dict[Team, Pace] = field(default_factory=dict)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _Stable, (self.game,)
-
-    def pace(self, team: Team) -> Pace:
-        if team not in self._paces:
-            explored = self.game.explored(team)
-            self.bluffers.update((name, None) for name, _ in explored.bluffs)
-            self._paces[team] = self.game.pace(team, explored)
-        return self._paces[team]
-
-    def each_going_first(self, rivals: tuple[Team, Team]) -> tuple[Chance, Chance] | str:
-        try:
-            duel = Duel(*map(self.pace, rivals))
-        except OddsmithError as error:
-            return str(error)
-        return duel.going_first(0), duel.going_first(1)
+def _misspelt_policies(heats: Heats, in_pairs: bool) -> list[Doubt]:
+    """A policy that names no option that its teams are ever offered is refused."""
+    named = {id(s): s.preferences for s in heats.styles if s.preferences and s.policy != "random"}
+    places = range(len(heats.lineup)) if named else ()
+    for each in [(place, place) for place in places] if in_pairs or not named else [(*places,)]:
+        heats.contest(Heat(each)).look_around()
+    option = Option("play")
+    return [Doubt(words) for policy in named.values() for words in policy.review(option)]
 
 
-def _head_to_head(paces: list[Pace], setting: Setting) -> Race:
-    duel = Duel(*paces)
-    first, second = duel.going_first(0), duel.going_first(1)
-    error = max(first.error, second.error)
-    one, other = (pace.course.name for pace in paces)
-    racers = (
-        Racer(one, 1, first.value, error, first.value, 1 - second.value, _setting=setting),
-        Racer(other, 2, 1 - first.value, error, second.value, 1 - first.value, _setting=setting),
-    )
-    sides = [0] if one == other else [0, 1]
-    stances = tuple(stance for side in sides for stance in _stances(duel, side, paces[side]))
-    return Race(racers, *_length(duel.still_racing()), stances)
-
-
-def _stances(duel: Duel, side: int, pace: Pace) -> Iterator[Stance]:
-    """How a team about two turns from home plays when ahead, level and behind, if that differs."""
-    course = pace.course
-    stride = course.track / pace.to_finish[course.track * course.purses]
-    to_go = min(course.track, ceil(2 * stride))
-    gaps = dict.fromkeys([min(course.track, 2 * to_go), to_go, ceil(to_go / 3)])
-    turns = [duel.turn_at(side, to_go, rival_to_go) for rival_to_go in gaps]
-    if any(abs(turn - turns[0]).max() > 1e-9 for turn in turns):
-        for rival_to_go, chances in zip(gaps, turns, strict=True):
-            mean = float(chances @ course.moves)
-            spread = float(chances @ (course.moves - mean) ** 2) ** 0.5
-            stuck = float(chances[course.moves == 0].sum())
-            yield Stance(course.name, to_go, rival_to_go, mean, spread, stuck)
-
-
-def _open_race(paces: list[Pace], setting: Setting) -> Race:
-    runners, seats = Field(paces), range(len(paces))
+def _one_race(heats: Heats, crew: Crew, explain: bool, percentile: Any) -> Race:
+    seats = range(len(heats.lineup))
+    run = RaceRun(heats.contest(Heat(tuple(seats))), heats.sampling, crew)
+    (chances, _, terms, doubts), story = result_of(run), run.story
     racers = tuple(
         Racer(
-            pace.course.name,
-            seat + 1,
-            win=runners.win(seat, ahead=range(seat)),
-            error=runners.error,
-            win_first=runners.win(seat, ahead=()),
-            win_last=runners.win(seat, ahead=seats),
-            _setting=setting,
+            name,
+            team + 1,
+            float(chances.wins[0, team]),
+            float(chances.errors[0, team]),
+            tuple(float(chances.wins[team - seat, team]) for seat in seats),
+            play,
+            terms,
         )
-        for seat, pace in enumerate(paces)
+        for team, (name, play) in enumerate(terms.plays)
     )
-    return Race(racers, *_length(runners.still_racing().tolist()))
+    is_duel = run.table and len(seats) == 2 and terms.track.is_bare
+    sides = dict.fromkeys(map(terms.plays.index, terms.plays)) if is_duel else {}
+    shares = read_percentiles(percentile)
+    return Race(
+        racers,
+        story.rounds,
+        story.length,
+        story.upset,
+        {key: percentile_of(story.length.items(), share) for key, share in shares.items()},
+        story.races,
+        tuple(stance for side in sides if run.table for stance in stances(run.table, side)),
+        choices_made(run) if explain else None,
+        doubts=doubts,
+    )
 
 
-def _length(still_racing: Iterable[float]) -> tuple[float, dict[int, float]]:
-    """The mean number of rounds, and the chance of each number."""
-    going = [1.0]
-    with progress("Rounds followed") as reached:
-        for chance in takewhile(lambda chance: chance >= LEFT_OVER, still_racing):
-            going.append(chance)
-            reached(len(going))
-    ends = enumerate((before - after for before, after in pairwise([*going, 0.0])), start=1)
-    return sum(going), {rounds: chance for rounds, chance in ends if chance >= LEFT_OVER}
-
-
-def _matrix(stable: _Stable, crew: Crew, lineup: list[Team], setting: Setting) -> Matrix:
-    meetings = list(combinations(lineup, 2))
-    seatings: dict[str, dict[str, tuple[Chance, Chance]]] = {"+".join(t): {} for t in lineup}
-    unsolved = {}
-    answers = crew.map("Races", stable.each_going_first, meetings)
-    for rivals, answer in zip(meetings, answers, strict=True):
-        one, other = map("+".join, rivals)
-        if isinstance(answer, str):
-            unsolved[f"{one} against {other}"] = answer
-        else:
-            seatings[one][other], seatings[other][one] = answer, answer[::-1]
-    if len(unsolved) == len(meetings):
-        raise OddsmithError(next(iter(unsolved.values())))
-    standings = (_standing(name, met, setting) for name, met in seatings.items() if met)
-    return Matrix(tuple(standings), unsolved)
-
-
-def _standing(name: str, met: Mapping[str, tuple[Chance, Chance]], setting: Setting) -> Standing:
-    against = {rival: (mine.value + 1 - theirs.value) / 2 for rival, (mine, theirs) in met.items()}
-    advantage = fmean(mine.value + theirs.value - 1 for mine, theirs in met.values())
-    error = max(chance.error for seats in met.values() for chance in seats)
-    return Standing(name, fmean(against.values()), error, advantage, against, _setting=setting)
+def _checked(
+    result: Race | Matrix | Fit, checks: Sequence[Check]
+) -> tuple[tuple[str, ...], list[Doubt]]:
+    """Who is outside a band, and who is too near its edge for sampling to tell."""
+    if not checks:
+        return (), []
+    records: Iterable[Mapping[str, Any]] = list(report_of(result).results())
+    if isinstance(result, Fit):  # every team is checked, at the best setting if one was sought
+        records = [
+            {**record, "name": f"{team} at {record['name']}", "win": win}
+            for record in list(records)[: 1 if result.target else None]
+            for team, win in record["wins"].items()
+        ]
+    close = [
+        record["name"]
+        for record in records
+        for check in checks
+        if check.key == "win" and record["win"] is not None
+        if check.holds(record["win"] - record["error"])
+        != check.holds(record["win"] + record["error"])
+    ]
+    more = Option("simulate", 10 * result[0].terms.races)
+    words = f"{listing(close)} is too near the edge of the band for sampling to tell. Try {more}."
+    doubts = [Doubt(words)] if close and result[0].terms.races else []
+    return tuple(failures(checks, records)), doubts

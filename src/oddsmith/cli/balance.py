@@ -7,7 +7,15 @@ from typing import Any
 import click
 
 from oddsmith.cli.odds import dialect_option
-from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
+from oddsmith.cli.options import (
+    Command,
+    Whole,
+    analysis,
+    percentile_option,
+    set_option,
+    sweep_option,
+    wants_fractions,
+)
 from oddsmith.report.result import Result
 
 
@@ -20,21 +28,28 @@ def game_options(command: Callable[..., Result]) -> Callable[..., Result]:
     @click.option("--base", metavar="DICE", default="d6", help="The usual roll; d6 unless given.")
     @dialect_option
     @click.option(
-        "--set", "settings", metavar="ARG=VALUE", multiple=True,
-        help="Set a parameter: bonus=2, or riddler.bonus=2 for one ability's.",
-    )  # fmt: skip
+        "--board",
+        type=click.Path(),
+        metavar="FILE",
+        help="A sheet of special spaces: space,effect.",
+    )
+    @click.option(
+        "--landing", metavar="EFFECT", help="On landing on a rival: 'back 1', or 'rival back 2'."
+    )
+    @set_option
+    @sweep_option
+    @percentile_option
+    @click.option("--explain", is_flag=True, help="Show the choices that each ability makes.")
     @click.option(
         "--workers", type=Whole(), help="The most processes to use; all cores if not given."
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
     @wraps(command)
-    def run(settings: tuple[str, ...], scheduler: str | None, **arguments: Any) -> Result:
-        from oddsmith.inputs.settings import parse_settings
+    def run(scheduler: str | None, **arguments: Any) -> Result:
         from oddsmith.parallel import dask_executor
 
-        chosen = parse_settings(settings)
         with dask_executor(scheduler) as executor:
-            return command(settings=chosen, executor=executor, **arguments)
+            return command(executor=executor, **arguments)
 
     return run
 
@@ -49,7 +64,7 @@ def game_options(command: Callable[..., Result]) -> Callable[..., Result]:
 @click.option(
     "--big", type=Whole(), help="The least big move; twice the usual average if not given."
 )
-@click.option("--sweep", metavar="ARG=A..B", help="Try each setting of a parameter.")
+@click.option("--rivals", type=Whole(), help="Count wins against this many plain rivals.")
 @click.option(
     "--target", metavar="WORTH", help="Find the setting nearest to 4.5, +1 or an ability."
 )
@@ -61,7 +76,8 @@ def command(cast: str, teams: tuple[str, ...], **options: Any) -> Result:
     """What each ability of a cast is worth, alone or in teams.
 
     FILE is a Python file of @ability functions, or a spreadsheet with a row for each ability. The
-    team a+b is a on top of b. For a cast to start from, run: oddsmith example
+    team a+b is a on top of b. An ability that looks at the board or its rivals is rated by its
+    wins. For a cast to start from, run: oddsmith example
 
     \b
     Examples:
@@ -70,6 +86,8 @@ def command(cast: str, teams: tuple[str, ...], **options: Any) -> Result:
       oddsmith balance villains.py --track 40 --pairs --plot teams.png
       oddsmith balance villains.py --track 40 --sweep bonus=1..6 --target +1
       oddsmith balance villains.py --track 40 --check 4..5.5
+      oddsmith balance villains.py falcone --track 40 --explain
+      oddsmith balance rivals.csv --track 40 --board board.csv --rivals 3
     """
     from oddsmith.abilities.balance import balance
 

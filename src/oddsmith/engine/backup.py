@@ -137,7 +137,7 @@ class Backup:
             if isinstance(layer, _Rolls):
                 flow[: layer.rows.start] += layer.downwards @ flow[layer.rows]
             elif (how := play[depth]).ndim == 2:
-                cells = how * columns + np.arange(columns)
+                cells: Places = how * columns + np.arange(columns)  # type: ignore[assignment]
                 np.add.at(flow.reshape(-1), cells.ravel(), flow[layer.rows].flatten())
             else:
                 parts = np.fmax(how, 0) * flow[layer.rows, None]

@@ -4,28 +4,35 @@ import inspect
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any, overload
 
 from oddsmith.abilities.model.base_roll import FURTHEST
+from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.report.figures import as_whole
+from oddsmith.rules.mistakes import definition, placed
 from oddsmith.rules.states import Placeholder
 from oddsmith.rules.verbs import choose_as
 
 Move = Callable[[], int]
 Body = Callable[..., Any]
 
+FACTS = ("me", "rivals", "track", "mover")
+
 _KEEP, _SPEND = "keep the token", "spend a token"
 
 
 @dataclass
 class Purse:
-    """One ability's tokens during one turn."""
+    """One ability's tokens during one turn, and the facts that it may ask for."""
 
     owner: "Ability"
     spent: int = 0
+    facts: Mapping[str, Any] = field(default_factory=dict)
 
     def run(self, function: Body, /, *values: Any, **named: Any) -> Any:
         """Call a function whose `spend()` draws on this purse."""
@@ -37,6 +44,16 @@ class Purse:
 
 
 _purse: ContextVar[Purse | None] = ContextVar("purse", default=None)
+
+
+class _InPlay(partial[Any]):
+    """A rule of no arguments that plays an ability. As a partial of the ability's function, it
+    has that function's name and line in messages."""
+
+    __signature__ = inspect.Signature()
+
+    def __call__(self) -> Any:
+        return self.args[0]()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,6 +69,7 @@ class Ability:
     outermost: bool = False
     settings: Mapping[str, object] = field(default_factory=dict)
     readers: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
+    on_rivals: bool = False
 
     def __call__(self, move: Move, *values: Any, **named: Any) -> Any:
         """Use the ability inside another, or inside an ordinary rule."""
@@ -71,6 +89,23 @@ class Ability:
         names = [parameter.name for parameter in _own_parameters(self.function)]
         return names + ["tokens"] * (self.tokens is not None and "tokens" not in names)
 
+    @property
+    def values(self) -> dict[str, object]:
+        """Each parameter that has a value, as written or as set."""
+        own = _own_parameters(self.function)
+        values = {p.name: p.default for p in own if p.default is not p.empty} | {**self.settings}
+        return values | ({} if self.tokens is None else {"tokens": self.tokens})
+
+    @cached_property
+    def facts(self) -> frozenset[str]:
+        """What it asks to be told: parameters with a fact's name, no default and no setting."""
+        return frozenset(self._unset).intersection(FACTS)
+
+    @cached_property
+    def _unset(self) -> list[str]:
+        own = _own_parameters(self.function)
+        return [p.name for p in own if p.default is p.empty and p.name not in self.settings]
+
     def tuned(self, parameter: str, value: object) -> "Ability":
         if parameter not in self.parameters:
             raise unknown("parameter", parameter, self.parameters, self.name)
@@ -80,17 +115,22 @@ class Ability:
         return replace(self, settings={**self.settings, parameter: read(value) if read else value})
 
     def check_settings(self) -> None:
-        for parameter in _own_parameters(self.function):
-            if parameter.default is parameter.empty and parameter.name not in self.settings:
-                raise OddsmithError(
-                    f"{self.name} needs a value for {parameter.name}. Give it a default, or pass"
-                    f" --set {self.name}.{parameter.name}=VALUE."
+        for name in self._unset:
+            if name == "mover" and not self.on_rivals:
+                problem = f'{self.name} asks for mover, but only @ability(on="rivals") has one.'
+            elif name in FACTS:
+                continue
+            else:
+                near = "".join(f" Did you mean {f}?" for f in get_close_matches(name, FACTS, 1))
+                setting = Option("settings", {f"{self.name}.{name}": 1})
+                problem = (
+                    f"{self.name} needs a value for {name}.{near} An ability can ask for me, rivals"
+                    f" and track. Give any other parameter a default, or set it, as in {setting}."
                 )
+            raise OddsmithError(placed(problem, definition(self.function)))
 
-    def lend_name(self, rule: Callable[[], Any]) -> Callable[[], Any]:
-        """Make messages about a rule that plays this ability give the ability's name and line."""
-        vars(rule).update(__wrapped__=self.function, __signature__=inspect.Signature())
-        return rule
+    def as_rule(self, play: Callable[[], Any]) -> Callable[[], Any]:
+        return _InPlay(self.function, play)
 
     def play(self, purse: Purse, move: Move) -> int:
         """The spaces moved. A `@state` call that the ability returns is played to its end."""
@@ -101,7 +141,8 @@ class Ability:
 
     def begin(self, purse: Purse, move: Move) -> int | Placeholder:
         """The spaces moved, or the `@state` call that will decide them."""
-        return self._checked(purse.run(self.function, move, **self.settings))
+        facts = {name: purse.facts[name] for name in self.facts}
+        return self._checked(purse.run(self.function, move, **self.settings, **facts))
 
     def resume(self, purse: Purse, call: Placeholder) -> int | Placeholder:
         spaces = purse.run(call.rule, *call.values)
@@ -132,15 +173,26 @@ class Ability:
 @overload
 def ability(function: Body, /) -> Ability: ...
 @overload
-def ability(*, tokens: int | None = None, outermost: bool = False) -> Callable[[Body], Ability]: ...
 def ability(
-    function: Body | None = None, /, *, tokens: int | None = None, outermost: bool = False
+    *, tokens: int | None = None, outermost: bool = False, on: str = "me"
+) -> Callable[[Body], Ability]: ...
+def ability(
+    function: Body | None = None,
+    /,
+    *,
+    tokens: int | None = None,
+    outermost: bool = False,
+    on: str = "me",
 ) -> Ability | Callable[[Body], Ability]:
     """Mark a function as an ability: it takes `move`, the roll beneath it, and returns a move.
 
     `tokens` is how many times `spend()` can be true in a whole race. Nothing may go on top of an
-    `outermost` ability in a team.
+    `outermost` ability in a team. With `on="rivals"` it acts on every rival's base roll, instead
+    of its own team's move. Parameters called `me`, `rivals` and `track` are told where it stands,
+    where the others do, and how long the race is.
     """
+    if on not in ("me", "rivals"):
+        raise OddsmithError(f'An ability is on="me" or on="rivals", not on={quoted(on)}.')
     count = None if tokens is None else as_whole(tokens, "An ability's number of tokens", 0)
 
     def mark(function: Body) -> Ability:
@@ -155,17 +207,16 @@ def ability(
             raise OddsmithError(
                 f"An ability takes the roll beneath it: write def {function.__name__}(move)."
             ) from None
-        return Ability(function, function.__name__, count, bool(outermost))
+        return Ability(
+            function, function.__name__, count, bool(outermost), on_rivals=on == "rivals"
+        )
 
     return mark if function is None else mark(function)
 
 
 def spend() -> bool:
     """The choice to use one of this ability's own tokens. It is false when none is left."""
-    if (purse := _purse.get()) is None:
-        raise OddsmithError(
-            "spend() works only inside an ability. Put it in a function marked @ability(tokens=2)."
-        )
+    purse = purse_in_use("spend")
     if purse.owner.tokens is None:
         raise OddsmithError(
             f"{purse.owner.name} calls spend() but has no tokens. Give it some: @ability(tokens=2)."
@@ -174,6 +225,14 @@ def spend() -> bool:
         return False
     purse.spent += 1
     return True
+
+
+def purse_in_use(verb: str) -> Purse:
+    if (purse := _purse.get()) is None:
+        raise OddsmithError(
+            f"{verb}() works only inside an ability. Put it in a function marked @ability."
+        )
+    return purse
 
 
 def _own_parameters(function: Body) -> list[inspect.Parameter]:

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.limits import BLUFF_CLAIMS
 from oddsmith.report.figures import as_fraction, as_whole
+from oddsmith.report.words import listing
 
 _RANGE = re.compile(r"(-?\d{1,9})(?:(?:\.\.|-|–)(-?\d{1,9}))?")
+_VICTIMS = ("leader", "last", "all", "choice")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-/. ]+[a-z]{3,}.*|[a-z]{3}[- ]\d+|\d\d?/\d\d?(/\d+)?")
-_MOST_CLAIMS = 1_000
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,19 @@ def read_tokens(value: object, what: str) -> int | None:
 
 def read_claims(value: object, what: str) -> tuple[int, ...]:
     ranges = read_faces(value, what).ranges
-    if not 0 < sum(map(len, ranges)) <= _MOST_CLAIMS:
-        raise OddsmithError(
-            f"{what} must list at most {_MOST_CLAIMS:,} numbers, like 1 to 6, not {quoted(value)}."
-        )
+    if not 0 < sum(map(len, ranges)) <= BLUFF_CLAIMS.value:
+        most = f"at most {BLUFF_CLAIMS.value:,} numbers"
+        raise OddsmithError(f"{what} must list {most}, like 1 to 6, not {quoted(value)}.")
     return tuple(sorted({claim for span in ranges for claim in span}))
 
 
 def read_moment(value: object, what: str) -> str:
     if (word := str(value).casefold().removesuffix(" the roll")) not in ("before", "after"):
         raise OddsmithError(f"{what} must be before or after, not {quoted(value)}.")
+    return word
+
+
+def read_victim(value: object, what: str) -> str:
+    if (word := str(value).casefold().removeprefix("the ")) not in _VICTIMS:
+        raise OddsmithError(f"{what} must be {listing(_VICTIMS, 'or')}, not {quoted(value)}.")
     return word

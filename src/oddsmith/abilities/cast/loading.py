@@ -3,23 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import permutations
+from itertools import combinations, permutations
 from os import PathLike, fspath
 from types import ModuleType
 
 from oddsmith.abilities.cast.ability import Ability
 from oddsmith.abilities.cast.names import plain_name
 from oddsmith.abilities.cast.spreadsheet import read_roster
+from oddsmith.advice import Doubt
 from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.limits import TEAMS
-from oddsmith.rolls import Source, load
+from oddsmith.limits import TEAM_MEMBERS, TEAMS
 from oddsmith.rules.loading import read_script
+from oddsmith.sheets.source import Source, load
 
 CastSource = str | PathLike[str] | Source | ModuleType | Iterable[Ability] | Mapping[str, Ability]
 # Abilities' names, from the top down.
 Team = tuple[str, ...]
-
-_LARGEST_TEAM = 12
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Cast:
     abilities: Mapping[str, Ability]
     readings: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -48,9 +48,9 @@ class Cast:
         parts = typed.split("+")
         if not all(map(self._matching, parts)) and (whole := self._matching(typed)):
             return (whole,)
-        if not all(map(str.strip, parts)) or len(parts) > _LARGEST_TEAM:
+        if not all(map(str.strip, parts)) or len(parts) > TEAM_MEMBERS.value:
             raise OddsmithError(
-                f"A team is 1 to {_LARGEST_TEAM} names joined by +, not {quoted(typed)}."
+                f"A team is 1 to {TEAM_MEMBERS.value} names joined by +, not {quoted(typed)}."
             )
         team = tuple(map(self.find, parts))
         for at, name in enumerate(team):
@@ -91,6 +91,15 @@ class Cast:
             f" one after move, with a default: def {next(iter(names))}(move, {plain_name(key)}=1)."
         )
 
+    def swept(self, parameters: Iterable[str]) -> dict[str, tuple[Team, str]]:
+        """The `owners` of each parameter. No two may be the same one under different names."""
+        found = {parameter: self.owners(parameter) for parameter in parameters}
+        for (one, (names, key)), (other, (more, same)) in combinations(found.items(), 2):
+            if key == same and set(names) & set(more):
+                problem = f"{one} and {other} sweep the same parameter. Keep one."
+                raise OddsmithError(problem, option="sweep")
+        return found
+
     def tuned(self, owners: Iterable[str], key: str, value: object) -> "Cast":
         changed = {name: self.abilities[name].tuned(key, value) for name in owners}
         return replace(self, abilities={**self.abilities, **changed})
@@ -111,7 +120,9 @@ def load_cast(source: CastSource, dialect: str | None = None) -> Cast:
     if isinstance(source, str | PathLike | Source):
         file = load(source)
         roster = read_roster(file, dialect)
-        return Cast(file.name, roster.abilities, roster.readings, tuple(roster.notes))
+        return Cast(
+            file.name, roster.abilities, roster.readings, doubts=tuple(map(Doubt, roster.notes))
+        )
     if isinstance(source, ModuleType):
         return _from_module(source)
     return _from_list(source)

@@ -18,9 +18,9 @@ from oddsmith.abilities.cast.templates import (
 )
 from oddsmith.abilities.model.base_roll import whole_die
 from oddsmith.dice import Die
-from oddsmith.errors import LimitError, OddsmithError, TextError, quoted, unknown
+from oddsmith.errors import OddsmithError, TextError, quoted, unknown
 from oddsmith.report.words import listing
-from oddsmith.rolls import Source
+from oddsmith.sheets.source import Source
 
 __all__ = ["COLUMNS", "read_roster", "rows_of"]
 
@@ -45,7 +45,7 @@ def read_roster(source: Source, dialect: str | None) -> Roster:
         try:
             _add(roster, cells, place, dialect)
         except OddsmithError as error:
-            raise _at(place, error) from None
+            raise error.saying(f"{place}: {error.problem}") from None
     if not roster.abilities:
         raise _empty(source)
     return roster
@@ -74,12 +74,6 @@ def _empty(source: Source) -> OddsmithError:
         f"There are no abilities in {source.name}. It needs a header row of name, rule and"
         " parameters, then a row for each ability. For one to copy, run: oddsmith example"
     )
-
-
-def _at(place: str, error: OddsmithError) -> OddsmithError:
-    if isinstance(error, TextError):
-        return TextError(f"{place}: {error.problem}", error.text, error.start, error.end)
-    return (LimitError if isinstance(error, LimitError) else OddsmithError)(f"{place}: {error}")
 
 
 def _add(roster: Roster, cells: Cells, place: str, dialect: str | None) -> None:
@@ -138,7 +132,11 @@ def _parameters(cells: Cells, inline: str, template: Template | None) -> dict[st
 def _pairs(text: str, template: Template | None) -> Iterator[tuple[str, str]]:
     bare, *parts = _KEY.split(text)
     if bare.strip(" ,;"):
-        if template is None or template.name not in ("add bonus", "pick one") or parts:
+        if (
+            template is None
+            or template.name not in ("add bonus", "pick one", "catch up", "push rival")
+            or parts
+        ):
             first = template.parameters[0] if template else None
             example = f"{first.name}={first.example}" if first else "name=value"
             raise OddsmithError(f"Write parameters like {example}, not {quoted(text)}.")

@@ -8,7 +8,7 @@ from oddsmith.abilities.cast.names import plain_name
 from oddsmith.abilities.cast.templates import PARAMETERS, template_in
 from oddsmith.errors import quoted
 from oddsmith.report.words import listing
-from oddsmith.rolls import Source
+from oddsmith.sheets.source import Source
 from oddsmith.sheets.tables import Row, Sheet, read_sheets
 
 # A row's text by what it is for: one of COLUMNS, a parameter's name, or "overflow".

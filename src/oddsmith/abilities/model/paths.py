@@ -3,7 +3,7 @@
 Equal `@state` calls are replayed once, so that an ability's rolls need not multiply.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -11,16 +11,16 @@ from typing import Any, NamedTuple, TypeVar
 from oddsmith.abilities.cast.ability import Ability, Purse
 from oddsmith.dice import Die
 from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.limits import RULE_STEPS, TURN_BRANCHES
+from oddsmith.limits import RULE_STEPS, TURN_BRANCHES, TURN_STAGES
 from oddsmith.rules.branches import identity
-from oddsmith.rules.forks import Fork
-from oddsmith.rules.mistakes import USE_STATE
+from oddsmith.rules.forks import Event, Fork
+from oddsmith.rules.mistakes import UnrolledError
 from oddsmith.rules.replay import Replay, Trace, replaying
-from oddsmith.rules.states import Placeholder
+from oddsmith.rules.states import Call, Placeholder
+from oddsmith.rules.trees import walk
 
 Folded = TypeVar("Folded")
 
-_LONGEST_CHAIN = 200  # @state calls in one turn; a longer chain is taken to be a loop
 _BRANCHES_A_PATH = 8  # replaying a path costs about as much as building this many branches
 
 
@@ -56,6 +56,15 @@ class Paths(NamedTuple):
         ends = (end for trace in self.traces.values() for end in trace.results)
         return next((end for end in ends if isinstance(end, tuple)), (0, 0))
 
+    def rewritten(self, new: Callable[[Fork, Sequence[Event], Call | None], Fork]) -> "Paths":
+        """The same paths with each fork replaced, given the way to it within its `@state` call."""
+        traces = {}
+        for stage, trace in self.traces.items():
+            call = Call(stage.call.rule, stage.call.values) if stage else None
+            shape = [fork and new(fork, events, call) for fork, events in walk(trace.shape)]
+            traces[stage] = Trace(shape, trace.results)
+        return self._replace(traces=traces)
+
     def fold(
         self, at_end: Callable[[Any], Folded], at_fork: Callable[[Fork, list[Folded]], Folded]
     ) -> Folded:
@@ -74,13 +83,13 @@ class Paths(NamedTuple):
         return folded[None]
 
 
-def paths_of(ability: Ability, moves: Die) -> Paths:
+def paths_of(ability: Ability, moves: Die, facts: Mapping[str, Any]) -> Paths:
     """The chances of the `moves` decide only how far an endless loop is followed."""
     with in_sheet_terms(ability), replaying() as replay:
         try:
-            traces = _Tracer(ability, moves, replay, merging=True).traces()
+            traces = _Tracer(ability, moves, facts, replay, merging=True).traces()
         except _LoopError:
-            traces = _unrolled(ability, moves, replay)
+            traces = _unrolled(ability, _Tracer(ability, moves, facts, replay, merging=False))
     return Paths(traces, replay.hidden, replay.unbounded)
 
 
@@ -91,48 +100,50 @@ def endless(ability: Ability) -> OddsmithError:
     )
 
 
-def _unrolled(ability: Ability, moves: Die, replay: Replay) -> dict[_Stage | None, Trace]:
+def _unrolled(ability: Ability, tracer: "_Tracer") -> dict[_Stage | None, Trace]:
     try:
-        return _Tracer(ability, moves, replay, merging=False).traces()
-    except OddsmithError as error:
-        if USE_STATE in str(error):  # which this ability already does
-            raise endless(ability) from None
-        raise
+        return tracer.traces()
+    except (UnrolledError, LimitError) as error:
+        if isinstance(error, LimitError) and error.limit != RULE_STEPS.name:
+            raise
+        raise endless(ability) from None  # not the advice to use @state, which it already does
 
 
 @contextmanager
 def in_sheet_terms(ability: Ability) -> Iterator[None]:
-    """A template fails only by being too big, and its user has no Python to be told to mend."""
+    """A template's mistakes are told without its Python, which its user never wrote."""
     try:
         yield
     except OddsmithError as error:
-        if not ability.readers or TURN_BRANCHES.name in str(error):
+        if not ability.readers:
             raise
-        advice = "Use smaller numbers in its row, or smaller dice."
-        if isinstance(error, LimitError):
+        if isinstance(error, UnrolledError) or getattr(error, "limit", "") == RULE_STEPS.name:
+            advice = "Use smaller numbers in its row, or smaller dice."
             raise RULE_STEPS.spent(f"One turn of {ability.name}", advice) from None
-        raise OddsmithError(f"One turn of {ability.name} is too big to follow. {advice}") from None
+        raise (error.__cause__ if isinstance(error.__cause__, OddsmithError) else error) from None
 
 
 class _Tracer:
-    def __init__(self, ability: Ability, moves: Die, replay: Replay, merging: bool) -> None:
+    def __init__(
+        self, ability: Ability, moves: Die, facts: Mapping[str, Any], replay: Replay, merging: bool
+    ) -> None:
         def move() -> int:
             spaces: int = replay.luck("move", moves)
             return spaces
 
         self._ability, self._move, self._replay = ability, move, replay
-        self._merging = merging
+        self._facts, self._merging = facts, merging
         self._traces: dict[_Stage | None, Trace] = {}
         self._paths_left = TURN_BRANCHES.value // _BRANCHES_A_PATH
 
     def traces(self) -> dict[_Stage | None, Trace]:
-        self._follow(None, _LONGEST_CHAIN)
+        self._follow(None, TURN_STAGES.value)
         return self._traces
 
     def _follow(self, stage: _Stage | None, room: int) -> None:
         if not room:
             raise _LoopError
-        rule = self._ability.lend_name(lambda: self._play(stage))
+        rule = self._ability.as_rule(lambda: self._play(stage))
         trace = self._replay.trace(rule, cut=True)
         if stage:
             self._paths_left -= len(trace.results)
@@ -146,7 +157,7 @@ class _Tracer:
 
     def _play(self, stage: _Stage | None) -> _Stage | tuple[int, int]:
         ability = self._ability
-        purse = Purse(ability, stage.spent if stage else 0)
+        purse = Purse(ability, stage.spent if stage else 0, self._facts)
         end = ability.resume(purse, stage.call) if stage else ability.begin(purse, self._move)
         while isinstance(end, Placeholder):
             if self._merging:

@@ -1,154 +1,204 @@
-"""From an ability and the turn beneath it, to the turn of the two together.
+"""A stack of abilities as one turn: each is explored alone, and grafted onto the turn beneath."""
 
-The rule solver replays the ability alone, with `move()` standing for any move that the turn
-beneath can make. That turn's graph is then grafted in at each call. A team therefore costs the
-sum of its members' paths, not their product, and choices beneath still see the whole turn.
-"""
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from itertools import product
-from math import prod
-from operator import add
-
-from oddsmith.abilities.cast.ability import Ability
-from oddsmith.abilities.model.paths import Paths, endless, paths_of
-from oddsmith.abilities.model.turn import OVERSPENT, Builder, Landing, Node, Pick, Turn
+from oddsmith.abilities.cast.ability import Ability, Move, Purse
+from oddsmith.abilities.model.grafting import Graft, tail_of
+from oddsmith.abilities.model.paths import Paths, endless, in_sheet_terms, paths_of
+from oddsmith.abilities.model.turn import Landing, Touch, Turn, turn_of
 from oddsmith.dice import Die
-from oddsmith.limits import TURN_BRANCHES
-from oddsmith.rules import ME
-from oddsmith.rules.forks import Fork
-from oddsmith.rules.replay import Cut
-
-Spent = tuple[int, ...]
-# The node to carry on from, for each number of tokens that the turn beneath has already spent.
-Onward = dict[Spent, int]
+from oddsmith.errors import OddsmithError
+from oddsmith.games.hidden.solved import Equilibrium, equilibrium
+from oddsmith.report.words import listing
+from oddsmith.rules import roll
+from oddsmith.rules.states import Call
+from oddsmith.rules.trees import explore, flatten
 
 _LARGEST_KEPT = 30_000
+_TURNS_KEPT = 128
 _LARGEST_TAIL = 1e-8
 
-
-def turn_of(die: Die, tail: float = 0.0, exact: bool = True) -> Turn:
-    """The turn that only rolls this die, whose outcomes are whole numbers."""
-    builder = Builder()
-    landings = [builder.add(Landing(int(move))) for move in die.weights]
-    nodes = builder.reached_from(builder.roll(landings, die.weights.values()))
-    return Turn(nodes, tail=tail + float(die.tail), exact=exact and not die.tail)
+Facts = dict[str, Any]
 
 
-def die_of(turn: Turn) -> Die:
-    """The die of a turn that has no choices."""
-    return Die(turn.best_on_average())
+class Member(NamedTuple):
+    """An ability in a stack. Its `owner` is counted from the mover, in turn order.
+
+    A `habit` makes some of its choices for it, given its paths and all the facts.
+    """
+
+    ability: Ability
+    owner: int = 0
+    habit: Callable[[Ability, Paths, Facts], Paths] | None = None
+
+
+Stack = tuple[Member, ...]
+
+
+class Scene(NamedTuple):
+    """Where the teams stand: the mover first, and then the rest in turn order."""
+
+    spaces: tuple[int, ...]
+    track: int
+
+    def facts(self, owner: int) -> Facts:
+        me, *rivals = self.spaces[owner:] + self.spaces[:owner]
+        mover = len(rivals) - owner if owner else None
+        return {"me": me, "rivals": tuple(rivals), "track": self.track, "mover": mover}
+
+    def after(self, touches: tuple[Touch, ...]) -> "Scene":
+        spaces = list(self.spaces)
+        for team, further, other in touches:
+            if further:
+                spaces[team] = min(max(spaces[team] + further, 0), self.track - 1)
+            spaces[team], spaces[other] = spaces[other], spaces[team]
+        return Scene(tuple(spaces), self.track)
+
+
+@dataclass(frozen=True)
+class StackTurn:
+    """A stack's turn. `bluffs` has the equilibrium of each member that bluffs, from the top down.
+
+    `unseen` pairs a bluff with each rival's ability that cannot act on its secret roll.
+    """
+
+    turn: Turn
+    bluffs: tuple[tuple[str, Equilibrium], ...] = ()
+    unseen: tuple[tuple[str, str], ...] = ()
+
+
+def is_blind(stack: Stack) -> bool:
+    """Whether its turn is sure to be the same at every position."""
+    return not any(member.habit or {"me", "rivals"} & member.ability.facts for member in stack)
 
 
 class Stacker:
-    """Puts abilities on top of turns. An ability's paths depend only on which moves are possible
-    beneath it, which many turns have in common, so the latest ability's are kept."""
+    """Explores stacks on one base roll, and remembers what many of them have in common."""
 
-    def __init__(self) -> None:
-        self._known: dict[tuple[Ability, frozenset[int]], Paths] = {}
+    def __init__(self, base: Die) -> None:
+        self._base = StackTurn(turn_of(base))
+        self._turns: dict[tuple[Stack, int], StackTurn | OddsmithError] = {}
+        # An ability's paths depend only on which moves are possible beneath it.
+        self._paths: dict[tuple[Ability, frozenset[int]], Paths] = {}
 
-    def on_top(self, ability: Ability, beneath: Turn) -> Turn | None:
-        """The turn of the two together, or None if the ability keeps secrets."""
-        moves = frozenset(landing.move for landing in beneath.landings)
-        key = ability, moves
-        paths = self._known.get(key)
+    def explored(self, stack: Stack, scene: Scene) -> StackTurn:
+        if not stack:
+            return self._base
+        if not is_blind(stack):
+            return self._explore(stack, scene)
+        key = stack, len(scene.spaces)
+        if (known := self._turns.pop(key, None)) is None:
+            try:
+                known = self._explore(stack, scene)
+            except OddsmithError as error:
+                known = error
+        self._turns[key] = known
+        if len(self._turns) > _TURNS_KEPT:  # the least recently used goes
+            del self._turns[next(iter(self._turns))]
+        if isinstance(known, OddsmithError):
+            raise known.with_traceback(None)
+        return known
+
+    def choosers(self, stack: Stack, scene: Scene) -> tuple[Stack, Turn]:
+        """The top of a stack, and the turn beneath it from which the choices are gone."""
+        for depth in range(1, len(stack) + 1):
+            if not (beneath := self.explored(stack[depth:], scene).turn).has_choices:
+                break
+        return stack[:depth], beneath
+
+    def _explore(self, stack: Stack, scene: Scene) -> StackTurn:
+        (ability, owner, habit), rest = stack[0], stack[1:]
+        beneath = self.explored(rest, scene)
+        ability.check_settings()
+        facts, moves = scene.facts(owner), {landing.move for landing in beneath.turn.landings}
+
+        @cache
+        def beneath_after(touches: tuple[Touch, ...]) -> Turn:
+            if not touches or is_blind(rest):
+                return beneath.turn
+            turn = self.explored(rest, scene.after(touches)).turn
+            moves.update(landing.move for landing in turn.landings)
+            return turn
+
+        while True:  # a touch can bring new moves from beneath, which the ability must be tried on
+            tried = frozenset(moves)
+            if (paths := self._paths_of(ability, facts, beneath.turn, tried)).hidden:
+                return self._bluff(stack, scene, beneath)
+            tail = tail_of(paths, beneath.turn) if paths.unbounded or beneath.turn.tail else 0.0
+            if tail > _LARGEST_TAIL:
+                raise endless(ability)
+            played = habit(ability, paths, facts) if habit else paths
+            graft = Graft(ability, owner, len(scene.spaces), played, beneath_after)
+            nodes = graft.nodes()
+            if moves == tried:
+                turn = Turn(nodes, graft.tokens, tail, beneath.turn.exact and not tail)
+                return replace(beneath, turn=turn)
+
+    def _paths_of(
+        self, ability: Ability, facts: Facts, beneath: Turn, moves: frozenset[int]
+    ) -> Paths:
+        paths = self._paths.get((ability, moves))
         # What an endless roll leaves out does depend on the chances beneath.
         if paths is None or paths.unbounded or beneath.tail:
-            paths = paths_of(ability, Die(moves) if beneath.has_choices else die_of(beneath))
-        if paths.size <= _LARGEST_KEPT:
-            kept = {other: known for other, known in self._known.items() if other[0] is ability}
-            self._known = {**kept, key: paths}
-        if paths.hidden:
-            return None
-        tail = _tail(paths, beneath) if paths.unbounded or beneath.tail else 0.0
-        if tail > _LARGEST_TAIL:
-            raise endless(ability)
-        graft = _Graft(ability, beneath, paths)
-        return Turn(graft.nodes(), graft.tokens, tail, beneath.exact and not tail)
+            is_die = not beneath.has_choices and moves == {*beneath.die.weights}
+            paths = paths_of(ability, beneath.die if is_die else Die(moves), facts)
+        if paths.size <= _LARGEST_KEPT and not ability.facts:
+            kept = {key: known for key, known in self._paths.items() if key[0] is ability}
+            self._paths = {**kept, (ability, moves): paths}
+        return paths
+
+    def _bluff(self, stack: Stack, scene: Scene, beneath: StackTurn) -> StackTurn:
+        top = stack[0].ability
+        own = tuple(member for member in stack if not member.owner)
+        theirs = self.explored(stack[len(own) :], scene).turn if own else None
+        if theirs and (theirs.has_choices or theirs.touches):
+            unseen = [(top.name, member.ability.name) for member in stack[len(own) :]]
+            return replace(self.explored(own, scene), unseen=tuple(unseen))
+        if holders := [member.ability.name for member in own if member.ability.tokens]:
+            raise OddsmithError(
+                f"A bluff is solved one turn at a time, so {top.name} cannot use the tokens of"
+                f" {listing(dict.fromkeys(holders))}. Put tokens in an ability on top of the bluff."
+            )
+        members, dice = self.choosers(stack, scene)
+        rule = as_rule(members, scene, dice, attrgetter("move"))
+        with in_sheet_terms(top):
+            tree = explore(rule)
+        verbs = {fork.verb for fork in flatten(tree.root).shape if fork}
+        if not own or beneath.turn.touches or verbs & {"shove", "swap"}:
+            raise OddsmithError(
+                f"A bluff is solved for the longest move, so {top.name} cannot keep secrets while"
+                " it, or an ability beneath it, acts on rivals. Put that in an ability on top."
+            )
+        solved = equilibrium(Call(rule), tree.root)
+        exact = dice.exact and not isinstance(solved.value, float)
+        turn = turn_of(solved.die, beneath.turn.tail + float(solved.tail), exact)
+        return StackTurn(turn, ((top.name, solved), *beneath.bluffs))
 
 
-class _Graft:
-    def __init__(self, ability: Ability, beneath: Turn, paths: Paths) -> None:
-        self._own = (ability.tokens,) if ability.tokens else ()
-        self.tokens = self._own + beneath.tokens
-        self._beneath = beneath
-        self._paths = paths
-        self._builder = Builder()
-        self._spendings = _spendings(paths, beneath)
-        self._ends: dict[tuple[int, int], Onward] = {}
-        self._copies: dict[tuple[int, ...], int] = {}
+def as_rule(
+    stack: Stack, scene: Scene, beneath: Turn, result: Callable[[Landing], Any]
+) -> Callable[[], Any]:
+    """These abilities as one ordinary rule, on top of a turn that has no choices."""
+    die = beneath.die
+    facts = [scene.facts(member.owner) for member in stack]
 
-    def nodes(self) -> tuple[Node, ...]:
-        # A path that was cut is given any ending at all: the turn's tail covers it.
-        any_end = self._paths.any_end
-        start = self._paths.fold(
-            lambda end: self._end(any_end if end is Cut else end),
-            lambda fork, branches: {s: self._fork(fork, branches, s) for s in self._spendings},
-        )
-        return self._builder.reached_from(start[self._spendings[0]])
+    def rule() -> Any:
+        purses = [Purse(member.ability, 0, own) for member, own in zip(stack, facts, strict=True)]
+        move: Move = partial(roll, die)
+        for purse in reversed(purses):
+            move = partial(purse.owner.play, purse, move)
+        spaces = move()
+        spent = [purse.spent for purse in purses if purse.owner.tokens]
+        return result(Landing(spaces, (*spent, *(0 for _ in beneath.tokens))))
 
-    def _end(self, end: tuple[int, int]) -> Onward:
-        if end not in self._ends:
-            move, own = end[0], end[1:] if self._own else ()
-            self._ends[end] = {
-                s: self._builder.add(Landing(move, own + s)) for s in self._spendings
-            }
-        return self._ends[end]
-
-    def _fork(self, fork: Fork, branches: list[Onward], spent: Spent) -> int:
-        if fork.verb == "move":
-            return self._move(dict(zip(fork.options, branches, strict=True)), spent)
-        children = [branch[spent] for branch in branches]
-        if fork.by is None:
-            return self._builder.roll(children, fork.weights)
-        return self._builder.pick(children, fork.by is ME)
-
-    def _move(self, branches: dict[int, Onward], spent: Spent) -> int:
-        onward = {
-            end: branches[end.move].get(tuple(map(add, spent, end.spent)), OVERSPENT)
-            for end in self._beneath.landings
-        }
-        key = tuple(onward.values())
-        if key not in self._copies:
-            self._copies[key] = self._builder.copy(self._beneath, onward.__getitem__)
-        return self._copies[key]
+    return stack[0].ability.as_rule(rule)
 
 
-def _spendings(paths: Paths, beneath: Turn) -> list[Spent]:
-    """Every count of tokens that the turn beneath could have spent, starting with none."""
-    if not beneath.tokens:
-        return [()]
-    moves = paths.fold(lambda _: 0, lambda fork, after: max(after) + (fork.verb == "move"))
-    each = map(max, zip(*(landing.spent for landing in beneath.landings), strict=True))
-    counts = [1 + min(held, moves * most) for held, most in zip(beneath.tokens, each, strict=True)]
-    TURN_BRANCHES.check(prod(counts) * paths.size, "One turn", "Use fewer tokens or rolls.")
-    return list(product(*map(range, counts)))
-
-
-def _tail(paths: Paths, beneath: Turn) -> float:
-    """At most this chance of the turn is left out by exploding dice and endless loops."""
-
-    def at_fork(fork: Fork, tails: list[float]) -> float:
-        if fork.verb == "move":
-            return beneath.tail + _at_most(beneath, dict(zip(fork.options, tails, strict=True)))
-        return float(fork.tail) + (max(tails) if fork.by else _average(tails, fork.weights))
-
-    return paths.fold(lambda end: float(end is Cut), at_fork)
-
-
-def _at_most(turn: Turn, after: dict[int, float]) -> float:
-    """The largest average of what follows each move, whatever either side chooses."""
-    if min(after.values()) == (most := max(after.values())):
-        return most
-    values: list[float] = []
-    for node in turn.nodes:
-        if isinstance(node, Landing):
-            values.append(after[node.move])
-        else:
-            later = [values[child] for child in node.children]
-            values.append(max(later) if isinstance(node, Pick) else _average(later, node.weights))
-    return values[-1]
-
-
-def _average(values: list[float], weights: tuple[int, ...]) -> float:
-    total = sum(weights)
-    return sum(value * (weight / total) for value, weight in zip(values, weights, strict=True))
+def with_states(ability: Ability, scene: Scene, beneath: Turn) -> Callable[[], Any]:
+    """One ability with its `@state` calls left to the solver, which names their arguments."""
+    move, facts = partial(roll, beneath.die), scene.facts(0)
+    return ability.as_rule(lambda: ability.begin(Purse(ability, 0, facts), move))

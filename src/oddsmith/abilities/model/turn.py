@@ -3,24 +3,55 @@
 Equal parts are stored once (hash-consing), so the graph is far smaller than the tree of paths.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
-from operator import le, mul
+from operator import itemgetter, le, mul
 from typing import Any, NamedTuple, TypeVar
 
+from oddsmith.dice import Die
 from oddsmith.engine.backup import Backup, Pick, Roll
 from oddsmith.limits import TURN_BRANCHES
 
+# A choice is made by a team, counted from the mover in turn order, or in one of these ways.
+AGAINST = -1  # by a rival, to the mover's harm
+FIRST = -2  # by taking the first option that the tokens left allow
+
+
+class Touch(NamedTuple):
+    """A team is moved some spaces, and changes places with the `other`, which may be itself."""
+
+    team: int
+    spaces: int
+    other: int
+
+
+class OptionTaken(NamedTuple):
+    """An option that was taken, kept only to explain play. `after` is what had been seen."""
+
+    ability: str
+    after: str
+    option: str
+    options: tuple[str, ...]
+    owner: int = 0
+
+
+Deed = Touch | OptionTaken | int  # a number says which of several turns was played
+
 
 class Landing(NamedTuple):
-    """How a turn ends. `spent` has an entry for each member of the team that has tokens."""
+    """How a turn ends. `spent` has an entry for each member of the stack that has tokens."""
 
     move: int
     spent: tuple[int, ...] = ()
+    deeds: tuple[Deed, ...] = ()
+
+    @property
+    def touches(self) -> list[Touch]:
+        return [deed for deed in self.deeds if type(deed) is Touch]
 
 
 Node = Landing | Roll | Pick
@@ -46,7 +77,8 @@ class Turn:
 
     @cached_property
     def landings(self) -> list[Landing]:
-        return sorted(node for node in self.nodes if isinstance(node, Landing))
+        ends = (node for node in self.nodes if isinstance(node, Landing))
+        return sorted(ends, key=itemgetter(0, 1))
 
     @cached_property
     def backup(self) -> Backup:
@@ -61,6 +93,20 @@ class Turn:
     def contested(self) -> bool:
         """Whether the rival has a say."""
         return any(isinstance(node, Pick) and node.by for node in self.nodes)
+
+    @cached_property
+    def touches(self) -> bool:
+        """Whether it can move a rival."""
+        return any(landing.touches for landing in self.landings)
+
+    @cached_property
+    def die(self) -> Die:
+        """Its moves, played for the longest average and spending nothing."""
+        ends = self.played(lambda end: None if any(end.spent) else Fraction(end.move), Fraction(1))
+        chances: dict[int, Fraction] = defaultdict(Fraction)
+        for end, chance in ends.items():
+            chances[end.move] += chance
+        return Die(dict(sorted(chances.items())))
 
     @property
     def paths(self) -> int:
@@ -82,15 +128,15 @@ class Turn:
     def for_racing(self) -> "Turn":
         """The turn less the options that no racer takes: a shorter move for as many tokens.
 
-        Only a whole team may be cut so, since an ability on top may well prefer a lower roll.
+        Only a whole team on a bare track may be cut so: an ability on top, a hazard or a rival
+        that sees the lead can each make a shorter move the better one.
         """
         builder = Builder(racing=True)
         return replace(self, nodes=builder.reached_from(builder.copy(self, builder.add)))
 
-    def best_on_average(self) -> dict[int, Fraction]:
-        """The exact chance of each move, played for the longest average and spending nothing."""
-        ends = self.played(lambda end: None if any(end.spent) else Fraction(end.move), Fraction(1))
-        return {end.move: ends[end] for end in sorted(ends)}
+    def from_node(self, node: int) -> "Turn":
+        """The rest of the turn, once it has come to this node."""
+        return replace(self, nodes=_reached_from(self.nodes, node))
 
     def played(self, worth: Callable[[Landing], Exact | None], one: Exact) -> dict[Landing, Exact]:
         """The exact chance of each landing when both sides choose well. None bars a landing."""
@@ -151,7 +197,8 @@ class Builder:
     def roll(self, children: Iterable[int], weights: Iterable[int]) -> int:
         ways: Counter[int] = Counter()
         for child, weight in zip(children, weights, strict=True):
-            ways[child] += weight
+            if weight:
+                ways[child] += weight
         if OVERSPENT in ways:
             return OVERSPENT
         if len(ways) == 1:
@@ -160,13 +207,12 @@ class Builder:
         common = gcd(*(weight for _, weight in merged))
         return self.add(Roll(tuple(c for c, _ in merged), tuple(w // common for _, w in merged)))
 
-    def pick(self, children: Iterable[int], mine: bool) -> int:
-        options = tuple(dict.fromkeys(children))
-        if OVERSPENT in options:
-            options = tuple(o for o in options if o != OVERSPENT and mine) or (OVERSPENT,)
-        elif self._racing:
-            options = self._worth_taking(options, mine)
-        return options[0] if len(options) == 1 else self.add(Pick(options, 0 if mine else -1))
+    def pick(self, children: Iterable[int], by: int) -> int:
+        """Options that come to the same are all kept, since each has its share of a tie."""
+        options = tuple(child for child in children if child != OVERSPENT) or (OVERSPENT,)
+        if self._racing:
+            options = self._worth_taking(tuple(dict.fromkeys(options)), not by)
+        return options[0] if len(set(options)) == 1 else self.add(Pick(options, by))
 
     def copy(self, turn: Turn, then: Callable[[Landing], int]) -> int:
         """Add a whole turn, carrying on at the node `then(landing)` wherever it would end."""
@@ -177,22 +223,11 @@ class Builder:
             elif isinstance(node, Roll):
                 new.append(self.roll((new[child] for child in node.children), node.weights))
             else:
-                new.append(self.pick((new[child] for child in node.children), not node.by))
+                new.append(self.pick((new[child] for child in node.children), node.by))
         return new[-1]
 
     def reached_from(self, root: int) -> tuple[Node, ...]:
-        """The nodes that the root leads to, numbered afresh."""
-        wanted = {root}
-        for index in range(root, -1, -1):
-            if index in wanted and not isinstance(node := self._nodes[index], Landing):
-                wanted.update(node.children)
-        new = {old: place for place, old in enumerate(sorted(wanted))}
-        return tuple(
-            node
-            if isinstance(node, Landing)
-            else node._replace(children=tuple(new[child] for child in node.children))
-            for node in map(self._nodes.__getitem__, new)
-        )
+        return _reached_from(self._nodes, root)
 
     def _merged(self, ways: Counter[int]) -> Counter[int]:
         """Fold in the rolls that follow this one and end the turn, so that two dice become one."""
@@ -221,6 +256,40 @@ class Builder:
             return any(_as_good(other, end) if mine else _as_good(end, other) for other in rest)
 
         return tuple(o for o in options if o not in ends or not beaten(ends[o]))
+
+
+def turn_of(die: Die, tail: float = 0.0, exact: bool = True) -> Turn:
+    """The turn that only rolls this die, whose outcomes are whole numbers."""
+    builder = Builder()
+    landings = [builder.add(Landing(int(move))) for move in die.weights]
+    nodes = builder.reached_from(builder.roll(landings, die.weights.values()))
+    return Turn(nodes, tail=tail + float(die.tail), exact=exact and not die.tail)
+
+
+def either(turns: Sequence[Turn]) -> Turn:
+    """A choice among whole turns. Each landing's last deed is the number of its turn."""
+    builder = Builder()
+    roots = [
+        builder.copy(turn, lambda end, n=number: builder.add(end._replace(deeds=(*end.deeds, n))))  # type: ignore[misc]
+        for number, turn in enumerate(turns)
+    ]
+    tail, exact = max(turn.tail for turn in turns), all(turn.exact for turn in turns)
+    return Turn(builder.reached_from(builder.pick(roots, 0)), turns[0].tokens, tail, exact)
+
+
+def _reached_from(nodes: Sequence[Node], root: int) -> tuple[Node, ...]:
+    """The nodes that the root leads to, numbered afresh."""
+    wanted = {root}
+    for index in range(root, -1, -1):
+        if index in wanted and not isinstance(node := nodes[index], Landing):
+            wanted.update(node.children)
+    new = {old: place for place, old in enumerate(sorted(wanted))}
+    return tuple(
+        node
+        if isinstance(node, Landing)
+        else node._replace(children=tuple(new[child] for child in node.children))
+        for node in map(nodes.__getitem__, new)
+    )
 
 
 def _as_good(one: Landing, other: Landing) -> bool:

@@ -3,70 +3,76 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from oddsmith.abilities.rating.worth import Balance, Worth
 from oddsmith.abilities.report import cast, sweep, teams
+from oddsmith.abilities.report.choices import choice_records
 from oddsmith.abilities.report.common import (
-    MOST_ROWS,
     NO_FURTHER_BACK,
     bluff_method,
+    check_blocks,
     unsolved_block,
     within,
 )
-from oddsmith.abilities.worth import Balance, Worth
+from oddsmith.abilities.report.race_terms import board_blocks
+from oddsmith.advice import Option
 from oddsmith.dice import Die
-from oddsmith.report.model import Block, Bullets, Record, Report, Text
-from oddsmith.report.words import listing
+from oddsmith.inputs.checks import failure_text
+from oddsmith.report.figures import figure
+from oddsmith.report.model import Block, Bullets, More, Record, Report
+
+_BRIEF_READINGS = 5
+_SOLVED = 1e-4  # no sampled error is this small
 
 
 def report(balance: Balance) -> Report:
-    view = {"cast": cast, "teams": teams, "sweep": sweep}[balance._view]
+    view = {"cast": cast, "teams": teams, "sweep": sweep}[balance.view]
     blocks = [*view.blocks(balance), *unsolved_block(balance.unsolved)]
+    passed = check_blocks(
+        balance, f"every one {'that could be solved ' * bool(balance.unsolved)}has"
+    )
     return Report(
         view.headline(balance),
-        [*blocks, *_readings(balance), *_passed(balance)],
+        [*passed, *blocks, *board_blocks(balance[0].terms.track), *_readings(balance)],
         _method(balance),
         lambda: _results(balance),
         lambda: map(_row, _results(balance)),
-        balance._notes,
-        _failure(balance),
+        balance.notes,
+        failure_text(list(balance.failures)),
     )
 
 
+def worth_report(worth: Worth) -> Report:
+    return report(Balance((worth,)))
+
+
 def _readings(balance: Balance) -> list[Block]:
-    used = {name for worth in balance for name in worth._team}
-    lines = [f"{name} = {how}" for name, how in balance._readings.items() if name in used]
-    return [Bullets(lines, "How the rows were read")] if lines and balance._view == "cast" else []
-
-
-def _passed(balance: Balance) -> list[Block]:
-    if not balance._bands or balance.failures:
-        return []
-    which = "that could be solved has" if balance.unsolved else "has"
-    return [Text(f"Check passed: every one {which} {listing(balance._bands)}.")]
-
-
-def _failure(balance: Balance) -> str:
-    extra = len(balance.failures) - MOST_ROWS
-    listed = [*balance.failures[:MOST_ROWS], *([f"and {extra:,} more"] if extra > 0 else [])]
-    return "; ".join(listed) + "." if listed else ""
+    used = {name for worth in balance for name in worth.team}
+    lines = [f"{name} = {how}" for name, how in balance.readings.items() if name in used]
+    read = [Bullets(lines, "How the rows were read")] if lines else []
+    return [*read] if balance.view == "cast" and len(lines) <= _BRIEF_READINGS else [More(read)]
 
 
 def _method(balance: Balance) -> str:
-    rounded = [w for w in balance if not w.tokens and not isinstance(w.mean, Fraction)]
+    alone, raced = ([w for w in balance if w.by_wins == kind] for kind in (False, True))
+    rounded = [w for w in alone if not w.tokens and not isinstance(w.mean, Fraction)]
     tail = max(worth.tail for worth in balance)
     error = max(worth.error for worth in balance)
-    precision = "and are exact fractions in --json and --csv"
+    precision = f"and are exact fractions in {Option('json', True)} and {Option('csv', True)}"
     if error:
         precision = f"in floating point, right to within {within(error)}"
+    unsure = max(worth.win_error for worth in balance)
     parts = [
         f"A turn's figures are {'floating point' if rounded else 'exact'}, played for the longest"
-        " average move." * any(not worth.tokens for worth in balance),
+        " average move." * any(not worth.tokens for worth in alone),
         f"Endless rolls are followed until the chance left out is {within(tail)}." * bool(tail),
         "With tokens, a turn's figures are averaged over a race in which they are spent at the"
-        " best moments." * any(worth.tokens for worth in balance),
-        f"Turns are those of playing to finish soonest, {precision}.",
-        bluff_method(name for worth in balance for name, _ in worth._bluffs),
+        " best moments." * any(worth.tokens for worth in alone),
+        f"Turns are those of playing to finish soonest, {precision}." * (not raced),
+        "Where the board or the rivals matter, a turn's figures are averaged over races against"
+        " plain rivals, played to win." * bool(raced),
+        f"Wins are sampled, and within {figure(100 * unsure, 1)} points." * (unsure > _SOLVED),
+        bluff_method(name for worth in balance for name, _ in worth.bluffs),
         NO_FURTHER_BACK * any(min(w.distribution.weights) < 0 for w in balance),
-        "Abilities do not see the board or the rival.",
     ]
     return " ".join(filter(None, parts))
 
@@ -75,10 +81,11 @@ def _results(balance: Balance) -> Iterator[Record]:
     nearest = {worth.name for worth in balance.nearest}
     for worth in balance:
         extra: dict[str, object] = {}
-        if balance._view == "teams":
+        if balance.view == "teams":
             extra = {"synergy": worth.synergy}
-        elif balance._view == "sweep":
+        elif balance.view == "sweep":
             extra = {"setting": worth.setting, "nearest": worth.name in nearest}
+            extra |= {"settings": worth.settings, "win_against_target": worth.win_against_target}
         yield {**_figures(worth), **extra, **_details(worth)}
     for name, reason in balance.unsolved.items():
         nothing = dict.fromkeys(("mean", "variance", "like_bonus", "turns"))
@@ -87,12 +94,17 @@ def _results(balance: Balance) -> Iterator[Record]:
 
 def _figures(worth: Worth) -> Record:
     keys = ("name", "mean", "variance", "like_bonus", "turns", "error", "spread", "p_nothing")
-    return {key: getattr(worth, key) for key in (*keys, "p_big", "tail", "tokens")}
+    return {
+        key: getattr(worth, key) for key in (*keys, "p_big", "tail", "tokens", "win", "by_wins")
+    }
 
 
 def _details(worth: Worth) -> Record:
     turn = worth.token_turn
+    explained = isinstance(worth.working, tuple) and choice_records(worth.working, worth.name)
     return {
+        **({"choices": explained} if explained else {}),
+        "percentiles": worth.percentiles,
         "flags": worth.flags,
         "policy": worth.policy,
         "distribution": _distribution(worth.distribution, isinstance(worth.mean, Fraction)),
@@ -108,8 +120,10 @@ def _distribution(die: Die, exact: bool = False) -> list[Record]:
 
 
 def _row(result: Record) -> Record:
+    percentiles = result.get("percentiles")
+    named = percentiles.items() if isinstance(percentiles, dict) else ()
     return {
         key: " ".join(value) if isinstance(value, tuple) and key in ("flags", "policy") else value
         for key, value in result.items()
-        if key not in ("distribution", "token_turn")
-    }
+        if key not in ("distribution", "token_turn", "percentiles", "choices")
+    } | {f"percentile {key}": move for key, move in named}

@@ -2,30 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from oddsmith.abilities.findings import look_alikes
-from oddsmith.abilities.report.common import (
-    bonus,
-    feel_caption,
-    feel_cells,
-    feel_headers,
-    findings_block,
-    moves_chart,
-)
-from oddsmith.abilities.worth import Balance, Worth
+from oddsmith.abilities.rating.findings import look_alikes
+from oddsmith.abilities.rating.worth import Balance, Worth
+from oddsmith.abilities.report.choices import choice_blocks
+from oddsmith.abilities.report.common import bonus, brief_bullets, moves_chart, worth_table
+from oddsmith.abilities.report.race_terms import over
 from oddsmith.report.figures import figure, percent
-from oddsmith.report.model import Axis, Block, Bullets, Chart, Guide, Series, Table
+from oddsmith.report.model import Axis, Block, Bullets, Chart, More, Picture, Series, Text
+from oddsmith.report.result import Result, report_of
 from oddsmith.report.words import count_of, listing
 
 # Spreads, as multiples of the base roll's, that a player would notice.
 _STEADY, _SWINGY = 0.85, 1.25
 _MOST_DRAWN = 8
 _MOST_GROUPS = 3
+_FEW = 6  # abilities, which leave room on the screen for more about them
 
 
 def headline(balance: Balance) -> str:
     ranked = _ranked(balance)
     best, worst = ranked[0], ranked[-1]
-    spaces = count_of(best._terms.track, "space")
+    spaces = count_of(best.terms.track.length, "space")
+    if best.win is not None:
+        return _wins_headline(best, worst)
     if len(ranked) == 1:
         return (
             f"{best.name} moves {figure(best.mean)} a turn on average, like a bonus of"
@@ -40,20 +39,40 @@ def headline(balance: Balance) -> str:
     )
 
 
+def _wins_headline(best: Worth, worst: Worth) -> str:
+    rivals = "a plain rival" if best.terms.rivals == 1 else f"{best.terms.rivals} plain rivals"
+    wins = f"wins {percent(best.win or 0)} against {rivals} over {over(best.terms.track)}"
+    if best is worst:
+        return f"{best.name} {wins}, and is like a bonus of {bonus(best.like_bonus)}."
+    return (
+        f"{best.name} is the strongest, like a bonus of {bonus(best.like_bonus)}: it {wins}, and"
+        f" the weakest, {worst.name}, wins {percent(worst.win or 0)}."
+    )
+
+
 def blocks(balance: Balance) -> list[Block]:
     ranked, groups = _ranked(balance), look_alikes(balance.items)
-    rows = [[worth.name, *feel_cells(worth), _feel(worth)] for worth in ranked]
-    headers = ["Ability", *feel_headers(ranked[0]), "Feel"]
-    feel = f"Feel compares its spread with that of {ranked[0]._terms.base_name}."
-    alike = [Bullets(list(map(_alike_words, groups)), "Same average, different feel")]
+    names, feels = [worth.name for worth in ranked], {"Feel": list(map(_feel, ranked))}
+    feel = f"Feel compares its spread with that of {ranked[0].terms.base_name}."
+    alike = brief_bullets(list(map(_alike_words, groups)), "Same average, different feel", 2)
+    details = [*token_blocks(ranked), *policy_blocks(ranked)]
+    is_explained = any(worth.working is not None for worth in ranked)
     return [
-        Table("What each is worth", headers, rows, f"{feel_caption(ranked[0])} {feel}"),
-        *findings_block(balance.findings),
-        *(alike if groups else []),
-        *token_blocks(ranked),
-        *policy_blocks(ranked),
+        worth_table("What each is worth", "Ability", names, ranked, feels, more_caption=feel),
+        *brief_bullets(balance.findings, "Worth a look", 3),
+        *(alike if len(ranked) <= _FEW else [More(alike)]),
+        *(details if len(ranked) <= 2 and not is_explained else [More(details)]),
+        *(block for worth in ranked for block in _working(worth)),
         *_charts(ranked, groups),
     ]
+
+
+def _working(worth: Worth) -> list[Block]:
+    if not isinstance(worth.working, Result):
+        return [] if worth.working is None else choice_blocks(worth.working)
+    turn = report_of(worth.working)
+    opening = Text(f"One turn of {worth.name}, worked out. {turn.headline}")
+    return [opening, *(block for block in turn.blocks if not isinstance(block, Picture))]
 
 
 def token_blocks(worths: Sequence[Worth]) -> list[Block]:
@@ -71,11 +90,11 @@ def token_chart(worths: Sequence[Worth]) -> list[Block]:
 
 
 def _ranked(balance: Balance) -> list[Worth]:
-    return sorted(balance, key=lambda worth: round(float(worth.turns), 9))
+    return sorted(balance, key=lambda worth: worth.rank)
 
 
 def _feel(worth: Worth) -> str:
-    usual = worth._terms.base.spread
+    usual = worth.terms.base.spread
     if worth.spread > _SWINGY * usual:
         return "swingy"
     return "steady" if worth.spread <= _STEADY * usual else "middling"
@@ -103,28 +122,23 @@ def _token_words(worths: Sequence[Worth]) -> Iterator[str]:
             risk = f", or nothing ({percent(turn.p_nothing, 0)})" if turn.p_nothing else ""
             reach = "any distance" if worth.tail else f"up to {count_of(turn.max, 'space')}"
             yield f"{worth.name}: {reach}{aside}{risk}; {figure(turn.mean)} on average."
-        elif worth.tokens:
+        elif worth.tokens and not worth.by_wins:
             yield f"{worth.name}: a token is never worth spending."
 
 
 def _charts(ranked: list[Worth], groups: list[list[Worth]]) -> list[Block]:
-    base = ranked[0]._terms
     worths = Chart(
         "What each is worth",
         Axis("Ability"),
-        Axis("Average spaces a turn"),
-        [Series("Average move", [(worth.name, worth.mean) for worth in ranked])],
-        guides=[Guide(f"{base.base_name} alone", base.base.mean)],
+        Axis(f"The flat bonus to {ranked[0].terms.base_name} that it is like"),
+        [Series("Like", [(worth.name, worth.like_bonus) for worth in ranked])],
     )
     whose = "" if len(ranked) <= _MOST_DRAWN else f", for the {_MOST_DRAWN} strongest"
     every = {worth.name: worth.distribution for worth in ranked[:_MOST_DRAWN]}
     alike = [
         moves_chart(
             f"About {figure(group[0].mean, 1)} on average, with a different feel",
-            {
-                worth.name: worth.distribution
-                for worth in group[:-1][: _MOST_DRAWN - 1] + group[-1:]
-            },
+            {w.name: w.distribution for w in group[:-1][: _MOST_DRAWN - 1] + group[-1:]},
         )
         for group in groups[:_MOST_GROUPS]
     ]

@@ -1,94 +1,127 @@
-"""The reports on one race, and on every team against every other."""
+"""The report on one race."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
-from oddsmith.abilities.report.common import (
-    NO_FURTHER_BACK,
-    bluff_method,
-    unsolved_block,
-    within,
+from oddsmith.abilities.racing.standings import Race, Racer
+from oddsmith.abilities.report.choices import choice_blocks, choice_records
+from oddsmith.abilities.report.common import check_blocks
+from oddsmith.abilities.report.race_terms import (
+    board_blocks,
+    board_record,
+    margin,
+    method,
+    over,
+    sampling_record,
 )
-from oddsmith.abilities.standings import Matrix, Race, Racer, Setting, Standing
-from oddsmith.report.figures import Figure, Percent, figure, percent
+from oddsmith.inputs.checks import failure_text
+from oddsmith.report.figures import Percent, figure, percent
 from oddsmith.report.model import (
     Axis,
     Bar,
     Block,
     Cell,
     Chart,
-    HeatMap,
+    Guide,
+    More,
     Record,
     Report,
     Series,
     Table,
     Text,
 )
-from oddsmith.report.words import count_of
+from oddsmith.report.words import count_of, listing
 
-_TO_WIN = "Both teams play to win, so each weighs its risks by where the other stands."
-_FASTEST = "Each team plays its own fastest policy and ignores the others, not playing to win."
-_WIDEST_MATRIX = 10
-_SEEN = 1e-4  # a smaller chance would not show in a chart
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_SEEN = 1e-3  # of the likeliest; a smaller chance would not show in a chart
 
 
 def race_report(race: Race) -> Report:
-    setting, favourite = race[0]._setting, max(race, key=lambda racer: racer.win)
-    seat = ("first", "second", "third", "fourth", "fifth", "sixth")[favourite.seat - 1]
+    terms, favourite = race[0].terms, max(race, key=lambda racer: racer.win)
     rival = f" against {race[2 - favourite.seat].name}" if len(race) == 2 else ""
+    error = max(racer.error for racer in race)
     headline = (
-        f"{favourite.name}, going {seat}, wins {percent(favourite.win)} of races{rival} over"
-        f" {count_of(setting.track, 'space')}."
+        f"{favourite.name}, going {_ORDINALS[favourite.seat - 1]}, wins {percent(favourite.win)} of"
+        f" races{rival} over {over(terms.track)}{margin(terms, favourite.error)}."
     )
+    is_careless = len(race) > 2 and all(racer.play == "fastest" for racer in race)
+    careless = "Each team plays its own fastest policy and ignores the others, not playing to win."
+    stances = _stances(race)
     blocks = [
+        *check_blocks(race, "every team has"),
         _seats_table(race.items),
         Text(f"{_seat_words(race)} {_length_words(race)}"),
-        *([Text(_FASTEST, "warning")] if len(race) > 2 else []),
-        *_stances(race),
+        *([Text(careless, "warning")] if is_careless else []),
+        *board_blocks(terms.track),
+        *(stances if race.choices is None else [More(stances), *choice_blocks(race.choices)]),
         _wins_chart(race.items),
         _length_chart(race),
     ]
-    length = [{"outcome": rounds, "p": chance} for rounds, chance in race.length.items()]
-    shared = {"rounds": race.rounds, "length": length}
-    method = _method(setting, race[0].error, _TO_WIN if len(race) == 2 else "")
-    results = [{**_racer(racer), **shared} for racer in race]
-    return Report(headline, blocks, method, lambda: results, notes=setting.notes)
+    sampled = f" The length and the lead are from {race.length_races:,} sampled races."
+    return Report(
+        headline,
+        blocks,
+        method(terms, error) + sampled * bool(race.length_races and not terms.races),
+        lambda: [{**_racer(racer), **_shared(race, racer)} for racer in race],
+        notes=terms.notes,
+        failure=failure_text(list(race.failures)),
+    )
 
 
 def racer_report(racer: Racer) -> Report:
     return Report(
         f"{racer.name} wins {percent(racer.win)} of races from seat {racer.seat}.",
         [_seats_table([racer]), _wins_chart([racer])],
-        _method(racer._setting, racer.error, ""),
+        method(racer.terms, racer.error),
         lambda: [_racer(racer)],
     )
 
 
 def _racer(racer: Racer) -> Record:
-    keys = ("name", "win", "error", "seat", "win_first", "win_last", "seat_advantage")
-    return {key: getattr(racer, key) for key in keys}
+    keys = ("name", "win", "error", "seat", "win_first", "win_last", "seat_advantage", "by_seat")
+    return {key: getattr(racer, key) for key in (*keys, "play")} | {**sampling_record(racer.terms)}
+
+
+def _shared(race: Race, racer: Racer) -> Record:
+    explained = (
+        {} if race.choices is None else {"choices": choice_records(race.choices, racer.name)}
+    )
+    return {
+        "rounds": race.rounds,
+        "leader_loses": race.leader_loses,
+        "percentiles": race.percentiles,
+        "length": [{"outcome": rounds, "p": chance} for rounds, chance in race.length.items()],
+        "board": board_record(racer.terms.track),
+        **explained,
+    }
 
 
 def _seats_table(racers: Sequence[Racer]) -> Table:
+    seats = len(racers[0].by_seat)
     rows: list[list[Cell]] = [
-        [
-            r.name,
-            r.seat,
-            Percent(r.win, 1),
-            Bar(r.win),
-            Percent(r.win_first, 1),
-            Percent(r.win_last, 1),
-        ]
+        [r.name, r.seat, Percent(r.win, 1), Bar(r.win), *(Percent(win, 1) for win in r.by_seat)]
         for r in racers
     ]
-    return Table("Who wins", ["Team", "Seat", "Wins", "", "If first", "If last"], rows)
+    if seats == 2:
+        return Table("Who wins", ["Team", "Seat", "Wins", "", "If first", "If last"], rows)
+    places = [f"{seat}{('st', 'nd', 'rd', 'th')[min(seat, 4) - 1]}" for seat in range(1, seats + 1)]
+    caption = f"1st to {places[-1]} are its wins from each seat, with the same neighbours."
+    rough = " Those of other seats are from fewer races, so rougher." * bool(racers[0].terms.races)
+    headers = ["Team", "Seat", "Wins", "", *places]
+    if seats > 3:  # no room for the bars
+        headers, rows = headers[:3] + headers[4:], [row[:3] + row[4:] for row in rows]
+    return Table("Who wins", headers, rows, caption + rough)
 
 
 def _seat_words(race: Race) -> str:
     first = race[0]
-    gain = f"{figure(round(100 * first.seat_advantage, 6), 1)} percentage points"
     if len(race) > 2:
-        return f"Going first instead of last is worth {gain} to {first.name}."
+        by_seat = [sum(racer.by_seat[seat] for racer in race) / len(race) for seat in (0, -1)]
+        return (
+            f"Whoever begins, the first seat wins {percent(by_seat[0])} on average, and the last"
+            f" {percent(by_seat[1])}."
+        )
+    gain = f"{figure(round(100 * first.seat_advantage, 6), 1)} percentage points"
     even = percent((first.win_first + first.win_last) / 2)
     return f"Going first is worth {gain}. With a coin toss for seats, {first.name} wins {even}."
 
@@ -97,20 +130,29 @@ def _length_words(race: Race) -> str:
     so_far = dict(zip(race.length, accumulate(race.length.values()), strict=True))
     short, long = (next(n for n in so_far if so_far[n] >= share) for share in (0.05, 0.95))
     usual = f"{short:,} to {long:,}" if short < long else f"{short:,}"
-    return (
+    words = (
         f"The race lasts {count_of(round(race.rounds, 1), 'round')} on average, and at least 9"
         f" races in 10 take {usual}."
     )
+    if asked := [
+        f"{key}% are over by round {n:,}" for key, n in race.percentiles.items() if n is not None
+    ]:
+        words += f" At least {listing(asked)}."
+    if race.leader_loses is not None:
+        words += f" The first team to reach halfway loses {percent(race.leader_loses)} of the time."
+    return words
 
 
 def _stances(race: Race) -> list[Block]:
     rows: list[list[Cell]] = [
         [s.team, s.to_go, s.rival_to_go, s.mean, s.spread, Percent(s.p_nothing, 1)]
-        for s in race._stances
+        for s in race.stances
     ]
     headers = ["Team", "To go", "Rival to go", "Average", "Spread", "Nothing"]
-    caption = "One turn as played to win, from ahead, level and behind, with no tokens left."
-    return [Table("How the lead changes play", headers, rows, caption)] if rows else []
+    width = len(headers) - (not any(stance.p_nothing for stance in race.stances))
+    caption = "The move in one turn, from ahead, level and behind, with no tokens left."
+    table = Table("How the lead changes play", headers[:width], [r[:width] for r in rows], caption)
+    return [table] if rows else []
 
 
 def _wins_chart(racers: Sequence[Racer]) -> Chart:
@@ -119,80 +161,18 @@ def _wins_chart(racers: Sequence[Racer]) -> Chart:
         Series(name, [(label, getattr(r, key)) for label, r in zip(labels, racers, strict=True)])
         for name, key in (("As seated", "win"), ("If first", "win_first"), ("If last", "win_last"))
     ]
-    return Chart("Who wins", Axis("Team"), Axis("Chance of winning", percent=True), series)
+    even, axes = (
+        Guide("An even share", 1 / len(racers[0].by_seat)),
+        (Axis("Team"), Axis("Chance of winning", percent=True)),
+    )
+    return Chart("Who wins", *axes, series, guides=[even], topic="wins")
 
 
 def _length_chart(race: Race) -> Chart:
     least = _SEEN * max(race.length.values())
     points = [(rounds, chance) for rounds, chance in race.length.items() if chance >= least]
-    series = [Series("Won in this round", points)]
-    return Chart("How long the race lasts", Axis("Rounds"), Axis("Chance", percent=True), series)
-
-
-def _method(setting: Setting, error: float, play: str) -> str:
-    parts = [
-        f"Worked out for every position on the track, rolling {setting.base_name}, in floating"
-        f" point: the chances of winning are right to within {within(error)}.",
-        play,
-        bluff_method(setting.bluffers),
-        NO_FURTHER_BACK * setting.retreats,
-    ]
-    return " ".join(filter(None, parts))
-
-
-def matrix_report(matrix: Matrix) -> Report:
-    ranked = sorted(matrix, key=lambda standing: -round(standing.win, 9))
-    best, worst, setting = ranked[0], ranked[-1], ranked[0]._setting
-    last = f", and {worst.name} wins least, {percent(worst.win)}" if worst is not best else ""
-    names = list(dict.fromkeys([*(s.name for s in ranked), *best.against]))
-    # A team beats itself half of the time, which also keeps both axes in one order.
-    wins = {s.name: {**s.against, s.name: 0.5} for s in ranked}
-    cells = [(rival, n, wins[n][rival]) for n in wins for rival in names if rival in wins[n]]
-    axes = Axis("Against"), Axis("Team"), Axis("Wins", percent=True)
-    advantage = sum(standing.seat_advantage for standing in ranked) / len(ranked)
-    return Report(
-        f"{best.name} wins {percent(best.win)} of its races against the others over"
-        f" {count_of(setting.track, 'space')}{last}.",
-        [
-            _matrix_table(ranked, names),
-            Text(
-                f"Going first is worth {Figure(100 * advantage, 1)} percentage points on average."
-            ),
-            *unsolved_block(matrix.unsolved),
-            HeatMap("Chance of winning, averaged over seats", *axes, cells, centre=0.5),
-        ],
-        _method(setting, max(standing.error for standing in ranked), _TO_WIN),
-        lambda: _standings(matrix),
-        lambda: _matrix_rows(matrix, names),
-        setting.notes,
+    series, axes = (
+        [Series("Won in this round", points)],
+        (Axis("Rounds"), Axis("Chance", percent=True)),
     )
-
-
-def _matrix_table(ranked: list[Standing], names: list[str]) -> Table:
-    title, caption = "Chance that the row wins", "Each figure is averaged over both seats."
-    if len(names) > _WIDEST_MATRIX:
-        rows: list[list[Cell]] = [[s.name, Percent(s.win, 1), Bar(s.win)] for s in ranked]
-        whole = f"{caption} The whole matrix is in --csv, --json and --plot."
-        return Table(title, ["Team", "Overall", ""], rows, whole)
-    rows = [
-        [
-            s.name,
-            Percent(s.win, 1),
-            *(Percent(s.against[n], 1) if n in s.against else None for n in names),
-        ]
-        for s in ranked
-    ]
-    return Table(title, ["Team", "Overall", *names], rows, caption)
-
-
-def _standings(matrix: Matrix) -> Iterator[Record]:
-    for standing in matrix:
-        yield {key: value for key, value in vars(standing).items() if key != "_setting"}
-    for name, reason in matrix.unsolved.items():
-        yield {"name": name, "win": None, "problem": reason}
-
-
-def _matrix_rows(matrix: Matrix, names: list[str]) -> Iterator[Record]:
-    for s in matrix:
-        rivals = {f"against {name}": s.against.get(name) for name in names}
-        yield {"name": s.name, "win": s.win, "seat_advantage": s.seat_advantage, **rivals}
+    return Chart("How long the race lasts", *axes, series, topic="length")

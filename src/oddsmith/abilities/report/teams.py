@@ -1,64 +1,53 @@
 """The report on teams of two."""
 
 from collections.abc import Sequence
-from math import isclose
 
-from oddsmith.abilities.findings import is_same
+from oddsmith.abilities.rating.findings import is_same
+from oddsmith.abilities.rating.worth import Balance, Worth
 from oddsmith.abilities.report.cast import policy_blocks, token_blocks, token_chart
-from oddsmith.abilities.report.common import (
-    MOST_ROWS,
-    bonus,
-    feel_caption,
-    feel_cells,
-    feel_headers,
-    findings_block,
-)
-from oddsmith.abilities.worth import Balance, Worth
-from oddsmith.report.figures import figure
-from oddsmith.report.model import Axis, Block, Cell, HeatMap, Table
+from oddsmith.abilities.report.common import bonus, brief_bullets, worth_table
+from oddsmith.abilities.report.race_terms import over
+from oddsmith.report.figures import figure, percent
+from oddsmith.report.model import Axis, Block, HeatMap, More
 from oddsmith.report.words import count_of
 
-_SLOWEST_SHOWN = 5
 _MOST_TOKEN_TURNS = 5
 
 
 def headline(balance: Balance) -> str:
-    best, partner = balance[0], balance._subject
-    pace = f"{count_of(best.turns, 'turn')} for {count_of(best._terms.track, 'space')}"
-    others = [worth for worth in balance if set(worth._team) != set(best._team)]
-    tied = bool(others) and isclose(others[0].turns, best.turns)
-    runner_up = (
-        f", and the next best, {others[0].name}, needs {figure(others[0].turns)}" if others else ""
-    )
-    rest = f", as does {others[0].name}" if tied else runner_up
+    best, partner = balance[0], balance.partner
+    others = [worth for worth in balance if set(worth.team) != set(best.team)]
+    pace = f"needs {count_of(best.turns, 'turn')} for {over(best.terms.track)}"
+    if best.win is not None:
+        pace = f"wins {percent(best.win)} against plain rivals over {over(best.terms.track)}"
+    rest = ""
+    if others and others[0].rank == best.rank:
+        rest = f", as does {others[0].name}"
+    elif others:
+        win, turns = others[0].win, others[0].turns
+        its = f"needs {figure(turns)}" if win is None else f"wins {percent(win)}"
+        rest = f", and the next best, {others[0].name}, {its}"
     if partner:
-        [other] = set(best._team) - {partner}
-        return f"The best partner for {partner} is {other}: {best.name} needs {pace}{rest}."
-    return f"The strongest team is {best.name}: it needs {pace}{rest}."
+        [other] = set(best.team) - {partner}
+        return f"The best partner for {partner} is {other}: {best.name} {pace}{rest}."
+    return f"The strongest team is {best.name}: it {pace}{rest}."
 
 
 def blocks(balance: Balance) -> list[Block]:
-    labelled = _one_order(balance.items)
-    rows: list[list[Cell]] = [
-        [label, *feel_cells(worth), None if worth.synergy is None else bonus(worth.synergy)]
-        for label, worth in labelled
-    ]
-    caption = [
-        "a+b is a on top of b.",
-        "* marks a team that is the same in either order." * (len(labelled) < len(balance)),
-        "Synergy is the spaces a turn that the team gains beyond its two bonuses added up.",
-        feel_caption(balance[0]),
-    ]
-    if len(rows) > MOST_ROWS:
-        hidden = len(rows) - MOST_ROWS
-        rows[MOST_ROWS - _SLOWEST_SHOWN : -_SLOWEST_SHOWN] = [[f"({hidden:,} more)"]]
-        caption.append("Every team is in --csv and --json.")
-    headers = ["Team", *feel_headers(balance[0]), "Synergy"]
+    labels, worths = zip(*_one_order(balance.items), strict=True)
+    synergies = [None if worth.synergy is None else bonus(worth.synergy) for worth in worths]
+    caption = " ".join(
+        [
+            "Synergy is what the team gains beyond its two bonuses added up. a+b is a on top of b.",
+            *["* marks a team that is the same in either order."] * (len(worths) < len(balance)),
+        ]
+    )
+    title, extras = "Teams, strongest first", {"Synergy": synergies}
+    spenders = token_blocks([worth for worth in worths if worth.tokens][:_MOST_TOKEN_TURNS])
     return [
-        Table("Teams, fastest first", headers, rows, " ".join(filter(None, caption))),
-        *findings_block([*_synergies(balance.items), *balance.findings]),
-        *token_blocks([worth for _, worth in labelled if worth.tokens][:_MOST_TOKEN_TURNS]),
-        *policy_blocks(balance.items[:1]),
+        worth_table(title, "Team", labels, worths, extras, more_caption=caption),
+        *brief_bullets([*_synergies(balance.items), *balance.findings], "Worth a look"),
+        More([*spenders, *policy_blocks(balance.items[:1])]),
         *_heat_map(balance.items, "Synergy: spaces a turn beyond the parts", "synergy", 0),
         *_heat_map(balance.items, "Turns to finish", "turns", None),
         *token_chart(balance.items[:3]),
@@ -69,11 +58,11 @@ def _one_order(teams: Sequence[Worth]) -> list[tuple[str, Worth]]:
     """Each team with its label, less the second order of a pair whose order does not matter."""
     shown: dict[tuple[str, ...], tuple[str, Worth]] = {}
     for worth in teams:
-        _, twin = shown.get(worth._team[::-1], ("", None))
+        _, twin = shown.get(worth.team[::-1], ("", None))
         if twin and is_same(twin, worth):
-            shown[twin._team] = f"{twin.name} *", twin
+            shown[twin.team] = f"{twin.name} *", twin
         else:
-            shown[worth._team] = worth.name, worth
+            shown[worth.team] = worth.name, worth
     return list(shown.values())
 
 
@@ -87,8 +76,8 @@ def _synergies(teams: Sequence[Worth]) -> list[str]:
 
 def _heat_map(teams: Sequence[Worth], title: str, key: str, centre: int | None) -> list[Block]:
     cells = [
-        (worth._team[1], worth._team[0], round(float(value), 6))
-        for worth in sorted(teams, key=lambda worth: worth._team)
+        (worth.team[1], worth.team[0], round(float(value), 6))
+        for worth in sorted(teams, key=lambda worth: worth.team)
         if (value := getattr(worth, key)) is not None
     ]
     axes = Axis("Beneath"), Axis("On top"), Axis(key.title())

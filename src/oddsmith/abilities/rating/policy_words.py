@@ -1,21 +1,26 @@
 """How a team is best played, in words. The rule solver does the wording of a turn."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from oddsmith.abilities.cast.loading import Team
-from oddsmith.abilities.model.setup import Explored, Game
+from oddsmith.abilities.model.setup import RaceGame
+from oddsmith.abilities.model.stacking import Stack, StackTurn, as_rule, with_states
 from oddsmith.abilities.model.turn import Landing, Turn
 from oddsmith.abilities.solve.solo import Pace
 from oddsmith.engine.backup import Places
 from oddsmith.engine.model import Floats
 from oddsmith.games.hidden.decisions import sentences
 from oddsmith.games.solve import solve
+from oddsmith.report.result import Result
 from oddsmith.report.words import capital, count_of, spans
 from oddsmith.rules.forks import ME, RIVAL
+from oddsmith.rules.trees import Node, explore, flatten
 
 # A longer policy is more than anybody would read.
 _MOST_PATHS = 5_000
@@ -24,7 +29,7 @@ _MOST_LINES = 12
 _SURE = 1e-9
 
 
-def policy_words(game: Game, team: Team, explored: Explored, pace: Pace) -> tuple[str, ...]:
+def policy_words(game: RaceGame, team: Team, explored: StackTurn, pace: Pace) -> tuple[str, ...]:
     clauses = _choices(game, team, explored, pace) + _token_timing(game, team, pace)
     words = [f"{capital(clause)}." for clause in clauses]
     for name, solved in explored.bluffs:
@@ -34,29 +39,43 @@ def policy_words(game: Game, team: Team, explored: Explored, pace: Pace) -> tupl
     return tuple(words)
 
 
+def turn_explained(game: RaceGame, team: Team) -> Result | None:
+    """One turn solved as a rule, with its working. None if it has too many paths to set out."""
+    stack, scene = game.stack(team), game.start()
+    members, dice = game.stacker.choosers(stack, scene)
+    if len(members) == 1:
+        rule = with_states(members[0].ability, scene, dice)
+    elif game.explored(team).turn.paths <= _MOST_PATHS:
+        rule = as_rule(members, scene, dice, attrgetter("move"))
+    else:
+        return None
+    explained: Result = solve(rule, explain=True)
+    return explained
+
+
 def _lower(sentence: str) -> str:
     return sentence[:1].lower() + sentence[1:]
 
 
-def _choices(game: Game, team: Team, explored: Explored, pace: Pace) -> list[str]:
+def _choices(game: RaceGame, team: Team, explored: StackTurn, pace: Pace) -> list[str]:
     if not explored.turn.has_choices:
         return []
     turn, racing = explored.turn, pace.course.turn
-    members, dice = game.choosers(team)
+    members, dice = game.stacker.choosers(game.stack(team), game.start())
     is_long = turn.paths > _MOST_PATHS or bool(turn.tail)
     if is_long and not racing.has_choices and not turn.contested:
         return ["take the longest move"]
     is_plain = len(members) == 1 and not turn.tokens and not turn.tail
     if is_plain and turn.choices_in_a_row > 1 and len(turn.nodes) <= _MOST_NODES:
-        return _cut(solve(game.rule_with_states(members[0], dice)).policy.words)
+        return _cut(solve(with_states(members[0].ability, game.start(), dice)).policy.words)
     if is_long:
         return ["its choices are too many to put into words"]
     if not pace.course.spent.any():
-        return _cut(solve(game.rule(members, dice, attrgetter("move"))).policy.words)
+        return _advice(as_rule(members, game.start(), dice, attrgetter("move")))
     return _first_turn(game, members, dice, pace)
 
 
-def _first_turn(game: Game, members: Team, dice: Turn, pace: Pace) -> list[str]:
+def _first_turn(game: RaceGame, members: Stack, dice: Turn, pace: Pace) -> list[str]:
     landings = zip(pace.course.turn.landings, pace.chances[:, -1], strict=True)
     spendings = {landing.spent for landing, chance in landings if chance}
     hopeless = -2 * int(pace.to_finish[:-1].max() + 1)
@@ -67,8 +86,20 @@ def _first_turn(game: Game, members: Team, dice: Turn, pace: Pace) -> list[str]:
             return hopeless
         return Fraction(round(pace.first_turn_worth(landing) * 10**12), 10**12)
 
-    first_turn = _cut(solve(game.rule(members, dice, worth)).policy.words)
+    first_turn = _advice(as_rule(members, game.start(), dice, worth))
     return [f"on the first turn, {line}" for line in first_turn]
+
+
+def _advice(rule: Callable[[], Any]) -> list[str]:
+    """Best play, and the first rolls after which there is a choice, if not all of them."""
+    lines, root = _cut(solve(rule).policy.words), explore(rule).root
+    if not isinstance(root, Node) or root.fork.by is not None:
+        return lines
+    branches = zip(root.fork.options, map(flatten, root.children), strict=True)
+    rolls = [roll for roll, rest in branches if any(f and f.by is not None for f in rest.shape)]
+    if len(rolls) == len(root.children) or not all(type(roll) is int for roll in rolls):
+        return lines
+    return [f"after rolling {spans(rolls)}, {line}" for line in lines]
 
 
 def _cut(lines: list[str]) -> list[str]:
@@ -80,15 +111,17 @@ def _cut(lines: list[str]) -> list[str]:
     ]
 
 
-def _token_timing(game: Game, team: Team, pace: Pace) -> list[str]:
+def _token_timing(game: RaceGame, team: Team, pace: Pace) -> list[str]:
     """At what distances each member spends, while its partners' tokens are all still there."""
     course, words = pace.course, []
     holders = [name for name in team if game.cast.abilities[name].tokens]
     for pot, holder in enumerate(holders):
-        chances = pace.chances[course.spent[:, pot] > 0].sum(axis=0).reshape(-1, *course.shape)
-        by_count = np.moveaxis(chances, pot + 1, 0).reshape(course.shape[pot], course.track, -1)
+        chances = pace.chances[course.spent[:, pot] > 0].sum(axis=0).reshape(-1, *course.lane.shape)
+        by_count = np.moveaxis(chances, pot + 1, 0).reshape(
+            course.lane.shape[pot], course.track, -1
+        )
         counts = defaultdict(list)
-        for count in range(1, course.shape[pot]):
+        for count in range(1, course.lane.shape[pot]):
             counts[_distances(by_count[count, :, -1])].append(count)
         whose = f"of {holder}'s " if len(holders) > 1 else ""
         for when, held in counts.items():

@@ -8,7 +8,7 @@ from math import fabs, isclose
 from statistics import median
 from typing import NamedTuple
 
-from oddsmith.abilities.worth import Worth
+from oddsmith.abilities.rating.worth import Worth
 from oddsmith.report.figures import figure, percent
 from oddsmith.report.words import listing
 
@@ -52,7 +52,7 @@ def is_same(one: Worth, other: Worth) -> bool:
 def look_alikes(cast: Sequence[Worth]) -> list[list[Worth]]:
     """Groups with nearly the same average that do not feel the same, steadiest first."""
     groups: list[list[Worth]] = []
-    for worth in sorted(cast, key=lambda worth: worth.mean):
+    for worth in sorted((w for w in cast if not w.by_wins), key=lambda worth: worth.mean):
         if groups and worth.mean - groups[-1][0].mean <= _SAME_MEAN * fabs(worth.mean):
             groups[-1].append(worth)
         else:
@@ -70,7 +70,7 @@ def _feel_differs(group: list[Worth]) -> bool:
 def _outliers(cast: Sequence[Worth]) -> Iterator[Finding]:
     if len(cast) < 3:
         return
-    turns = {worth.name: float(worth.turns) for worth in cast}
+    turns = {worth.name: min(float(worth.turns), 1e9) for worth in cast}
     middle = median(turns.values())
     usual = median(abs(each - middle) for each in turns.values())
     margin = max(_OUTLIER_SHARE * middle, _OUTLIER_DEVIATIONS * usual)
@@ -80,19 +80,23 @@ def _outliers(cast: Sequence[Worth]) -> Iterator[Finding]:
         if not names:
             continue
         first, are = names[0], "is an outlier" if len(names) == 1 else "are outliers"
+        how = (
+            f"needs {percent(gaps[first] / middle, 0)} {side} turns than is typical here"
+            f" ({figure(turns[first])} against {figure(middle)})"
+        )
+        if wins := {worth.name: worth.win for worth in cast if worth.win is not None}:
+            typical = percent(median(wins.values()), 0)
+            how = f"wins {percent(wins[first], 0)}, where {typical} is typical"
+        who = "it" if len(names) == 1 else first
         yield Finding(
-            flag,
-            names,
-            f"{_some(names)} {are}, too {flag} beside the rest:"
-            f" {'it' if len(names) == 1 else first} needs {percent(gaps[first] / middle, 0)} {side}"
-            f" turns than is typical here ({figure(turns[first])} against {figure(middle)}).",
+            flag, names, f"{_some(names)} {are}, too {flag} beside the rest: {who} {how}."
         )
 
 
 def _dull(cast: Sequence[Worth]) -> Iterator[Finding]:
     teams: dict[str, list[str]] = defaultdict(list)
     for worth in cast:
-        for bluff in dict.fromkeys(name for name, is_dull in worth._bluffs if is_dull):
+        for bluff in dict.fromkeys(name for name, is_dull in worth.bluffs if is_dull):
             teams[bluff].append(worth.name)
     for bluff, names in teams.items():
         where = "" if names == [bluff] else f" in {_some(names)}"
@@ -108,7 +112,7 @@ def _redundant(teams: Sequence[Worth], alone: Mapping[str, Worth]) -> Iterator[F
     carried = {
         team.name: name
         for team in teams
-        for name in team._team
+        for name in team.team
         if name in alone and is_same(team, alone[name])
     }
     if names := list(carried):
@@ -124,7 +128,9 @@ def _dominated(cast: Sequence[Worth]) -> Iterator[Finding]:
     for worth in sorted(cast, key=lambda worth: -float(worth.mean)):
         if better := next((other for other in unbeaten if other.dominates(worth)), None):
             victims[better.name].append(worth.name)
-        elif not worth.tokens:  # an average over a race is not what every turn can do
+        elif not (
+            worth.tokens or worth.by_wins
+        ):  # an average over a race is not what every turn can do
             unbeaten.append(_Yardstick(worth))
     for name, names in victims.items():
         yield Finding(
@@ -142,21 +148,20 @@ class _Yardstick:
 
     def dominates(self, other: Worth) -> bool:
         """Whether one way of playing this reaches every distance as often as any of the other's."""
-        if not other._reach or self._mean <= float(other.mean) + _NOISE:
+        if not other.reach or self._mean <= float(other.mean) + _NOISE:
             return False
-        return all(self._at_least(move) >= best - _NOISE for move, best in reversed(other._reach))
+        return all(self._at_least(move) >= best - _NOISE for move, best in reversed(other.reach))
 
 
 def _harmful(cast: Sequence[Worth]) -> Iterator[Finding]:
-    if harmful := sorted((w for w in cast if w.like_bonus < -_NOISE), key=lambda w: w.mean):
+    if harmful := sorted((w for w in cast if w.like_bonus < -_NOISE), key=lambda w: w.like_bonus):
         worst, names = harmful[0], [worth.name for worth in harmful]
         are, who = ("is", "it") if len(names) == 1 else ("are", worst.name)
-        yield Finding(
-            "harmful",
-            names,
-            f"{_some(names)} {are} worse than no ability: {who} averages {figure(worst.mean)} a"
-            f" turn, and {worst._terms.base_name} averages {figure(worst._terms.base.mean)}.",
-        )
+        usual = f"{worst.terms.base_name} averages {figure(worst.terms.base.mean)}"
+        how = f"averages {figure(worst.mean)} a turn, and {usual}"
+        if worst.by_wins:
+            how = f"wins {percent(worst.win or 0)} of its races against plain rivals"
+        yield Finding("harmful", names, f"{_some(names)} {are} worse than no ability: {who} {how}.")
 
 
 def _some(names: list[str]) -> str:

@@ -1,0 +1,130 @@
+"""A board from a spreadsheet, with a row for each special space. It is data, never code."""
+
+import re
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from typing import NamedTuple
+from unicodedata import normalize
+
+from oddsmith.abilities.cast.cells import read_faces
+from oddsmith.abilities.cast.names import plain_name
+from oddsmith.abilities.model.board import SpaceEffect, Track, off_the_track, read_bump, read_effect
+from oddsmith.advice import Doubt
+from oddsmith.errors import OddsmithError, quoted
+from oddsmith.report.words import listing
+from oddsmith.sheets.source import Source, load
+from oddsmith.sheets.tables import Sheet, read_sheets
+
+BoardSource = str | PathLike[str] | Source | Mapping[int, str]
+
+_SPACES = ("space", "spaces", "square", "tile", "position", "space_number", "from", "number")
+_EFFECTS = ("effect", "effects", "action", "event", "rule", "what_happens")
+_TARGETS = ("to", "go_to", "destination")
+_REMARKS = ("", "name", "label", "notes", "note", "description", "comment", "comments", "text")
+_NOTHING = ("", "none", "nothing", "blank", "empty", "normal", "safe", "start", "finish", "n_a")
+_TOTALS = ("total", "totals", "count", "sum", "grand_total")
+
+
+class _BoardRow(NamedTuple):
+    row: str
+    spaces: str
+    effect: str
+
+
+def read_track(
+    length: int, board: BoardSource | None, landing: object
+) -> tuple[Track, tuple[Doubt, ...]]:
+    """The track, and what was passed over in reading it."""
+    bump = None if landing is None else read_bump(landing, length)
+    if board is None:
+        return Track(length, bump=bump), ()
+    doubts: list[Doubt] = []
+    if isinstance(board, Mapping):
+        name = "the board"
+        entries = [_BoardRow(f"space {at}", str(at), str(does)) for at, does in board.items()]
+    else:
+        name = (source := load(board)).name
+        entries = _entries(source, doubts)
+    effects: dict[int, SpaceEffect] = {}
+    rows: dict[int, str] = {}
+    for entry in entries:
+        try:
+            for space, effect in _read(entry, length):
+                if effects.setdefault(space, effect) != effect:
+                    raise OddsmithError(
+                        f"Space {space} already has the effect '{effects[space]}', in"
+                        f" {rows[space]}. A space has one effect: keep one."
+                    )
+                rows.setdefault(space, entry.row)
+        except OddsmithError as error:
+            raise OddsmithError(f"{name}, {entry.row}: {error}", option="board") from None
+    return Track(length, dict(sorted(effects.items())), bump, name, rows), tuple(doubts)
+
+
+def _read(entry: _BoardRow, length: int) -> Iterator[tuple[int, SpaceEffect]]:
+    if plain_name(entry.effect) in _NOTHING or plain_name(entry.spaces) in _TOTALS:
+        return
+    typed = re.sub(r"(?i)^(?:space|square|#) ?|\.0+$", "", entry.spaces)
+    try:
+        ranges = read_faces(typed, "").ranges
+    except OddsmithError:
+        ranges = ()
+    if not ranges:
+        raise OddsmithError(
+            f"Write the space as a number, like 4, or several, like 4 9 12, not {quoted(typed)}."
+        )
+    effect = read_effect(entry.effect, length)
+    for space in (space for span in ranges for space in span):
+        if not 0 <= space <= length:
+            raise off_the_track(space, length)
+        if space in (0, length):
+            end = "finish, where the race is won" if space else "start, where nothing happens"
+            raise OddsmithError(f"Space {space} is the {end}. Use a space from 1 to {length - 1}.")
+        yield space, effect
+
+
+def _entries(source: Source, doubts: list[Doubt]) -> list[_BoardRow]:
+    tables = [(sheet, _table(sheet, source.name, doubts)) for sheet in read_sheets(source)]
+    boards = [(sheet, entries) for sheet, entries in tables if entries is not None]
+    if not boards:
+        raise OddsmithError(
+            f"There is no board in {source.name}. It needs a header row of space and effect, then"
+            " a row for each special space, like: 4,forward 3",
+            option="board",
+        )
+    if len(boards) > 1:
+        names = listing(quoted(sheet.name) for sheet, _ in boards)
+        problem = f"{source.name} has a board on each of the sheets {names}. Save one by itself."
+        raise OddsmithError(problem, option="board")
+    return boards[0][1]
+
+
+def _table(sheet: Sheet, name: str, doubts: list[Doubt]) -> list[_BoardRow] | None:
+    """The rows beneath a header of space and effect, or all of them if they need no header."""
+    rows = [(row.line, [_text(cell) for cell in row.cells]) for row in sheet.rows]
+    where = f"sheet {quoted(sheet.name)}, row" if sheet.name else "row"
+    for at, (_, header) in enumerate(rows):
+        keys = [plain_name(cell) for cell in header]
+        space = next((keys.index(key) for key in _SPACES if key in keys), None)
+        effect = next((keys.index(key) for key in (*_EFFECTS, *_TARGETS) if key in keys), None)
+        if space is None or effect is None:
+            continue
+        spare = [k for k, key in enumerate(keys) if k not in (space, effect)]
+        if unused := [quoted(header[k]) for k in spare if keys[k] not in _REMARKS]:
+            doubts.append(Doubt(f"{name}: these columns were not used: {listing(unused)}."))
+        entries = []
+        for line, cells in rows[at + 1 :]:
+            if cells != header:
+                cells += [""] * (len(header) - len(cells))
+                spilt = cells[len(header) :]  # an effect with spaces in it, split at them
+                does = " ".join([cells[effect], *spilt]).strip()
+                does = f"go to {does}" if keys[effect] in _TARGETS and does else does
+                entries.append(_BoardRow(f"{where} {line}", cells[space], does))
+        return entries
+    if rows and len(first := rows[0][1]) > 1 and first[0].isdecimal() and first[1][:1].isalpha():
+        return [_BoardRow(f"{where} {line}", cells[0], " ".join(cells[1:])) for line, cells in rows]
+    return None
+
+
+def _text(cell: str) -> str:
+    return " ".join(normalize("NFKC", cell).removeprefix("'").split())

@@ -1,0 +1,130 @@
+"""Which turn a team has at each position, found with few runs of its abilities.
+
+Positions are sorted by a decision tree of the questions that the abilities ask about them. A
+branch is grown when a position first needs it, by one run at that position.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from oddsmith.abilities.model.facts import Answers, Formula, watched, worked_out
+from oddsmith.abilities.model.stacking import StackTurn
+from oddsmith.abilities.model.turn import Turn
+from oddsmith.engine.model import Ints
+from oddsmith.errors import OddsmithError
+from oddsmith.limits import TURN_KINDS
+from oddsmith.report.words import listing
+
+_RUNS_CHECKED = 16  # against a run with plain numbers
+
+
+@dataclass
+class _Question:
+    """Each answer leads to another question, or to a turn's number."""
+
+    formula: Formula
+    onward: "dict[int, _Question | int]" = field(default_factory=dict)
+
+
+class TurnKinds:
+    """`explore` gives the turn for some spaces, the mover's first. `turns` are those met so far."""
+
+    def __init__(self, name: str, explore: Callable[[tuple[int, ...]], StackTurn], track: int):
+        self.turns: list[Turn] = []
+        self.bluffers: dict[str, None] = {}
+        self.unseen: dict[tuple[str, str], None] = {}
+        self._name, self._explore, self._track = name, explore, track
+        self._numbers: dict[Turn, int] = {}
+        self._root = _Question(0)
+        self._runs = 0
+        self._trusted = True
+
+    def sort(self, spaces: Sequence[Ints]) -> Ints:
+        """The number of the turn at each position, given each team's spaces."""
+        kinds = np.empty(len(spaces[0]), np.intp)
+        waiting: list[tuple[_Question, Any, tuple[Formula, ...]]] = [(self._root, slice(None), ())]
+        while waiting:
+            question, among, asked = waiting.pop()
+            asked += (question.formula,)
+            values = worked_out(question.formula, lambda k, among=among: spaces[k][among])  # type: ignore[misc]
+            for answer, part in _split(values, among):
+                if answer not in question.onward:
+                    position = tuple(int(row[part][0]) for row in spaces)
+                    question.onward[answer] = self._grown(position, asked)
+                if isinstance(onward := question.onward[answer], int):
+                    kinds[part] = onward
+                else:
+                    waiting.append((onward, part, asked))
+        return kinds
+
+    def _grown(self, position: tuple[int, ...], asked: tuple[Formula, ...]) -> _Question | int:
+        self._runs += 1
+        if self._runs > TURN_KINDS.value:
+            raise TURN_KINDS.spent(
+                f"Telling apart the positions that {self._name} sees",
+                "Compare spaces with < and ==, and keep them out of sets, text and @state calls.",
+            )
+        explored, answers = self._run(position)
+        self.bluffers.update((name, None) for name, _ in explored.bluffs)
+        self.unseen.update(dict.fromkeys(explored.unseen))
+        number = self._numbers.setdefault(explored.turn, len(self.turns))
+        if number == len(self.turns):
+            self.turns.append(explored.turn)
+        node: _Question | int = number
+        for formula, answer in reversed(answers.items()):
+            if formula not in asked:
+                node = _Question(formula, {answer: node})
+        return node
+
+    def _run(self, position: tuple[int, ...]) -> tuple[StackTurn, Answers]:
+        """A run with plain numbers is what is right, and is what names a mistake."""
+        answers: Answers = {}
+        try:
+            noted = (
+                self._explore(watched(position, self._track, answers)) if self._trusted else None
+            )
+        except OddsmithError:
+            noted = None
+        if noted and (self._runs > _RUNS_CHECKED or not answers):
+            return noted, answers
+        try:
+            plain = self._explore(position)
+        except OddsmithError as error:
+            where = (
+                f" The team to move stood on {position[0]}, its rivals on {listing(position[1:])}."
+            )
+            raise error.saying(error.problem + where * bool(answers)) from None
+        if noted and noted.turn == plain.turn:
+            return plain, answers
+        self._trusted &= noted is None
+        return plain, {(None, k): space for k, space in enumerate(position)}
+
+
+def _split(values: Any, among: Any) -> Iterator[tuple[int, Any]]:
+    """Each value, with the positions that have it."""
+    if not isinstance(values, np.ndarray):
+        yield values, among
+        return
+    for value, places in groups_of(values):
+        yield value, among if places is None else places if type(among) is slice else among[places]
+
+
+def groups_of(values: np.ndarray) -> Iterator[tuple[int, Ints | None]]:
+    """Each whole number or truth, with its places in order. None stands for every place."""
+    if not len(values):
+        return
+    least, most = int(values.min()), int(values.max())
+    if least == most:
+        yield least, None
+    elif most - least < 4:
+        for value in range(least, most + 1):
+            if len(places := np.flatnonzero(values == values.dtype.type(value))):
+                yield value, places
+    else:
+        keys = (values - least).astype(np.int16) if most - least < 2**15 else values
+        order = np.argsort(keys, kind="stable")
+        for places in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            yield int(values[places[0]]), places
