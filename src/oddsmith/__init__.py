@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from oddsmith.abilities.balance import balance
     from oddsmith.abilities.cast.ability import ability, spend
+    from oddsmith.abilities.cast.touches import shove, swap
     from oddsmith.abilities.race import race
     from oddsmith.any_dice.program import anydice
     from oddsmith.collection.collect import collect
@@ -32,13 +33,14 @@ __all__ = [
     "ME", "RIVAL", "Deck", "Die", "LimitError", "OddsmithError", "Pool", "Stream", "ability",
     "allow", "anydice", "audit", "balance", "cards", "chance", "choose", "collect", "compare", "d",
     "draw", "export", "fair", "figures", "odds", "plan", "race", "randomizer", "roll", "sample",
-    "seen_only_by", "solve", "spend", "state", "streaks", "tune",
+    "seen_only_by", "shove", "solve", "spend", "state", "streaks", "swap", "tune",
 ]  # fmt: skip
 
 # Each name loads on first use, so that small things start fast.
 _HOMES = {
     "abilities.balance": ("balance",),
     "abilities.cast.ability": ("ability", "spend"),
+    "abilities.cast.touches": ("shove", "swap"),
     "abilities.race": ("race",),
     "any_dice.program": ("anydice",),
     "collection.collect": ("collect",),
