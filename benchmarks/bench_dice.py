@@ -7,7 +7,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from benchmarks.harness import ODDSMITH, Measure, peer_python, run_process
 
@@ -70,6 +70,7 @@ def measures() -> Iterator[Measure]:
         times = f"{1000 * ours['seconds']:,.3f} ms against {1000 * theirs['seconds']:,.3f} ms"
         yield Measure(name, ratios[-1], at_least=TARGETS.get(name, 1), detail=times)
     yield Measure(f"geometric mean of {len(ratios)}", geometric_mean(ratios), at_least=20)
+    yield Measure(f"median of {len(ratios)}", median(ratios))
     peak = run_process(ODDSMITH, "odds", "1000d6", "--json").megabytes
     yield Measure("peak memory of oddsmith odds 1000d6 --json", peak, "MB", at_most=100)
 

@@ -120,3 +120,33 @@ def test_any_text_gives_an_answer_or_a_refusal():
 def test_other_spellings_of_a_condition(want, same):
     typed, plain = (cards("aces=4 kings=4", deck=52, draw=5, want=text) for text in (want, same))
     assert 0 < typed.p == plain.p
+
+
+@pytest.mark.parametrize("kinds", ["'aces=4, kings=4'", "aces=4, kings=4", "'aces = 4;kings = 4'"])
+def test_one_argument_may_name_several_kinds(cli, kinds):
+    (result,) = cli.results(f"cards {kinds} --deck 52 --draw 5")
+    assert result["kinds"] == {"aces": 4, "kings": 4}
+
+
+def test_a_kind_the_draw_or_a_name_can_be_swept(cli):
+    line = "cards lands --deck 60 --want 'lands>=N' --set N=2 --sweep lands=22,24 --sweep draw=7..8"
+    results = cli.results(f"{line} --exact")
+    assert results[2]["settings"] == {"N": 2, "lands": 24, "draw": 7}
+    assert results[2]["p"] == str(cards("lands=24", deck=60, draw=7, want="lands>=2").p)
+    assert "by lands (down) and draw (across)" in cli.text(line)
+    assert "Did you mean 'lands'" in cli.refusal(f"{LANDS} --sweep land=1..3")
+    assert "--deck" in cli.refusal("cards lands=3 --draw 2")
+
+
+def test_a_percentile_is_the_cards_to_draw_for_that_chance(cli):
+    assert cards("joker=1", deck=10, draw=1, percentile=[50, 91]).percentiles == {"50": 5, "91": 10}
+    assert "first reaches 90% with 5 cards" in cli.text(f"{LANDS} --percentile 90")
+
+
+def test_the_chance_can_be_checked(cli):
+    assert [cli(f"{LANDS} --check {band}").status for band in ("90%..", "p=..90%")] == [0, 1]
+
+
+def test_the_report_is_short(cli):
+    for line in (LANDS, "cards a=20 b=20 c=9 --deck 99 --draw 30"):
+        assert len(cli(line).out.splitlines()) <= 40

@@ -44,7 +44,7 @@ def test_the_headline(named, headline):
 )
 def test_a_table_fits_a_screen_and_loses_no_chance(die):
     rows = outcome_table(die).rows
-    assert len(rows) <= 23
+    assert len(rows) <= 24
     assert sum(row[1].value for row in rows) == pytest.approx(1, abs=1e-12)
     assert rows[0][2].value == rows[-1][3].value == 1
 

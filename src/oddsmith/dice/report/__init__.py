@@ -1,3 +1,7 @@
 """The wording, tables and charts of dice and cards."""
 
-REPORTS = {"Die": "dice.die_report", "CardOdds": "cards.card_report"}
+REPORTS = {
+    "Die": "dice.die_report",
+    "CardOdds": "cards.card_report",
+    "CardSweep": "cards.sweep_report",
+}

@@ -278,7 +278,7 @@ def _summary(amounts: Named, shares: Shares) -> Table:
         "",
         ["", "Average", "Spread", "Lowest", *(f"{key}%" for key in shares), "Highest"],
         body,
-        "Spread is the standard deviation. 25% of rolls are at most the result under 25%, and so on.",
+        "Spread is the standard deviation. A quarter of rolls are at most the 25% column.",
         brief=_BRIEF_ROWS,
     )
 

@@ -74,7 +74,7 @@ def _tables(ladders: Ladders, rows: list[OutcomeRow], title: str, heading: str) 
         table = _side_by_side(
             f"{title}: {words}" if title else capital(words), heading, labels, named
         )
-        tables.append(replace(table, caption=caption, topic=topic))
+        tables.append(replace(table, caption=caption * (topic != "exactly"), topic=topic))
     return tables
 
 

@@ -17,7 +17,7 @@ from oddsmith.notation.tree import (
     Which,
 )
 
-_BOTH_ENDS = (
+BOTH_ENDS = (
     "The two ends were taken as different dice. When dice tie for both, Avrae itself takes the same"
     " one twice, so its odds differ a little."
 )
@@ -100,7 +100,7 @@ def _joined(first: Modifier, second: Modifier, scanner: Scanner) -> list[Modifie
     conditions = a.conditions + tuple(c for c in b.conditions if c not in a.conditions)
     which = Which(conditions, _more(a.highest, b.highest), _more(a.lowest, b.lowest))
     if which.highest and which.lowest:
-        scanner.doubts.append(_BOTH_ENDS)
+        scanner.doubts.append(BOTH_ENDS)
     return [first._replace(which=which)]
 
 

@@ -3,26 +3,24 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from operator import itemgetter
 
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import all_numbers, is_number
 from oddsmith.dice.report import dice as reporting
 from oddsmith.dice.report.running_totals import Ladder
+from oddsmith.dice.report.sweeps import sweep_headline
 from oddsmith.inputs.sweep_blocks import Columns, sweep_blocks
-from oddsmith.inputs.sweeps import SweepGrid, settings_name
+from oddsmith.inputs.sweeps import settings_name
 from oddsmith.notation.compare import Comparison, RollOdds
 from oddsmith.notation.report.reading import rank_name
 from oddsmith.notation.report.records import labels, read_as, roll_record
-from oddsmith.report.figures import Number, figure, percent
+from oddsmith.report.figures import Number
 from oddsmith.report.model import Axis, Block, More, Record, Report, Table
-from oddsmith.report.words import capital, listing
 
 Line = Sequence[RollOdds | None]  # one text, or one of its places, at each combination
 
 _CHANCE, _AVERAGE = Axis("Chance", percent=True), Axis("Average")
 _BRIEF_LINES = 30
-_COLUMNS_NAMED = 4
 _A_NUMBER = "a number"
 
 
@@ -50,7 +48,7 @@ def sweep_report(comparison: Comparison) -> Report:
             yield roll_record(answer, {**reporting.result(answer.name, answer.die, shares), **own})
 
     return Report(
-        _headline(grid, axis, columns),
+        sweep_headline(grid, axis, columns),
         [
             read_as(answers, f"With {last}, read as"),
             *_fitted(blocks, len(comparison.percentile)),
@@ -117,37 +115,6 @@ def _contests(lines: dict[str, Line]) -> list[list[dict[str, Fraction | float]]]
         if all(map(reporting.are_rivals, pairs))
         else []
     )
-
-
-def _headline(grid: SweepGrid, axis: Axis, columns: Columns) -> str:
-    """From end to end along one parameter, and from least to most across several."""
-    shown, what = percent if axis.percent else figure, axis.title.lower()
-    places = [settings_name(settings) for settings in grid.combinations()]
-    clauses: list[str] = []
-    for name, values in list(columns.items())[:_COLUMNS_NAMED]:
-        known = [
-            (value, place) for value, place in zip(values, places, strict=True) if value is not None
-        ]
-        subject = (
-            f"the {what}"
-            if name == axis.title
-            else f"of {name}"
-            if clauses
-            else f"the {what} of {name}"
-        )
-        low, high = (end(known, key=itemgetter(0)) for end in (min, max))
-        (first, _), (last, _) = known[0], known[-1]
-        if low[0] == high[0]:
-            clauses.append(f"{subject} stays at {shown(first)}")
-        elif len(grid.names) == 1 and (len(columns) > 1 or {first, last} == {low[0], high[0]}):
-            clauses.append(
-                f"{subject}{' goes' * (not clauses)} from {shown(first)} to {shown(last)}"
-            )
-        else:
-            least, most = (f"{shown(value)} at {place}" for value, place in (low, high))
-            clauses.append(f"{subject} runs from {least} to {most}")
-    span = f"From {places[0]} to {places[-1]}, " * (len(grid.names) == 1 < len(places))
-    return capital(span + listing(clauses)) + "."
 
 
 def _fitted(blocks: list[Block], asked: int) -> list[Block]:
