@@ -1,4 +1,4 @@
-"""The cast that ships with Oddsmith, for users to copy and change."""
+"""The casts and the board that ship with Oddsmith, for users to copy and change."""
 
 from importlib.resources import files
 from os import PathLike
@@ -8,7 +8,7 @@ from pathlib import Path
 from oddsmith.errors import OddsmithError
 from oddsmith.report.files import write_whole
 
-EXAMPLES = ("villains.py", "villains.csv")
+EXAMPLES = ("villains.py", "villains.csv", "rivals.py", "rivals.csv", "board.csv")
 
 
 def example_text(name: str) -> str:

@@ -1,21 +1,21 @@
 """`oddsmith example`."""
 
-import os
-import shlex
+from pathlib import Path
 
 import click
 
 from oddsmith.cli.options import Command
+from oddsmith.command_line import shell_word
 from oddsmith.report.cells import inert
 
 
 @click.command("example", cls=Command)
 @click.argument("folder", type=click.Path(), default=".")
 def command(folder: str) -> None:
-    """Copy out a cast of five abilities to start from.
+    """Copy out two casts and a board to start from.
 
-    Writes villains.py, and the same cast as the spreadsheet villains.csv, into FOLDER or here. A
-    file that is already there is left as it is.
+    Writes villains and rivals, each as Python and as a spreadsheet, and board.csv, into FOLDER or
+    here. The rivals see the race and touch each other. No file is ever overwritten.
 
     \b
     Examples:
@@ -27,6 +27,5 @@ def command(folder: str) -> None:
     places = copy_examples(folder)
     for path, written in places.items():
         click.echo(inert(f"Wrote {path}" if written else f"Kept {path}, which was already there"))
-    last = str(list(places)[-1])
-    typed = shlex.quote(last) if os.name == "posix" else f'"{last}"'
+    typed = shell_word(str(Path(folder, "villains.csv")))
     click.echo(inert(f"Next, try: oddsmith balance {typed} --track 40"))

@@ -60,7 +60,8 @@ class _InPlay(partial[Any]):
 class Ability:
     """A function of `move`, the roll beneath it. `tokens` is None when it has no use for any.
 
-    `settings` are given to the function. A template's `readers` check and convert them.
+    `settings` are given to the function. If the ability is `in_sheet`, its `readers` check
+    and convert them, and name all that can be set.
     """
 
     function: Body
@@ -70,6 +71,7 @@ class Ability:
     settings: Mapping[str, object] = field(default_factory=dict)
     readers: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
     on_rivals: bool = False
+    in_sheet: bool = False
 
     def __call__(self, move: Move, *values: Any, **named: Any) -> Any:
         """Use the ability inside another, or inside an ordinary rule."""
@@ -86,7 +88,8 @@ class Ability:
     @property
     def parameters(self) -> list[str]:
         """What can be set or swept."""
-        names = [parameter.name for parameter in _own_parameters(self.function)]
+        own = [parameter.name for parameter in _own_parameters(self.function)]
+        names = [*self.readers] if self.in_sheet else own
         return names + ["tokens"] * (self.tokens is not None and "tokens" not in names)
 
     @property
@@ -94,7 +97,9 @@ class Ability:
         """Each parameter that has a value, as written or as set."""
         own = _own_parameters(self.function)
         values = {p.name: p.default for p in own if p.default is not p.empty} | {**self.settings}
-        return values | ({} if self.tokens is None else {"tokens": self.tokens})
+        return {key: values[key] for key in self.parameters if key in values} | (
+            {} if self.tokens is None else {"tokens": self.tokens}
+        )
 
     @cached_property
     def facts(self) -> frozenset[str]:

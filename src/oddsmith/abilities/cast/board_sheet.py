@@ -15,7 +15,7 @@ from oddsmith.report.words import listing
 from oddsmith.sheets.source import Source, load
 from oddsmith.sheets.tables import Sheet, read_sheets
 
-BoardSource = str | PathLike[str] | Source | Mapping[int, str]
+BoardSource = str | PathLike[str] | Source | Mapping[int, str] | Mapping[str, str]
 
 _SPACES = ("space", "spaces", "square", "tile", "position", "space_number", "from", "number")
 _EFFECTS = ("effect", "effects", "action", "event", "rule", "what_happens")
@@ -61,8 +61,21 @@ def read_track(
     return Track(length, dict(sorted(effects.items())), bump, name, rows), tuple(doubts)
 
 
+def rows_of(source: Source) -> tuple[list[tuple[str, str]], tuple[Doubt, ...]]:
+    """Each row's spaces and effect as text, for an editor. Mistakes in them are kept."""
+    doubts: list[Doubt] = []
+    rows = [
+        (entry.spaces, entry.effect) for entry in _entries(source, doubts) if not _is_idle(entry)
+    ]
+    return rows, tuple(doubts)
+
+
+def _is_idle(entry: _BoardRow) -> bool:
+    return plain_name(entry.effect) in _NOTHING or plain_name(entry.spaces) in _TOTALS
+
+
 def _read(entry: _BoardRow, length: int) -> Iterator[tuple[int, SpaceEffect]]:
-    if plain_name(entry.effect) in _NOTHING or plain_name(entry.spaces) in _TOTALS:
+    if _is_idle(entry):
         return
     typed = re.sub(r"(?i)^(?:space|square|#) ?|\.0+$", "", entry.spaces)
     try:

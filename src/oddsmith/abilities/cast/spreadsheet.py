@@ -1,11 +1,13 @@
 """A cast from a spreadsheet, with a row for each ability. It is data, and is never run as code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from oddsmith.abilities.cast.ability import Ability
+from oddsmith.abilities.cast.formula_rules import NAMES, formula_ability
 from oddsmith.abilities.cast.names import plain_name
 from oddsmith.abilities.cast.spreadsheet_layout import COLUMNS, Cells, rows_in
 from oddsmith.abilities.cast.template_rules import own_dice
@@ -19,15 +21,18 @@ from oddsmith.abilities.cast.templates import (
 from oddsmith.abilities.model.base_roll import whole_die
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
+from oddsmith.notation import formulas
 from oddsmith.report.words import listing
 from oddsmith.sheets.source import Source
 
-__all__ = ["COLUMNS", "read_roster", "rows_of"]
+__all__ = ["COLUMNS", "ability_of", "read_roster", "rows_of"]
 
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔")
 _NO = ("no", "n", "false", "0")
 _SUMMARIES = ("total", "totals", "grand_total", "sum", "average", "mean")
-_KEY = re.compile(r"\b([a-z]+) ?[=:]", re.IGNORECASE)
+_KEY = re.compile(r"\b([a-z][a-z_]*) ?[=:]", re.IGNORECASE)
+_FACT = re.compile(rf"\b({'|'.join(NAMES)})\b", re.IGNORECASE)
+_NO_NAME = "The ability has no name. Give it one, with a letter or a digit in it."
 
 
 @dataclass
@@ -51,11 +56,47 @@ def read_roster(source: Source, dialect: str | None) -> Roster:
     return roster
 
 
-def rows_of(source: Source) -> list[list[str]]:
-    """The sheet as text under `COLUMNS`, for an editor. Mistakes in it are kept, to be mended."""
-    if rows := [_tidied(cells) for _, cells in rows_in(source, []) if cells.keys() - {"name"}]:
-        return rows
-    raise _empty(source)
+def rows_of(source: Source, notes: list[str] | None = None) -> list[list[str]]:
+    """The sheet as text under `COLUMNS`, for an editor. Mistakes in it are kept, to be mended.
+
+    What is passed over is added to `notes`.
+    """
+    notes, rows = [] if notes is None else notes, []
+    for place, cells in rows_in(source, notes):
+        if cells.keys() - {"name"}:
+            rows.append(_tidied(cells))
+        else:
+            notes += _skipped(place, cells)
+    if not rows:
+        raise _empty(source)
+    return rows
+
+
+def ability_of(
+    name: str,
+    rule: str,
+    parameters: Mapping[str, str],
+    outermost: bool = False,
+    dialect: str | None = None,
+) -> Ability:
+    """One row, given as values. An error's `option` is the parameter at fault, `name` or `rule`."""
+    if not plain_name(name):
+        raise OddsmithError(_NO_NAME, option="name")
+    given = [f"{key}={value}" for key, value in parameters.items() if str(value).strip()]
+    cells = {
+        "rule": [rule.strip()],
+        "parameters": given,
+        "outermost": ["yes" if outermost else "no"],
+    }
+    try:
+        return _ability(plain_name(name), cells, dialect)[0]
+    except OddsmithError as error:
+        error.option = error.option or "rule"
+        raise
+
+
+def _skipped(place: str, cells: Cells) -> list[str]:
+    return [f"{place} was skipped: {quoted(name)} has no rule." for name in cells.get("name", [])]
 
 
 def _tidied(cells: Cells) -> list[str]:
@@ -81,12 +122,10 @@ def _add(roster: Roster, cells: Cells, place: str, dialect: str | None) -> None:
         is_total = plain_name(cells.get("name", [""])[0]) in _SUMMARIES
         if set(cells) - {"name"} and not is_total:
             raise OddsmithError("There is no rule. Give dice notation or the name of a template.")
-        roster.notes += [
-            f"{place} was skipped: {quoted(n)} has no rule." for n in cells.get("name", [])
-        ]
+        roster.notes += _skipped(place, cells)
         return
     if not (name := plain_name(cells.get("name", [""])[0])):
-        raise OddsmithError("The ability has no name. Give it one, with a letter or a digit in it.")
+        raise OddsmithError(_NO_NAME)
     if name in roster.abilities:
         raise OddsmithError(f"There is already an ability called {name}. Rename one of them.")
     if len(cells["rule"]) > 1:
@@ -106,9 +145,15 @@ def _ability(name: str, cells: Cells, dialect: str | None) -> tuple[Ability, str
     given = _parameters(cells, inline, template)
     outermost = _yes(given.pop("outermost", "no"))
     on_top = "; nothing may go on top" if outermost else ""
+    if template is None and _has_names(rule, given, dialect):
+        ability = formula_ability(name, rule, given, outermost)
+        shown = "".join(f"; {key}={value}" for key, value in ability.values.items())
+        return ability, f"moves {rule}{shown}{on_top}"
     if template is None:
         dice = _dice(rule, given, dialect)
-        ability = Ability(own_dice, name, None, outermost, {"dice": dice}, {"dice": whole_die})
+        ability = Ability(
+            own_dice, name, None, outermost, {"dice": dice}, {"dice": whole_die}, in_sheet=True
+        )
         return ability, f"moves {rule} in place of the usual roll{on_top}"
     values = _with_defaults(template, given)
     shown = "; ".join(f"{key}={value}" for key, value in values.items())
@@ -149,16 +194,31 @@ def _with_defaults(template: Template, given: dict[str, str]) -> dict[str, str]:
     names = [parameter.name for parameter in template.parameters]
     for key in given:
         if key not in names:
-            raise unknown("parameter", key, names, f"the template {quoted(template.name)}")
+            raise unknown("parameter", key, names, f"the template {quoted(template.name)}", key)
     values = {}
     for parameter in template.parameters:
         if (value := given.get(parameter.name, parameter.default)) is None:
             raise OddsmithError(
                 f"The template {quoted(template.name)} needs {parameter.name}, {parameter.help}."
-                f" Add it, like {parameter.name}={parameter.example}."
+                f" Add it, like {parameter.name}={parameter.example}.",
+                option=parameter.name,
             )
         values[parameter.name] = value
     return values
+
+
+def _has_names(rule: str, given: dict[str, str], dialect: str | None) -> bool:
+    """Whether the rule is notation with facts or parameters in it, and not a misspelt template."""
+    try:
+        names = {name.casefold() for name in formulas.parameters(rule, names=[*NAMES, *given])}
+    except TextError:
+        if _FACT.search(rule) and not get_close_matches(plain_name(rule[:40]), SPELLINGS):
+            with suppress(OddsmithError):  # a line for a chat bot, such as "roll 2d6"
+                whole_die(rule, dialect)
+                return False
+            raise
+        return False
+    return bool(names & {*NAMES, *given}) or bool(names and re.search(r"[-+*/<>=\d]", rule))
 
 
 def _dice(rule: str, given: dict[str, str], dialect: str | None) -> Die:

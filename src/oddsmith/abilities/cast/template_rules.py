@@ -5,6 +5,7 @@ from typing import Any
 from oddsmith.abilities.cast.ability import Move, spend
 from oddsmith.abilities.cast.cells import Faces
 from oddsmith.abilities.cast.touches import shove, swap
+from oddsmith.abilities.model.facts import furthest
 from oddsmith.dice import Die
 from oddsmith.rules import ME, RIVAL, choose, roll, seen_only_by, state
 from oddsmith.rules.forks import holds_rules
@@ -83,7 +84,7 @@ def tokens(move: Move, times: int, bonus: int, when: str) -> int:
 
 
 def catch_up(move: Move, me: int, rivals: Rivals, bonus: int, behind: int) -> int:
-    return move() + (bonus if max(rivals) - me >= behind else 0)
+    return move() + (bonus if furthest(rivals) - me >= behind else 0)
 
 
 def push_rival(move: Move, rivals: Rivals, spaces: int, faces: Faces, who: str) -> int:

@@ -18,6 +18,7 @@ from oddsmith.abilities.cast.cells import (
     read_victim,
 )
 from oddsmith.abilities.cast.names import plain_name
+from oddsmith.errors import OddsmithError
 from oddsmith.report.figures import as_whole
 
 
@@ -32,7 +33,10 @@ class Parameter:
     convert: Callable[[object, str], object] = read_spaces
 
     def read(self, value: object) -> object:
-        return self.convert(value, f"The parameter {self.name}")
+        try:
+            return self.convert(value, f"The parameter {self.name}")
+        except OddsmithError as error:
+            raise OddsmithError(error.problem, option=self.name) from None
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,13 @@ class Template:
         settings: dict[str, Any] = {key: read(given[key]) for key, read in readers.items()}
         count = settings.pop("tokens", None)
         function = self.function if count is None else self.for_tokens or self.function
-        return Ability(function, name, count, outermost, settings, readers, self.on_rivals)
+        others = {key: read for key, read in readers.items() if key != "tokens"}
+        return Ability(function, name, count, outermost, settings, others, self.on_rivals, True)
 
 
+_SUM_OF_FACTS = re.compile(
+    r"[-+*/].*\b(roll|space|gap|lead|place)\b", re.IGNORECASE
+)  # bonus + roll
 _from_zero = partial(as_whole, least=0)
 
 _ALL = (
@@ -122,5 +130,6 @@ def template_in(rule: str) -> tuple[Template, str] | None:
     words = list(re.finditer(r"[a-z]+", rule[:40], re.IGNORECASE))
     for last in reversed(words):
         if template := SPELLINGS.get(plain_name(rule[: last.end()])):
-            return template, rule[last.end() :].strip(" :,;()")
+            rest = rule[last.end() :].strip(" :,;()")
+            return None if _SUM_OF_FACTS.match(rest) else (template, rest)
     return None

@@ -1,9 +1,9 @@
 """Numbers that remember what was asked of them, so that one run stands for many positions.
 
 This is concolic execution (Godefroid, Klarlund and Sen, DART). An ability is run at one position,
-with each space behind a `WatchedInt`. Sums stay formulas, and each comparison is noted with its answer.
-Anything else notes the number's whole value, which is always right. The ability must then do the
-same at every position that gives the same answers.
+with each space behind a `WatchedInt`. Sums stay formulas, and each comparison is noted with its
+answer. Anything else notes the number's whole value, which is always right. The ability must then
+do the same at every position that gives the same answers.
 """
 
 import math
@@ -67,6 +67,21 @@ def worked_out(formula: Formula, space: Callable[[int], Any]) -> Any:
     if formula[0] is None:
         return space(formula[1])
     return formula[0](worked_out(formula[1], space), worked_out(formula[2], space))
+
+
+def furthest(spaces: Sequence[int]) -> int:
+    """As `max`, but as one formula, where `max` would ask which of each two is the larger."""
+    most: Any = spaces[0]
+    for space in spaces[1:]:
+        known: Any = next((each for each in (most, space) if type(each) is WatchedInt), None)
+        most = (
+            max(most, space) if known is None else _combined(_larger, most, space, known._answers)
+        )
+    return most  # type: ignore[no-any-return]
+
+
+def _larger(one: Any, other: Any) -> Any:
+    return one + (other - one) * (other > one)
 
 
 def _plain(number: Any) -> Any:

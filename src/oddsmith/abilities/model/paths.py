@@ -115,7 +115,7 @@ def in_sheet_terms(ability: Ability) -> Iterator[None]:
     try:
         yield
     except OddsmithError as error:
-        if not ability.readers:
+        if not ability.in_sheet:
             raise
         if isinstance(error, UnrolledError) or getattr(error, "limit", "") == RULE_STEPS.name:
             advice = "Use smaller numbers in its row, or smaller dice."
