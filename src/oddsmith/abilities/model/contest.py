@@ -165,9 +165,10 @@ class Contest:
 
         def to_win(team: int) -> Wish:
             wins = judge.wins(team, after)
-            if self._noted:  # a tie is explained as the longer move, and as keeping a token
-                longer = seat.moves(rows) * (1 if team == seat.number else -1)
-                wins = wins + _THRIFT * (longer - 1000 * seat.spent_by(team, rows))
+            if self._noted:  # a tie is explained as the faster way, and as keeping a token
+                faster = self._merit("fastest", seat, rows, after) + seat.moves(rows) / 100
+                faster = faster if team == seat.number else -faster
+                wins = wins + _TIE * (faster - 10 * seat.spent_by(team, rows))
             figures.append(wins)
             return Wish(len(figures) - 1)
 

@@ -94,19 +94,14 @@ class Habit:
 
 
 def _noted(fork: Fork, ability: str, seen: Sequence[Event], arguments: Facts) -> Fork:
-    numbers = [f"{name} {value}" for name, value in arguments.items() if type(value) is int]
+    numbers = tuple((name, int(value)) for name, value in arguments.items() if type(value) is int)
     rolls = [option_text(event.result) for event in seen if event.fork.by is None]
     taken = [option_text(event.result) for event in seen if event.fork.by is not None]
-    options = tuple(map(option_text, fork.options))
-    if set(options) == set(rolls):  # picking among rolls, whose order does not matter
-        rolls = sorted(rolls, key=lambda text: (len(text), text))
-        options_shown = tuple(dict.fromkeys(rolls))
-    else:
-        options_shown = options
-    after = ", ".join(filter(None, [*numbers, f"rolling {listing(rolls)}" * bool(rolls), *taken]))
-    return replace(
-        fork, options=tuple(OptionTaken(ability, after, o, options_shown) for o in options)
-    )
+    options = list(map(option_text, fork.options))
+    after = ", ".join([*[f"rolling {listing(rolls)}"] * bool(rolls), *taken])
+    if all(type(option) is int for option in fork.options) and {*rolls} <= {*options}:
+        after = ", ".join([f"offered {listing(sorted(fork.options), 'or')}", *taken])
+    return replace(fork, options=tuple(OptionTaken(ability, numbers, after, o) for o in options))
 
 
 def _call(ability: Ability, facts: Facts) -> Call:

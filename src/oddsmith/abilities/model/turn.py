@@ -30,12 +30,13 @@ class Touch(NamedTuple):
 
 
 class OptionTaken(NamedTuple):
-    """An option that was taken, kept only to explain play. `after` is what had been seen."""
+    """An option that was taken, kept only to explain play. `after` is what had been seen,
+    and `numbers` are the whole arguments of the `@state` call that it was taken in."""
 
     ability: str
+    numbers: tuple[tuple[str, int], ...]
     after: str
     option: str
-    options: tuple[str, ...]
     owner: int = 0
 
 

@@ -59,7 +59,7 @@ def choices_made(run: RaceRun) -> tuple[ChoiceMade, ...]:
         first = contest.teams.index(contest.teams[seat])
         alike = first if contest.styles[first] == contest.styles[seat] else seat
         met[alike, decision._replace(option="", owner=0)][space][decision.option] += count
-    made = []
+    made, telling = [], _telling([decision for _, decision in met])
     for (seat, decision), by_space in sorted(met.items()):
         taken = sum(by_space.values(), Counter[str]())
         spaces: dict[str, list[int]] = {option: [] for option in taken}
@@ -69,5 +69,19 @@ def choices_made(run: RaceRun) -> tuple[ChoiceMade, ...]:
                 spaces[usual].append(space)
         shares = {option: count / taken.total() for option, count in taken.most_common()}
         name, per_race = contest.lanes[seat].name, taken.total() / EXPLAINED_RACES
-        made.append(ChoiceMade(name, decision.ability, decision.after, per_race, shares, spaces))
+        shown = [f"{n} {v}" for n, v in decision.numbers if n in telling[decision.ability]]
+        after = ", ".join(filter(None, [*shown, decision.after]))
+        made.append(ChoiceMade(name, decision.ability, after, per_race, shares, spaces))
     return tuple(made)
+
+
+def _telling(decisions: list[OptionTaken]) -> dict[str, set[str]]:
+    """Each ability's arguments that tell its choices apart: not constants, nor copies of others."""
+    telling = {}
+    for ability in {decision.ability for decision in decisions}:
+        rows = [dict(d.numbers) for d in decisions if d.ability == ability and d.numbers]
+        columns: dict[tuple[int | None, ...], str] = {}
+        for name in dict.fromkeys(name for row in rows for name in row):
+            columns.setdefault(tuple(row.get(name) for row in rows), name)
+        telling[ability] = {name for values, name in columns.items() if len(set(values)) > 1}
+    return telling

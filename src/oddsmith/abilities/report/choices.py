@@ -10,7 +10,7 @@ from oddsmith.report.model import Block, Cell, Record, Table, Text
 from oddsmith.report.words import spans
 
 _BRIEF_ROWS = 24
-_LONGEST_SPACES = 36
+_LONGEST_SPACES, _FIRST_SPACES = 44, 7
 
 
 def choice_blocks(choices: Sequence[ChoiceMade]) -> list[Block]:
@@ -35,7 +35,7 @@ def _table(team: str, choices: list[ChoiceMade]) -> Table:
     for choice in choices:
         whose = f"{choice.ability}: " * (choice.ability != team)
         usual, *others = choice.shares
-        opening: list[Cell] = [whose + (choice.after or "before rolling"), usual]
+        opening: list[Cell] = [whose + (choice.after or "at the start"), usual]
         rows += [opening] * (not others)
         for other in others:
             rows.append([*opening, other, Percent(choice.shares[other], 1), _spaces(choice, other)])
@@ -49,9 +49,6 @@ def _table(team: str, choices: list[ChoiceMade]) -> Table:
 
 def _spaces(choice: ChoiceMade, option: str) -> str:
     spaces = choice.spaces[option]
-    listed = spans(spaces)
-    return (
-        listed
-        if len(listed) <= _LONGEST_SPACES
-        else f"{len(spaces)} of {spaces[0]} to {spaces[-1]}"
-    )
+    if len(spans(spaces)) <= _LONGEST_SPACES:
+        return spans(spaces)
+    return f"{', '.join(map(str, spaces[:_FIRST_SPACES]))} and {len(spaces) - _FIRST_SPACES} more"
