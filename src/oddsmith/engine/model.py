@@ -90,7 +90,7 @@ class Board:
         return played
 
 
-def to_float(number: Exact) -> float:
+def to_float(number: Exact | float) -> float:
     return float(number) if -1e300 < number < 1e300 else inf
 
 

@@ -15,6 +15,7 @@ from oddsmith.dice.die import partial_die
 from oddsmith.dice.outcomes import all_numbers, as_outcome
 from oddsmith.dice.report import dice as reporting
 from oddsmith.engine.linear import Budget, OverBudgetError
+from oddsmith.engine.model import to_float
 from oddsmith.engine.play.flow import LEFT_OUT, Flow, flow_exactly, flow_in_floats
 from oddsmith.engine.play.samples import sampled_results
 from oddsmith.engine.play.transform import smooth_percentiles
@@ -101,7 +102,9 @@ def distribution(values: Values, exact: bool = False) -> Distribution | None:
     is_exact = bool(chances) and values.exact
     with suppress(OverBudgetError, RuntimeError):  # SuperLU's, for a leak too slow for floats
         chances = (
-            chances or two or flow_in_floats(flow, values.floats[0], steps / (10 if exact else 30))
+            chances
+            or two
+            or flow_in_floats(flow, to_float(values.value), steps / (10 if exact else 30))
         )
     if chances is None:
         return None
@@ -136,7 +139,7 @@ def estimated_percentiles(values: Values, asked: Mapping[str, Fraction]) -> dict
     if results is not None:
         found = np.quantile(results, points, method="inverted_cdf").tolist()
     else:
-        found = smooth_percentiles(values.play, values.floats[0], points) or []
+        found = smooth_percentiles(values.play, to_float(values.value), points) or []
     return {key: as_outcome(float(f"{x:.3g}")) for key, x in zip(shares, found, strict=False)}
 
 
