@@ -194,6 +194,7 @@ def test_long_files_read_as_short_ones_do(form, monkeypatch):
     rows, mark = played(PITY, 12, 30), next((m for m in ";\t" if m in form), ",")
     text = log([[form.format(*row)] for row in rows], mark.join(["Player", "Try #", "Hit?"]))
     monkeypatch.setattr(blocks, "_BLOCK_BYTES", 300)
+    monkeypatch.setattr(blocks, "_OPENING_BYTES", 300)
     found = audit(text, PITY)
     assert (found.players, found.states) == (12, audit(log(rows), PITY).states)
 

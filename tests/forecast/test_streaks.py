@@ -99,7 +99,8 @@ def test_headlines(specs, options, words):
 
 def test_candidates_are_charted_together():
     charts = report_of(streaks("dice:50%", TOPPED, run=8, players=500, hits=3)).pictures
-    assert charts[0].title.startswith("Frustration against guessability")
+    assert charts[0].title == "Tries for 3 hits"
+    assert charts[1].title.startswith("Frustration against guessability")
     assert [[series.name for series in chart.series] for chart in charts] == [
         ["dice:50%", TOPPED]
     ] * 6
@@ -156,7 +157,7 @@ def test_a_machine_that_remembers_its_last_eight_draws():
         ({"hits": 0}, "number of hits"),
         ({"hits": 10**17}, "fewer hits"),
         ({"sweep": "10..90:10"}, "write 10%"),
-        ({"sweep": "hits=1..5"}, "Only the rate"),
+        ({"sweep": "hitz=1..5"}, "Did you mean 'hits'"),
         ({"sweep": []}, "Write a sweep like"),
         ({"sweep": True}, "Write a sweep like"),
     ],

@@ -5,7 +5,7 @@ import pytest
 
 from oddsmith import OddsmithError, Stream
 from oddsmith.randomizers.runtime import batch as batches
-from tests.randomizers.samples import EVERY, hair_trigger
+from tests.randomizers.samples import EVERY, hair_trigger, shots, wounds
 
 PLAYERS = [0, 1, 2, 77, -1, 2**40, 2**63 + 5]
 
@@ -85,3 +85,14 @@ def test_a_player_of_a_20_card_deck_takes_16_bytes():
 def test_refusals(act, said):
     with pytest.raises(OddsmithError, match=said):
         act()
+
+
+def test_inputs_for_each_player():
+    def given(draw):
+        return {"range": ["near", "far"][draw % 2], "draws": np.arange(7) % 2 * 2, "end": draw > 4}
+
+    assert_same_as_single_draws(wounds, PLAYERS, 12, given)
+
+
+def test_a_compiled_batch_takes_inputs(compiling):
+    assert_same_as_single_draws(shots, range(270), 8, lambda _: {"shown": np.arange(270) % 21 * 5})

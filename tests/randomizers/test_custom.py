@@ -4,10 +4,23 @@ import pickle
 import numpy as np
 import pytest
 
-from oddsmith import LimitError, OddsmithError, Stream, allow, chance, choose, d, randomizer, roll
-from oddsmith.randomizers.forms import machine_of
+from oddsmith import (
+    LimitError,
+    OddsmithError,
+    Stream,
+    allow,
+    chance,
+    choose,
+    d,
+    draw,
+    randomizer,
+    roll,
+    solve,
+)
+from oddsmith.randomizers import deck
+from oddsmith.randomizers.forms import machine_of, outcome_machine
 from oddsmith.randomizers.spec import read
-from tests.randomizers.samples import aim_assist, momentum
+from tests.randomizers.samples import aim_assist, momentum, shots, wounds
 
 FILE = '''
 from oddsmith import chance, randomizer
@@ -105,3 +118,50 @@ def test_too_many_states_are_refused(start, step, said):
 def test_a_misused_decorator_is_refused(act, said):
     with pytest.raises(OddsmithError, match=said):
         act()
+
+
+def test_any_outcome_is_dealt_as_itself():
+    mixed = randomizer(start=0)(lambda _: ([True, "crit", ("gem", 3)][roll(d(3)) - 1], 0))
+    assert mixed.items == (True, "crit", ("gem", 3))
+    assert set(Stream.batch(mixed, 40, seed=1).draw()) == set(mixed.items)
+    assert randomizer(start=0)(lambda _: (roll(d(3)) - 1, 0)).items == (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("act", "said"),
+    [
+        (lambda: Stream(shots).draw(), r"needs shown for each draw. Use draw\(shown=...\)"),
+        (lambda: Stream(shots).draw(shown=7), "shown must be one of its 21 values"),
+        (lambda: Stream(shots).draw(shown=5, rate=1), "cannot take a rate"),
+        (lambda: Stream.batch(shots, 2).draw(shown=[5, 6]), "shown must be"),
+        (lambda: Stream(wounds).draw(range="mid", draws=0, end=True), "must be near or far"),
+        (lambda: randomizer(start=0, inputs=["shown"]), "List each input with its values"),
+        (lambda: randomizer(start=0, inputs={"shown": 100}), "needs a list of every value"),
+        (lambda: randomizer(start=0, inputs={"shown": range(10**9)}), "input_values"),
+        (lambda: Stream(randomizer(start=0, inputs={"a": [1]})(lambda s: (1, s))), "then a"),
+    ],
+)
+def test_inputs_are_checked(act, said):
+    with pytest.raises(OddsmithError, match=said):
+        act()
+
+
+def test_a_loop_with_no_last_round_is_solved():
+    @randomizer(start=1)
+    def never_twice(last):
+        while (face := roll(d(3))) == last:
+            pass
+        return face, face
+
+    assert [move.chance for move in outcome_machine(never_twice).moves(0)] == [0.5, 0.5]
+
+
+def test_a_rule_draws_from_a_randomizer_and_not_from_a_stream():
+    def two_draws():
+        first, luck = draw(deck(hits=1, misses=2))
+        return first + draw(luck)[0]
+
+    assert solve(two_draws).value == pytest.approx(2 / 3)
+    stream = Stream("dice:50%", seed=1)
+    with pytest.raises(OddsmithError, match="A Stream cannot be drawn"):
+        solve(lambda: stream.draw())

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from oddsmith import OddsmithError, export, randomizer
+from oddsmith import OddsmithError, Stream, export, randomizer
 from oddsmith.randomizers import bag
 from oddsmith.randomizers.exports import SUFFIXES, file_name
 from oddsmith.randomizers.exports.js import JavaScript
@@ -94,3 +94,15 @@ def test_a_translation_keeps_the_brackets_that_matter():
 def test_a_mechanism_that_cannot_be_translated_fails_loudly(method):
     with pytest.raises(SyntaxError, match="A mechanism cannot use"):
         Translation(Blueprint(Nested, {}), JavaScript("Luck", ""), [method])
+
+
+@pytest.mark.parametrize("lang", SUFFIXES)
+def test_the_heading_keeps_names_in_any_script(lang):
+    assert 'bag:"火","水"' in export("bag:火,水", lang).partition("\n")[0]
+
+
+def test_a_loot_sheet_is_drawn_and_exported_with_its_names_as_text(tmp_path):
+    sheet = tmp_path / "boss.csv"
+    sheet.write_text("item,chance\n007,20%\nos.exit(),30%\n")
+    assert Stream(sheet).randomizer.name == 'loot:"007"=2,"os.exit()"=3,nothing=5'
+    assert '"007", "os.exit()", "nothing"' in export(str(sheet), "lua")

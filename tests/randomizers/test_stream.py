@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
@@ -188,3 +189,14 @@ def test_a_stream_needs_only_the_standard_library():
     )
     specs = [randomizer.name for randomizer in EVERY if ":" in randomizer.name]
     assert subprocess.check_output([sys.executable, "-c", script, *specs]).split() == [b"oddsmith"]
+
+
+def test_threads_can_share_a_stream():
+    shared, before = Stream("deck:hits=5,misses=5", seed=1), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            hits = sum(pool.map(lambda _: sum(draws(shared, 500)), range(4)))
+    finally:
+        sys.setswitchinterval(before)
+    assert (hits, shared.draws) == (1000, 2000)

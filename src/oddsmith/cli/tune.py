@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from oddsmith.cli.options import Command, Whole, analysis, wants_fractions
-from oddsmith.cli.streaks import player_base
+from oddsmith.cli.options import Command, Whole, analysis, check_option, wants_fractions
+from oddsmith.cli.streaks import changing_odds, player_base
 from oddsmith.report.result import Result
 
 
 @click.command("tune", cls=Command)
 @analysis
-@click.argument("rate")
+@click.argument("rate", required=False)
 @click.option("--longest", type=Whole(least=0), help="The most misses in a row to allow.")
 @click.option(
     "--frustrated",
@@ -20,17 +20,21 @@ from oddsmith.report.result import Result
 )
 @click.option("--run", type=Whole(), help="Misses in a row that make a run. [default: --longest]")
 @player_base
-def command(rate: str, **options: Any) -> Result:
+@changing_odds
+@check_option(example="predictability=..70%")
+def command(rate: str | None, **options: Any) -> Result:
     """Find a kinder randomizer with the same hit rate.
 
     Give a cap on misses in a row, a budget of frustrated players, or both. The randomizers that
-    qualify are ranked, the hardest to guess first.
+    qualify are ranked, the hardest to guess first. With --input, they must truly hit at each chance
+    shown, and RATE can be left out.
 
     \b
     Examples:
       oddsmith tune 50% --longest 5
       oddsmith tune 75% --run 6 --frustrated 1%
       oddsmith tune 50% --run 10 --frustrated 500 --players 100000 --draws 5000
+      oddsmith tune --input rate=10%,50% --longest 20
     """
     from oddsmith.forecast.tuning.tune import tune
 

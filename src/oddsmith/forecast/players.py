@@ -26,16 +26,18 @@ _WRAPPED = 1e-7  # the chance that may fall outside the counts looked at
 Complexes = NDArray[np.complex128]
 
 
-def players_meeting(chance: Chance, players: int) -> CountDistribution:
+def players_meeting(chance: Chance, question: StreakQuestion) -> CountDistribution:
     """How many meet a run, which is binomial."""
     from scipy.special import betainc
+
+    players = question.players
 
     def at_least(count: int) -> float:
         if not 0 < count <= players:
             return float(not count)
         return float(betainc(float(count), float(players - count + 1), float(chance)))
 
-    return distribution_of(at_least, players, _POINTS, players * chance)
+    return distribution_of(at_least, players, _POINTS, players * chance, question.percentiles)
 
 
 def runs_in_all(
@@ -54,7 +56,9 @@ def runs_in_all(
         window = _Window(max(0, round(mean) - reach), 2 * reach + 1, log_wave)
         # Counts outside the window wrap round into it, and that shows in its mean.
         if abs(window.mean - mean) <= _WRAPPED * window.width + mean / 10**10:
-            return distribution_of(window.at_least, window.low + window.width, _POINTS, mean)
+            return distribution_of(
+                window.at_least, window.low + window.width, _POINTS, mean, question.percentiles
+            )
         reach *= 4
 
 

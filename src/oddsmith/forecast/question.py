@@ -5,6 +5,10 @@ from fractions import Fraction
 
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.forecast.chain.counts import PERCENTILES, Percentiles
+from oddsmith.forecast.input_mix import InputMix
+from oddsmith.forecast.prices import Price
+from oddsmith.inputs.percentiles import read_percentiles
 from oddsmith.limits import FORECAST_DRAWS, PLAYER_BASE
 from oddsmith.report.figures import as_fraction, as_whole, figure
 from oddsmith.report.words import count_of
@@ -16,13 +20,24 @@ USUAL_DRAWS = 1000
 
 @dataclass(frozen=True)
 class StreakQuestion:
-    """`reading` says how the draws were arrived at, if they were not given outright."""
+    """`run` is 0 when the question is not about runs. `reading` says how the draws were arrived at,
+    if they were not given outright."""
 
     run: int
     draws: int
     players: int
     exact: bool = False
     reading: str = ""
+    mix: InputMix | None = None
+    percentiles: Percentiles = PERCENTILES
+    hits: int = 1
+    price: Price | None = None
+    damage: str | None = None
+    shortcut: bool = False
+
+    @property
+    def about_tries(self) -> bool:
+        return self.hits > 1 or self.price is not None or not (self.run or self.mix or self.damage)
 
     @property
     def run_words(self) -> str:
@@ -34,14 +49,14 @@ class StreakQuestion:
 
 
 def question_of(
-    run: Amount,
+    run: Amount | None,
     draws: Amount | None,
     players: Amount | None,
     per_hour: Amount | None,
     hours: Amount | None,
     exact: bool,
 ) -> StreakQuestion:
-    length = as_whole(run, "The length of a run")
+    length = 0 if run is None else as_whole(run, "The length of a run")
     FORECAST_DRAWS.check(length, "This run")
     people = 1 if players is None else as_whole(players, "The number of players")
     PLAYER_BASE.check(people, "This forecast")
@@ -54,6 +69,11 @@ def question_of(
         raise OddsmithError(f"Give {Option('draws')}, or {timed}, but not both.", option="draws")
     count, reading = _draws_in(per_hour, hours)
     return StreakQuestion(length, count, people, exact, reading)
+
+
+def percentiles_of(asked: object) -> Percentiles:
+    percents = (100 * share for share in read_percentiles(asked, PERCENTILES).values())
+    return tuple(int(n) if n.denominator == 1 else float(n) for n in percents)
 
 
 def _draws_in(per_hour: Amount | None, hours: Amount | None) -> tuple[int, str]:

@@ -1,12 +1,19 @@
 """What `streaks` and `tune` give back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
 
+from oddsmith.advice import Doubt
 from oddsmith.forecast.chain.counts import Chance, CountDistribution
+from oddsmith.forecast.damage import DeckTotal
+from oddsmith.forecast.prices import TryCost
 from oddsmith.forecast.question import StreakQuestion
+from oddsmith.inputs.sweeps import SweepGrid
 from oddsmith.report.result import Result, Results
 
-NEARLY_ALL = 0.999  # past this chance of a run, only the number of runs tells randomizers apart
+HONEST = 1e-4  # a true rate is this near to the one shown, since a draw's rate is rounded
 
 
 @dataclass(frozen=True)
@@ -18,25 +25,36 @@ class Lucky:
     expected_runs: Chance
 
 
+@dataclass(frozen=True)
+class InputRate:
+    """The true rate of the draws that are given these inputs, and the chance that they show."""
+
+    values: Mapping[str, Any]
+    share: Fraction
+    shown: Fraction | None
+    rate: Chance
+
+
 @dataclass(frozen=True, kw_only=True)
 class Forecast(Result):
     """How one randomizer will feel. A Fraction is exact; a float is within `error` of its size.
 
-    `longest` is None when there is no limit. The fields from `lucky` on are None when they were
-    not asked for, do not apply, or would take too long, and in that last case a note says so.
+    `longest` is None when there is no limit. The other fields are None when they were not asked
+    for, do not apply, or would take too long, and in that last case a note says so. `runs_met` is
+    the distribution of the runs in all, even for one player, which the shortcut is drawn against.
     """
 
     name: str
-    run: int
+    run: int | None
     draws: int
     players: int
     rate: Chance
     shown_rate: Chance | None
     longest: int | None
-    p_run: Chance
-    expected_runs: Chance
-    population_runs: Chance
-    players_affected: Chance
+    p_run: Chance | None = None
+    expected_runs: Chance | None = None
+    population_runs: Chance | None = None
+    players_affected: Chance | None = None
     predictability: Chance
     surprise: float
     state_bits: int
@@ -50,24 +68,26 @@ class Forecast(Result):
     population: CountDistribution | None = field(default=None, repr=False)
     affected: CountDistribution | None = field(default=None, repr=False)
     sweep: tuple["Forecast", ...] | None = field(default=None, repr=False)
-    _question: StreakQuestion = field(repr=False)
-    _description: str = field(repr=False)
-    _notes: tuple[str, ...] = field(default=(), repr=False)
-
-    @property
-    def _possible(self) -> bool:
-        """Whether a run can happen at all. A float of 0 is a chance too small to hold."""
-        return isinstance(self.p_run, float) or self.p_run > 0
-
-    @property
-    def _certain(self) -> bool:
-        """A float of 1 may fall short by too little to hold."""
-        return not isinstance(self.p_run, float) and self.p_run == 1
+    cost: TryCost | None = field(default=None, repr=False)
+    inputs: tuple[InputRate, ...] | None = field(default=None, repr=False)
+    damage: DeckTotal | None = field(default=None, repr=False)
+    card_total: DeckTotal | None = field(default=None, repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict, repr=False, hash=False)
+    question: StreakQuestion = field(repr=False)
+    description: str = field(repr=False)
+    runs_met: CountDistribution | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    doubts: tuple[Doubt, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
 class Forecasts(Results[Forecast]):
-    """Forecasts side by side. Those from `tune` have a goal, and the least guessable is first."""
+    """Forecasts side by side. Those from `tune` have a `goal`, and the least guessable is first.
 
-    _goal: str = field(default="", repr=False)
-    _notes: tuple[str, ...] = field(default=(), repr=False)
+    In a `grid` of settings, each of the `swept` randomizers has a forecast for every combination.
+    """
+
+    goal: str = field(default="", repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    grid: SweepGrid = field(default_factory=lambda: SweepGrid({}), repr=False, hash=False)
+    swept: tuple[str, ...] = field(default=(), repr=False)

@@ -1,25 +1,31 @@
 """One randomizer under study: each figure of its forecast, worked out when it is first wanted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from math import isclose
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from oddsmith.advice import front_door
 from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
 from oddsmith.forecast.chain.explore import chain_of
 from oddsmith.forecast.chain.long_run import SteadyState, long_run
+from oddsmith.forecast.chain.lumping import lumped
 from oddsmith.forecast.chain.run_embedding import Pairs
 from oddsmith.forecast.chain.runs import ERROR, Runs
 from oddsmith.forecast.chain.waits import tries_for, wait_between_hits
 from oddsmith.forecast.chain.work import Work, optional, required
+from oddsmith.forecast.changing_odds import AtInput, MixedDeck, MixedOdds, card_chances
+from oddsmith.forecast.damage import card_total, damage_total
+from oddsmith.forecast.input_mix import InputMix
 from oddsmith.forecast.players import MOST_RUNS, players_meeting, runs_in_all
+from oddsmith.forecast.prices import cost_of
 from oddsmith.forecast.question import StreakQuestion
-from oddsmith.forecast.results import Forecast, Lucky
+from oddsmith.forecast.results import Forecast, InputRate, Lucky
 from oddsmith.limits import FORECAST_WORK
 from oddsmith.randomizers import Randomizer
+from oddsmith.randomizers.families.numbered import is_numbered, top_card
 from oddsmith.randomizers.forms import Hit, machine_of
 from oddsmith.report.words import count_of, listing
 
@@ -35,9 +41,15 @@ class Subject:
     ) -> None:
         self.randomizer, self.question = randomizer, question
         self.name = name or randomizer.name
-        self.machine = machine_of(randomizer, hit)
+        self.odds: MixedOdds | MixedDeck | None = None
+        if mix := question.mix:
+            at_random = is_numbered(randomizer) and not mix.in_turn
+            self.odds = MixedDeck(randomizer, mix) if at_random else MixedOdds(randomizer, hit, mix)
+        self.machine = self.odds.machine if self.odds else machine_of(randomizer, hit)
         self.chain = chain_of(self.machine, self.name)
-        self.runs = Runs(self.chain, question.draws, question.exact)
+        if not (randomizer._built_in or self.odds):  # the built-in families merge their own
+            self.chain = lumped(self.chain)
+        self.runs = Runs(self.chain, question.draws, question.exact, question.percentiles)
 
     @cached_property
     def settled(self) -> SteadyState:
@@ -47,42 +59,64 @@ class Subject:
     def p_run(self) -> Chance:
         return self._required(lambda work: self.runs.chance(self.question.run, work))
 
+    @cached_property
+    def at_inputs(self) -> list[AtInput]:
+        if self.odds is None:
+            return []
+        shares = {self.chain.states[at]: share for at, share in self.settled.shares.items()}
+        return self.odds.at_inputs(shares)
+
+    @property
+    def shown(self) -> Chance | None:
+        mix = self.question.mix
+        return self.machine.shown if mix is None else mix.mean(mix.shown) if mix.shown else None
+
     @property
     def rate(self) -> Chance:
         """A rate that differs from the one shown only by rounding is the one shown."""
-        rate, shown = self.settled.rate, self.machine.shown
+        rate, shown = self.settled.rate, self.shown
         rounded = shown is not None and isinstance(rate, float)
         return float(shown or 0) if rounded and isclose(rate, shown or 0, rel_tol=1e-12) else rate
 
     def summary(self) -> Forecast:
-        """The figures that every forecast has."""
-        question, p_run = self.question, self.p_run
-        expected = self._required(lambda work: self.runs.expected(question.run, work))
-        figures = (self.rate, p_run, expected, self.settled.predictability)
-        return Forecast(
+        """What was asked for, without the distributions that go with it."""
+        question, mix = self.question, self.question.mix
+        runs = self._run_figures() if question.run else {}
+        forecast = Forecast(
+            **runs,
             name=self.name,
-            run=question.run,
+            run=question.run or None,
             draws=question.draws,
             players=question.players,
             rate=self.rate,
-            shown_rate=self.machine.shown,
+            shown_rate=self.shown,
             longest=self.chain.longest,
-            p_run=p_run,
-            expected_runs=expected,
-            population_runs=question.players * expected,
-            players_affected=question.players * p_run,
-            predictability=self.settled.predictability,
-            surprise=self.settled.surprise,
+            predictability=mix.mean(at.predictability for at in self.at_inputs)
+            if mix
+            else self.settled.predictability,
+            surprise=mix.mean(at.surprise for at in self.at_inputs)
+            if mix
+            else self.settled.surprise,
             state_bits=self.randomizer.state_bits,
-            error=0.0 if all(isinstance(figure, Fraction) for figure in figures) else ERROR,
-            affected=players_meeting(p_run, question.players) if question.players > 1 else None,
-            _question=question,
-            _description=self.randomizer.description,
+            error=0.0,
+            inputs=self._input_rates(mix) if mix else None,
+            question=question,
+            description=self.randomizer.description,
+            doubts=self.randomizer._doubts,
         )
+        if question.about_tries:
+            counting = f"Counting the tries for {count_of(question.hits, 'hit')} with {self.name}"
+            tries = required(self._tries, counting, "Ask about fewer hits.")
+            cost = cost_of(tries, question.price) if question.price else None
+            forecast = replace(forecast, hits=question.hits, tries=tries, cost=cost)
+        if is_numbered(self.randomizer) and not (mix and mix.in_turn):
+            forecast = self._with_totals(forecast)
+        figures = (forecast.rate, forecast.p_run, forecast.expected_runs, forecast.predictability)
+        return replace(forecast, error=ERROR if any(isinstance(f, float) for f in figures) else 0.0)
 
-    def in_full(self, hits: int, shortcut: bool) -> Forecast:
+    def in_full(self) -> Forecast:
         """With the distributions too. One that is not the point of the question may be left out."""
-        summary, exact = self.summary(), self.question.exact
+        forecast, question = self.summary(), self.question
         left_out: list[str] = []
 
         def extra(what: str, job: Callable[[Work], T]) -> T | None:
@@ -90,23 +124,62 @@ class Subject:
                 left_out.append(what)
             return answer
 
-        tries = partial(tries_for, self.chain, self.settled, hits, exact)
-        wait = partial(wait_between_hits, self.chain, self.settled, exact)
-        in_all = partial(self._runs_in_all, summary.population_runs)
-        counted = summary.players > 1 and summary.population_runs <= MOST_RUNS
-        counting = f"Counting the tries for {count_of(hits, 'hit')} with {self.name}"
-        return replace(
-            summary,
-            shortcut_runs=self._required(self._shortcut) if shortcut else None,
-            hits=hits,
-            tries=required(tries, counting, "Ask about fewer hits.")
-            if hits > 1
-            else extra("the tries for the first hit", tries),
+        wait = partial(
+            wait_between_hits, self.chain, self.settled, question.exact, question.percentiles
+        )
+        forecast = replace(
+            forecast,
+            hits=question.hits,
+            tries=forecast.tries or extra("the tries for the first hit", self._tries),
             wait=extra("the wait between hits", wait) if self.settled.rate else None,
-            lucky=extra("lucky runs", self._lucky),
-            longest_run=extra("the distribution of the longest run", self.runs.longest),
-            population=extra("the distribution of the runs in all", in_all) if counted else None,
-            _notes=(self._left_out(left_out),) if left_out else (),
+        )
+        if (mean := forecast.population_runs) is not None:
+            counted = (question.players > 1 or question.shortcut) and mean <= MOST_RUNS
+            lucky = extra("lucky runs", self._lucky)
+            longest = extra("the distribution of the longest run", self.runs.longest)
+            in_all = partial(self._runs_in_all, mean)
+            met = extra("the distribution of the runs in all", in_all) if counted else None
+            forecast = replace(
+                forecast,
+                shortcut_runs=self._required(self._shortcut) if question.shortcut else None,
+                lucky=lucky,
+                longest_run=longest,
+                population=met if question.players > 1 else None,
+                runs_met=met,
+            )
+        return replace(forecast, notes=(self._left_out(left_out),) if left_out else ())
+
+    def _run_figures(self) -> dict[str, Any]:
+        question, p_run = self.question, self.p_run
+        expected = self._required(lambda work: self.runs.expected(question.run, work))
+        return {
+            "p_run": p_run,
+            "expected_runs": expected,
+            "population_runs": question.players * expected,
+            "players_affected": question.players * p_run,
+            "affected": players_meeting(p_run, question) if question.players > 1 else None,
+        }
+
+    def _with_totals(self, forecast: Forecast) -> Forecast:
+        deck, question = self.randomizer, self.question
+        size, top = deck._machine.block or 0, top_card(deck)
+        if isinstance(self.odds, MixedDeck):
+            chances = self.odds.card_chances
+        else:
+            chances = card_chances(size, deck._workings.blueprint.usual, [Fraction(1)])
+        damage = damage_total(chances, top, question.damage, question.draws)
+        return replace(forecast, damage=damage, card_total=card_total(size, top, question.draws))
+
+    def _input_rates(self, mix: InputMix) -> tuple[InputRate, ...]:
+        shown: Sequence[Fraction | None] = mix.shown or [None] * len(mix.draws)
+        return tuple(
+            map(InputRate, mix.draws, mix.shares, shown, (at.rate for at in self.at_inputs))
+        )
+
+    def _tries(self, work: Work) -> CountDistribution:
+        question = self.question
+        return tries_for(
+            self.chain, self.settled, question.hits, question.exact, question.percentiles, work
         )
 
     def _lucky(self, work: Work) -> Lucky:
@@ -117,7 +190,9 @@ class Subject:
 
     def _runs_in_all(self, mean: Chance, work: Work) -> CountDistribution:
         if not mean:
-            return distribution_of(lambda count: float(not count), 0, 1, mean)
+            return distribution_of(
+                lambda count: float(not count), 0, 1, mean, self.question.percentiles
+            )
         pairs = Pairs(self.chain, self.question.run, work, counting=True)
         return runs_in_all(pairs, self.question, mean, work)
 

@@ -6,23 +6,31 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.errors import OddsmithError, unknown
+from oddsmith.inputs.sweeps import settings_name
 from oddsmith.randomizers.definition import Randomizer
 from oddsmith.randomizers.families.custom import OwnRandomizer
 from oddsmith.randomizers.families.independent import from_roll, from_sheet
-from oddsmith.randomizers.spec import FAMILIES, is_roll, is_sheet, read, settings_of
+from oddsmith.randomizers.spec import FAMILIES, is_roll, is_sheet, name_as_given, read, settings_of
 from oddsmith.report.figures import as_chance, as_whole
 
 if TYPE_CHECKING:
     from oddsmith.randomizers.spec import Spec
 
 
-def with_settings(spec: "Spec", settings: Mapping[str, Any]) -> tuple[Randomizer, list[str]]:
-    """The randomizer with those of the settings that it has, and the names of all that it has."""
-    if is_roll(spec):
-        from oddsmith.notation import parameters_in
+def with_settings(
+    spec: "Spec", settings: Mapping[str, Any], inputs: Mapping[str, Sequence[Any]] | None = None
+) -> tuple[Randomizer, list[str]]:
+    """The randomizer with those of the settings that it has, and the names of all that it has.
 
-        names = list(parameters_in(spec, settings))
-        return from_roll(spec, _among(settings, names)), names
+    Dice notation takes any of the `inputs` that it names.
+    """
+    if is_roll(spec):
+        from oddsmith.notation.formulas import parameters
+
+        named = [*settings, *(inputs or ())]
+        used = {name.casefold(): name for name in parameters(spec, names=named)}
+        names = list((used | {n.casefold(): n for n in named if n.casefold() in used}).values())
+        return from_roll(spec, _among(settings, names), _among(inputs or {}, names)), names
     if is_sheet(spec):
         return from_sheet(spec, settings), list(settings)
     randomizer = read(spec)
@@ -36,6 +44,16 @@ def with_settings(spec: "Spec", settings: Mapping[str, Any]) -> tuple[Randomizer
     if "rate" in changes:
         changes = _at_rate(written | changes, changes.pop("rate")) | changes
     return FAMILIES[family].make(**(written | changes)), names
+
+
+def adjusted_name(
+    spec: "Spec", made: Randomizer, settings: Mapping[str, Any], names: list[str]
+) -> str:
+    """As it was given, with the settings that it took. A built-in family has them in its SPEC."""
+    if not (taken := _among(settings, names)):
+        return name_as_given(spec)
+    is_family = made._built_in and not (is_roll(spec) or is_sheet(spec))
+    return made.name if is_family else f"{name_as_given(spec)} {settings_name(taken)}"
 
 
 def check_settings(names: Iterable[str], known: Sequence[str], option: str) -> None:

@@ -4,12 +4,11 @@ import copyreg
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard, cast
 
 from oddsmith.errors import OddsmithError, TextError, quoted, unknown
-from oddsmith.inputs.sweeps import settings_name
 from oddsmith.randomizers.definition import Randomizer
 from oddsmith.randomizers.families.bags import bag
 from oddsmith.randomizers.families.counters import breaker, capped, dice, entropy, prd
@@ -85,10 +84,10 @@ def read(spec: "Spec") -> Randomizer:
     return parse(cast(str, spec))
 
 
-def name_as_given(spec: "Spec", settings: Mapping[str, object]) -> str:
+def name_as_given(spec: "Spec") -> str:
     """What a result is called, which for a sheet or a roll is not the randomizer's own name."""
     name = spec if isinstance(spec, str | PathLike) else spec.name
-    return f"{str(name).strip()} {settings_name(settings)}".rstrip()
+    return str(name).strip()
 
 
 def is_sheet(spec: object) -> "TypeGuard[Location]":

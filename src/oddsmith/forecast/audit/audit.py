@@ -36,8 +36,7 @@ def audit(
     from oddsmith.forecast.audit.judging import judged
     from oddsmith.forecast.audit.log import DrawLog
     from oddsmith.forecast.audit.reading import DesignReader
-    from oddsmith.randomizers.adjusted import check_settings, with_settings
-    from oddsmith.randomizers.spec import name_as_given
+    from oddsmith.randomizers.adjusted import adjusted_name, check_settings, with_settings
 
     level = as_chance(alpha, "alpha")
     if not 1e-100 <= level <= 0.5:
@@ -52,5 +51,10 @@ def audit(
         log, ColumnNames(players, attempt, time, result), design.inputs, reader.is_result
     )
     return judged(
-        draws, reader, name_as_given(randomizer, settings or {}), float(level), sort, gaps
+        draws,
+        reader,
+        adjusted_name(randomizer, design, settings or {}, known),
+        float(level),
+        sort,
+        gaps,
     )

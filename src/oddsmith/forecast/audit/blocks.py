@@ -18,6 +18,7 @@ from oddsmith.sheets.tables import Sheet, read_sheets
 from oddsmith.sheets.workbooks import is_workbook
 
 _BLOCK_BYTES = 1 << 18  # small enough for the arrays to stay in the processor's cache
+_OPENING_BYTES = 1 << 14  # enough to show the layout
 _NEWLINE = ord("\n")
 
 
@@ -36,7 +37,7 @@ class LogFile:
         self.name, self._data, self._rest, self._separator = source.name, b"", 0, ""
         if not is_workbook(source):
             data, _ = as_utf8(source)
-            opening = data[: _block_end(data, 0)]
+            opening = data[: _block_end(data, 0, _OPENING_BYTES)]
             text = opening.decode(errors="replace")
             if not text.lstrip(" \n[").startswith("{") and (mark := _separator(text)):
                 self._data, self._rest, self._separator = data, len(opening), mark
@@ -56,7 +57,7 @@ class LogFile:
         yield partial(_block_of, first_rows, header, wanted)
         start, line = self._rest, self._data.count(b"\n", 0, self._rest) + 1
         while start < len(self._data):
-            end = _block_end(self._data, start)
+            end = _block_end(self._data, start, _BLOCK_BYTES)
             yield partial(self._block, start, end, line, header, wanted)
             start, line = end, line + self._data.count(b"\n", start, end)
 
@@ -85,9 +86,9 @@ def _separator(text: str) -> str:
     return found or ("," if not any(" " in line.strip() for line in lines[1:]) else "")
 
 
-def _block_end(data: bytes, start: int) -> int:
+def _block_end(data: bytes, start: int, size: int) -> int:
     """After a line, and not inside quotes."""
-    end = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
+    end = data.find(b"\n", start + size) + 1 or len(data)
     if data.find(b'"', start, end) >= 0 and data.count(b'"', start, end) % 2:
         return data.find(b"\n", max(end, data.find(b'"', end, end + _BLOCK_BYTES))) + 1 or len(data)
     return end

@@ -52,7 +52,7 @@ class LogColumn(NamedTuple):
     def keys(self, so_far: Array | None = None) -> Array:
         """A 64-bit hash of each cell, which differs for any two cells of up to eight bytes."""
         windows = np.ndarray(len(self.text) - 7, "<u8", self.text, strides=(1,))
-        keys = windows[self.starts] & _MASKS.take(self.lengths, mode="clip")
+        keys: Array = windows[self.starts] & _MASKS.take(self.lengths, mode="clip")
         keys = (keys if so_far is None else keys ^ _stirred(so_far)) * _MIXER
         for at in range(8, int(self.lengths.max(initial=0)), 8):
             places = np.minimum(self.starts + at, len(windows) - 1)
@@ -119,7 +119,8 @@ class Vocabulary:
         return codes
 
     def _look_up(self, keys: Array) -> Array:
-        return self._order.take(self._keys[self._order].searchsorted(keys), mode="clip")
+        places: Array = self._keys[self._order].searchsorted(keys)
+        return np.asarray(self._order.take(places, mode="clip"))
 
     def _learn(self, column: LogColumn, keys: Array, rows: Array, rows_before: int) -> None:
         firsts = np.sort(rows[np.unique(keys[rows], return_index=True)[1]])

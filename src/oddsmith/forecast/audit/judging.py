@@ -36,7 +36,7 @@ class _Tested(NamedTuple):
         return list(off[self.p_values[off].argsort(kind="stable")][:most])
 
     def checks(self, places: Iterable[int], alpha: float) -> list[RateCheck]:
-        topic, draws, seen, expected, _, name = self.counts
+        topic, name, draws, seen, expected, _ = self.counts
         could_miss = self.counts.could_miss(alpha / self.factor)
         return [
             RateCheck(

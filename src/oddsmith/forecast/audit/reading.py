@@ -15,7 +15,7 @@ from oddsmith.forecast.audit.log import DrawLog
 from oddsmith.forecast.audit.tallies import numbered
 from oddsmith.inputs.sweeps import settings_name
 from oddsmith.randomizers.definition import Labels, Randomizer
-from oddsmith.randomizers.families.numbered import by_number
+from oddsmith.randomizers.families.numbered import by_number, is_numbered
 from oddsmith.randomizers.forms import Hit, hit_labels, hit_names, machines_at
 from oddsmith.randomizers.items import NOTHING, item_name
 from oddsmith.randomizers.machine import Machine, followed
@@ -67,7 +67,8 @@ class DesignReader:
 
     def read(self, log: DrawLog) -> DesignReading:
         results = log.vocabularies[log.layout.result]
-        words, doubts = list(map(_folded, results.words)), []
+        words = list(map(_folded, results.words))
+        doubts: list[Doubt] = []
         if self.deals and all(map(str.isdecimal, words)) and max(map(int, words)) > 1:
             machines, names, settings, outcomes = self._by_number()
             meant: list[Any] = [n if n in outcomes else _STRANGE for n in map(int, words)]
@@ -78,7 +79,7 @@ class DesignReader:
         outcomes += [_STRANGE] * any(outcome is _STRANGE for outcome in meant)
         places = {outcome: place for place, outcome in enumerate(outcomes)}
         kind = np.int32 if 3 * len(outcomes) * len(machines) < 2**31 else np.int64
-        symbols = np.array([places[outcome] for outcome in meant], kind)[
+        symbols: Array = np.array([places[outcome] for outcome in meant], kind)[
             log.codes[log.layout.result]
         ]
         if settings is not None:
@@ -89,12 +90,12 @@ class DesignReader:
         """The log has what `Stream.deal` gives: each card's number, or which prize it was."""
         blueprint, usual = self.randomizer._workings.blueprint, self.randomizer._machine
         size = self.randomizer._workings.states
-        if not usual.block:
+        if not is_numbered(self.randomizer):
             machine = followed(
                 blueprint, size, None, words=usual.words, settings=(), method="next_number"
             )
             return [machine], [""], None, [0, 1, 2]
-        cards = range(1, usual.block + 1)
+        cards = range(1, (usual.block or 0) + 1)
         return [by_number(self.randomizer)], [""], None, list(cards)
 
     def _by_setting(

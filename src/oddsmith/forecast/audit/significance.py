@@ -27,11 +27,11 @@ class GroupCounts(NamedTuple):
     """
 
     topic: str
+    name: Callable[[int], tuple[str, str]]
     draws: Array
     seen: Array
     expected: Array
     variance: Array
-    name: Callable[[int], tuple[str, str]]
 
     @property
     def tests(self) -> int:
@@ -44,7 +44,7 @@ class GroupCounts(NamedTuple):
         p_values = np.ones(len(self.draws))
         off = abs(self.seen - self.expected)
         far = (self.variance > _CERTAIN) & (off > _UNREMARKABLE * np.sqrt(self.variance))
-        draws, seen, expected, variance = (part[far] for part in self[1:5])
+        draws, seen, expected, variance = (part[far] for part in self[2:])
         above, mean = seen > expected, (expected / draws).clip(0, 1)
         count, chance = np.where(above, seen, draws - seen), np.where(above, mean, 1 - mean)
         binomial = betainc(count, draws - count + 1, chance)

@@ -76,7 +76,7 @@ class Tallies:
             return self.observer.words(self.observer.beliefs[self.beliefs[at]])
 
         def setting(at: int) -> str:
-            return self.setting_names[self.settings[at]]
+            return self.setting_names[int(self.settings[at])]
 
         states, settings = len(set(self.beliefs[self.situation])) > 1, len(self.setting_names) > 1
         if states:
@@ -126,18 +126,14 @@ class Tallies:
         keys = groups[self.situation] * len(self.observer.outcomes) + self.outcome
         _, examples, places = np.unique(keys, return_index=True, return_inverse=True)
         expected = self.draws[self.situation] * self.chance
-        return GroupCounts(
-            topic,
-            np.bincount(groups, self.draws)[groups[self.situation[examples]]],
-            *(
-                np.bincount(places, part)
-                for part in (self.seen, expected, expected * (1 - self.chance))
-            ),
-            lambda at: (
-                name(self.situation[examples[at]]),
-                self._outcome_name(self.outcome[examples[at]]),
-            ),
-        )
+        draws = np.bincount(groups, self.draws)[groups[self.situation[examples]]]
+        parts = self.seen, expected, expected * (1 - self.chance)
+
+        def words(at: int) -> tuple[str, str]:
+            cell = examples[at]
+            return name(self.situation[cell]), self._outcome_name(self.outcome[cell])
+
+        return GroupCounts(topic, words, draws, *(np.bincount(places, part) for part in parts))
 
     def _by_chance(self) -> GroupCounts:
         """Pools rare states and items. Those of one draw that are about as likely count as one."""
@@ -151,7 +147,7 @@ class Tallies:
             span = f"chances of {percent(_CHANCE_EDGES[at])} to {percent(_CHANCE_EDGES[at + 1])}"
             return span, "hit" if self.hits_only else "such items"
 
-        return GroupCounts("chance", *(np.bincount(keys % width, part) for part in parts), name)
+        return GroupCounts("chance", name, *(np.bincount(keys % width, part) for part in parts))
 
     def _by_drought(self, outcome: int, turns: Array) -> GroupCounts:
         rows = np.arange(len(turns), dtype=np.int32)
@@ -183,7 +179,7 @@ class Tallies:
             parts = by_kind @ counts.reshape(size, kinds).T
         else:
             parts = np.array([_sums(groups, size, part, self.kinds) for part in by_kind])
-        return GroupCounts(topic, *parts, lambda at: (name(at), self._outcome_name(outcome)))
+        return GroupCounts(topic, lambda at: (name(at), self._outcome_name(outcome)), *parts)
 
 
 def _sums(groups: Array, size: int, weights: Array | None = None, kinds: Any = None) -> Array:

@@ -9,7 +9,8 @@ from itertools import count, pairwise
 
 Chance = Fraction | float
 
-PERCENTILES = (10, 50, 90, 99)
+Percentiles = tuple[float, ...]  # a whole one is an int
+PERCENTILES: Percentiles = (10, 50, 90, 99)
 
 _UNLISTED = 1e-6  # at each end of a long distribution
 _SHORT = 24
@@ -27,14 +28,18 @@ class CountDistribution:
     distribution: Mapping[int, Chance]
     step: int
     tail: Chance
-    percentiles: Mapping[int, int | None]
+    percentiles: Mapping[float, int | None]
     mean: Chance | None = None
 
 
 def distribution_of(
-    at_least: Callable[[int], Chance], most: int, points: int, mean: Chance | None = None
+    at_least: Callable[[int], Chance],
+    most: int,
+    points: int,
+    mean: Chance | None = None,
+    asked: Percentiles = PERCENTILES,
 ) -> CountDistribution:
-    """From the chance of each count or more, which is asked for as seldom as possible."""
+    """From `at_least`, the chance of each count or more, which is called as seldom as possible."""
     at_least = cache(at_least)
     never = at_least(most + 1)
 
@@ -53,7 +58,7 @@ def distribution_of(
     edges = range(low - low % step, high + step + 1, step) if low <= high else range(low, low + 1)
     distribution = {a: max(at_least(a) - at_least(b), 0 * never) for a, b in pairwise(edges)}
     tail = 1 - at_least(edges[0]) + at_least(edges[-1])
-    ranks = {share: first_with(1 - share / 100 + _TIE) for share in PERCENTILES}
+    ranks = {share: first_with(min(1 - share / 100 + _TIE, 1 - _TIE)) for share in asked}
     percentiles = {share: rank if rank <= most else None for share, rank in ranks.items()}
     return CountDistribution(distribution, step, tail, percentiles, mean)
 

@@ -27,7 +27,7 @@ def chain_of(machine: Machine, name: str) -> HitChain:
 
     # The list grows as it is read, which makes this a breadth-first search.
     moves = [[(m.chance, m.outcome, number_of(m.state)) for m in machine.moves(s)] for s in states]
-    return HitChain(dict(enumerate(machine.starts.values())), moves, machine.exact)
+    return HitChain(dict(enumerate(machine.starts.values())), moves, machine.exact, states=states)
 
 
 def _shortened_ladder(machine: Machine) -> HitChain | None:
@@ -38,10 +38,10 @@ def _shortened_ladder(machine: Machine) -> HitChain | None:
     if machine.shown is None or machine.block or len(machine.starts) > 1:
         return None
     [foot] = machine.starts
-    rung, reach = foot, 0.0
+    rungs, reach = [foot], 0.0
     moves: list[list[Link]] = []
     while reach > _LOG_OF_LEAST_FLOAT:
-        row = machine.moves(rung)
+        row = machine.moves(rungs[-1])
         misses = [move for move in row if not move.outcome]
         if len(misses) != 1 or any(move.outcome != (move.state == foot) for move in row):
             return None
@@ -50,6 +50,7 @@ def _shortened_ladder(machine: Machine) -> HitChain | None:
         moves.append(
             [(move.chance, move.outcome, 0 if move.outcome else len(moves) + 1) for move in row]
         )
-        rung, reach = misses[0].state, reach + log(misses[0].chance)
+        rungs.append(misses[0].state)
+        reach += log(misses[0].chance)
     moves.append([(Fraction(1), True, 0)])
-    return HitChain({0: Fraction(1)}, moves, exact=False, unlisted=machine.size - len(moves))
+    return HitChain({0: Fraction(1)}, moves, False, machine.size - len(moves), rungs)

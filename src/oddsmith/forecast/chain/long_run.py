@@ -43,6 +43,7 @@ class SteadyState:
     surprise: float  # bits of entropy in a hit or miss, for someone who knows the state
     mean_wait: Fraction | float | None
     after_hit: Mapping[int, Fraction | float]  # the state that a typical hit leads to
+    shares: Mapping[int, Fraction | float]  # of all draws, the share made from each state
 
 
 def long_run(chain: HitChain, exact: bool = False) -> SteadyState:
@@ -86,27 +87,29 @@ def _averages(
     rate = guessed = hitting = zero
     surprise = 0.0
     landings: dict[int, N] = defaultdict(lambda: zero)
+    times: dict[int, Fraction | float] = {}
     for shares in classes:
         for state, share in shares.items():
+            times[state] = _plain(share)
             work.spend(4 * _cost(share))
             hits = [(chance, to) for chance, hit, to in chain.moves[state] if hit]
             chance = sum((chance for chance, _ in hits), Fraction(0))
             rate += share * number(chance)
             guessed += share * number(max(chance, 1 - chance))
-            surprise += float(share) * _entropy(chance)
+            surprise += float(share) * entropy_of(chance)
             hitting += share if chain.hopeful[state] else zero
             for chance, to in hits:
                 landings[to] += share * number(chance)
     after_hit = {state: _plain(share / rate) for state, share in landings.items()}
     mean_wait = _plain(hitting / rate) if rate else None
-    return SteadyState(_plain(rate), _plain(guessed), surprise, mean_wait, after_hit)
+    return SteadyState(_plain(rate), _plain(guessed), surprise, mean_wait, after_hit, times)
 
 
 def _plain(value: Fraction | Decimal) -> Fraction | float:
     return value if isinstance(value, Fraction) else float(value)
 
 
-def _entropy(chance: Fraction) -> float:
+def entropy_of(chance: Fraction) -> float:
     return sum(-p * log2(p) for p in (float(chance), float(1 - chance)) if p)
 
 

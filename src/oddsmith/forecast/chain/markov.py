@@ -1,6 +1,6 @@
 """A randomizer as a Markov chain whose every move is a hit or a miss, and the chain's shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -26,6 +26,7 @@ class HitChain:
     moves: Sequence[Sequence[Link]]
     exact: bool = True
     unlisted: int = 0
+    states: Sequence[Hashable] = ()  # as the randomizer's machine has them
 
     def __len__(self) -> int:
         return len(self.moves)

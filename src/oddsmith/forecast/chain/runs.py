@@ -9,7 +9,13 @@ from fractions import Fraction
 import numpy as np
 
 from oddsmith.forecast.chain import exact as rational
-from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
+from oddsmith.forecast.chain.counts import (
+    PERCENTILES,
+    Chance,
+    CountDistribution,
+    Percentiles,
+    distribution_of,
+)
 from oddsmith.forecast.chain.markov import Floats, HitChain
 from oddsmith.forecast.chain.renewal import fresh_starts
 from oddsmith.forecast.chain.run_embedding import Pairs, cost_to_build
@@ -27,8 +33,10 @@ _PAIRS_TO_SWEEP = 3e6
 class Runs:
     """What one player meets in `draws` draws from a fresh start."""
 
-    def __init__(self, chain: HitChain, draws: int, exact: bool = False) -> None:
-        self.chain, self.draws, self.exact = chain, draws, exact
+    def __init__(
+        self, chain: HitChain, draws: int, exact: bool = False, asked: Percentiles = PERCENTILES
+    ) -> None:
+        self.chain, self.draws, self.exact, self.asked = chain, draws, exact, asked
         self.most = draws if chain.longest is None else min(draws, chain.longest)
         self._start = chain.vector(chain.start)
         self._wait, self._wait_reach = Wait(np.zeros(1), np.ones(1)), 0
@@ -46,14 +54,16 @@ class Runs:
     def longest(self, work: Work) -> CountDistribution:
         """The distribution of the longest run."""
         if not self.chain.hits.nnz:
-            return distribution_of(lambda run: Fraction(run <= self.draws), self.draws, 1)
+            return distribution_of(
+                lambda run: Fraction(run <= self.draws), self.draws, 1, None, self.asked
+            )
         if self._tries_fractions and (found := in_fractions(self._exact_longest, self.exact)):
             return found
 
         def at_least(run: int) -> float:
             return float(not run) if not 0 < run <= self.most else self._float_chance(run, work)
 
-        return distribution_of(at_least, self.most, self._points)
+        return distribution_of(at_least, self.most, self._points, None, self.asked)
 
     @property
     def _points(self) -> int:
@@ -83,7 +93,7 @@ class Runs:
                 return Fraction(not run)
             return rational.chance_of_run(self.chain, run, self.draws, work)
 
-        return distribution_of(at_least, self.most, self._points)
+        return distribution_of(at_least, self.most, self._points, None, self.asked)
 
     def _float_chance(self, run: int, work: Work) -> float:
         if self.chain.renews:

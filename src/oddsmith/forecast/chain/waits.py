@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.forecast.chain import exact as rational
-from oddsmith.forecast.chain.counts import Chance, CountDistribution, distribution_of
+from oddsmith.forecast.chain.counts import Chance, CountDistribution, Percentiles, distribution_of
 from oddsmith.forecast.chain.long_run import SteadyState
 from oddsmith.forecast.chain.markov import Floats, HitChain
 from oddsmith.forecast.chain.renewal import convolve
@@ -66,26 +66,30 @@ def _misses_one_by_one(
 
 
 def wait_between_hits(
-    chain: HitChain, settled: SteadyState, exact: bool, work: Work
+    chain: HitChain, settled: SteadyState, exact: bool, asked: Percentiles, work: Work
 ) -> CountDistribution:
     """From one hit to the next, in the long run."""
     wait = wait_from(chain, chain.vector(settled.after_hit), np.inf, NEGLIGIBLE, work)
     return _distribution(
-        chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact
+        chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact, asked
     )
 
 
 def tries_for(
-    chain: HitChain, settled: SteadyState, hits: int, exact: bool, work: Work
+    chain: HitChain, settled: SteadyState, hits: int, exact: bool, asked: Percentiles, work: Work
 ) -> CountDistribution:
     """From a fresh start until that many hits."""
     if chain.renews and chain.hopeful.all() and settled.mean_wait:
         wait = wait_from(chain, chain.vector(chain.start), np.inf, NEGLIGIBLE, work)
         tries = _sum_of_waits(_Tries(0, wait.ends), hits, work)
-        return _distribution(chain, chain.start, hits, tries, hits * settled.mean_wait, exact)
+        return _distribution(
+            chain, chain.start, hits, tries, hits * settled.mean_wait, exact, asked
+        )
     tries = _count_hits(chain, hits, work)
     mean = tries.fewest + float(tries.chances @ np.arange(len(tries.chances)))
-    return _distribution(chain, chain.start, hits, tries, None if tries.never else mean, exact)
+    return _distribution(
+        chain, chain.start, hits, tries, None if tries.never else mean, exact, asked
+    )
 
 
 class _Tries(NamedTuple):
@@ -146,6 +150,7 @@ def _distribution(
     tries: _Tries,
     mean: Chance | None,
     exact: bool,
+    asked: Percentiles,
 ) -> CountDistribution:
     most = tries.fewest + len(tries.chances) - 1
     fractions = {state: p for state, p in start.items() if isinstance(p, Fraction)}
@@ -155,11 +160,13 @@ def _distribution(
         )
         if waiting:
             mean = mean if waiting[-1] else sum(waiting, Fraction(0))
-            return distribution_of(lambda n: waiting[min(max(n - 1, 0), most)], most, _POINTS, mean)
+            return distribution_of(
+                lambda n: waiting[min(max(n - 1, 0), most)], most, _POINTS, mean, asked
+            )
     onward = np.append(np.cumsum(tries.chances[::-1])[::-1], 0) + tries.never
 
     def at_least(count: int) -> float:
         beyond = count - tries.fewest
         return min(1.0, float(onward[min(beyond, len(onward) - 1)])) if beyond > 0 else 1.0
 
-    return distribution_of(at_least, most, _POINTS, mean)
+    return distribution_of(at_least, most, _POINTS, mean, asked)

@@ -146,7 +146,7 @@ def _table(title: str, checks: Sequence[RateCheck], audit: Audit, *, margins: bo
     several = len({check.outcome for check in checks}) > 1 or len(audit.overall) > 1
     placed = any(check.topic != "overall" for check in checks) or not several
     sizes = placed or not checks
-    columns: dict[str, list[Cell]] = {
+    columns: dict[str, Sequence[Cell]] = {
         "Where": [c.where for c in checks] * placed,
         "Result": [c.outcome for c in checks] * several,
         "Draws": [c.draws for c in checks] * sizes,

@@ -1,16 +1,19 @@
-"""The words of a forecast: its headline, its warnings and how it was reached."""
+"""A forecast's report: which blocks it has, and which of them its short form keeps."""
 
 from collections.abc import Iterator
-from math import isclose, log10
+from math import log10
 
 from oddsmith.advice import Analysis, Option
-from oddsmith.forecast.report import charts, records, tables
-from oddsmith.forecast.results import NEARLY_ALL, Forecast, Forecasts
-from oddsmith.report.figures import figure, percent
-from oddsmith.report.model import Block, Bullets, Report, Text
+from oddsmith.forecast.report import charts, odds_tables, records, tables
+from oddsmith.forecast.report.headlines import LOWERED, answers, rate_warning
+from oddsmith.forecast.results import Forecast, Forecasts
+from oddsmith.inputs.sweep_blocks import sweep_blocks
+from oddsmith.report.figures import percent
+from oddsmith.report.model import Axis, Block, Bullets, More, Report, Table, Text
 from oddsmith.report.words import count_of, listing
 
-_LOWERED = ("breaker:", "pity:")
+_LINES_OF_TABLES = 27
+_LINES_AROUND_A_TABLE = 6
 
 
 def single_report(forecast: Forecast) -> Report:
@@ -18,119 +21,101 @@ def single_report(forecast: Forecast) -> Report:
 
 
 def forecast_report(forecasts: Forecasts) -> Report:
-    reading = forecasts[0]._question.reading
-    own_notes = [note for forecast in forecasts for note in forecast._notes]
+    headline, *others = answers(forecasts)
+    if forecasts.grid:
+        blocks = list(_swept(forecasts))
+    else:
+        warnings = [words for words in map(rate_warning, forecasts) if words not in ("", headline)]
+        sentences = [*map(Text, others), *(Text(words, "warning") for words in warnings)]
+        blocks = [*sentences, *_blocks(forecasts), *charts.every_chart(forecasts)]
+    own_notes = [note for forecast in forecasts for note in forecast.notes]
     return Report(
-        _tuned_headline(forecasts) if forecasts._goal else _headline(forecasts),
-        [*_blocks(forecasts), *charts.every_chart(forecasts)],
+        headline,
+        blocks,
         _method(forecasts),
         results=lambda: map(records.entry, forecasts),
         rows=lambda: records.rows(forecasts),
-        notes=[*filter(None, [reading]), *forecasts._notes, *own_notes],
-    )
-
-
-def _headline(forecasts: Forecasts) -> str:
-    ordered = sorted(
-        forecasts, key=lambda f: (min(f.p_run, NEARLY_ALL), f.expected_runs, f._possible)
-    )
-    kindest, harshest, question = ordered[0], ordered[-1], forecasts[0]._question
-    opening = f"In {question.draw_words}, {question.run_words} comes to"
-    if len(ordered) == 1:
-        return f"{opening} {_victims(kindest)} with {kindest.name}{_aside(kindest)}."
-    if _victims(kindest) != _victims(harshest):
-        return (
-            f"{opening} {_victims(harshest)} with {harshest.name}, and to {_victims(kindest)}"
-            f" with {kindest.name}."
-        )
-    fewest, most = figure(kindest.expected_runs, 1), figure(harshest.expected_runs, 1)
-    often = f": {most} times each with {harshest.name}, and {fewest} with {kindest.name}"
-    return f"{opening} {_victims(kindest)} with any of these{often if fewest != most else ''}."
-
-
-def _victims(forecast: Forecast) -> str:
-    if not forecast._possible:
-        return "nobody"
-    if not forecast.p_run:
-        return "fewer than 1 player in 1e300"
-    if forecast.p_run > NEARLY_ALL:
-        return "every player" if forecast._certain else "nearly every player"
-    if forecast.players > 1 and forecast.players_affected >= 1:
-        return f"about {figure(forecast.players_affected, 0)} of {forecast.players:,} players"
-    return f"{percent(forecast.p_run)} of players"
-
-
-def _aside(forecast: Forecast) -> str:
-    if forecast.longest is not None and forecast.longest < forecast.run:
-        cap = f"more than {count_of(forecast.longest, 'time')} in a row"
-        return f", which never misses {cap}" if forecast.longest else ", which never misses"
-    if forecast.expected_runs >= 2:
-        return f", {figure(forecast.expected_runs, 1)} times each on average"
-    return ""
-
-
-def _tuned_headline(forecasts: Forecasts) -> str:
-    """A winner with an awkward name is followed by `capped`, whose name has the rate asked for."""
-    best = forecasts[0]
-    found = f"{best.name} is the least guessable randomizer found that {forecasts._goal}"
-    capped = next((f for f in forecasts if f.name.startswith("capped:")), None)
-    if capped is None or not best.name.startswith(_LOWERED):
-        return found + "."
-    return (
-        f"{found}: it can be guessed {percent(best.predictability)} of the time, against"
-        f" {percent(capped.predictability)} for {capped.name}."
+        notes=[*filter(None, [forecasts[0].question.reading]), *forecasts.notes, *own_notes],
     )
 
 
 def _blocks(forecasts: Forecasts) -> Iterator[Block]:
-    yield tables.summary(forecasts)
-    yield from (Text(_rate_warning(f), "warning") for f in forecasts if _misleads(f))
-    yield from tables.details(forecasts)
-    yield Bullets([_how_it_works(f) for f in forecasts], "How each works")
-    if forecasts._goal:
-        yield from _advice(forecasts)
+    """The tables that were asked for, and then others while there is room."""
+    question = forecasts[0].question
+    tries, totals = tables.tries(forecasts), odds_tables.totals(forecasts)
+    asked = [
+        *tries * question.about_tries,
+        *totals * bool(question.damage),
+        *[tables.summary(forecasts)] * bool(question.run),
+        *odds_tables.at_inputs(forecasts),
+        tables.player_base(forecasts),
+        tables.shortcut(forecasts),
+        *(table for forecast in forecasts for table in tables.at_rates(forecast)),
+    ]
+    others = [
+        *totals * (not question.damage),
+        *[tables.summary(forecasts)] * (not question.run),
+        tables.longest(forecasts),
+        tables.waits(forecasts),
+        *tries * (not question.about_tries),
+        tables.lucky(forecasts),
+    ]
+    shown, rest = ([table for table in some if table.rows] for some in (asked, others))
+    while rest and not forecasts.goal and sum(map(_lines, [*shown, rest[0]])) <= _LINES_OF_TABLES:
+        shown.append(rest.pop(0))
+    yield from shown
+    yield More([*rest, Bullets([_how_it_works(f) for f in forecasts], "How each works")])
+    if forecasts.goal:
+        yield Text(_advice(forecasts))
+
+
+def _lines(table: Table) -> int:
+    return min(len(table.rows), table.brief or len(table.rows)) + _LINES_AROUND_A_TABLE
+
+
+def _swept(forecasts: Forecasts) -> Iterator[Block]:
+    question, grid = forecasts[0].question, forecasts.grid
+    figures = [
+        (question.price, Axis("Average cost"), lambda f: f.cost.mean),
+        (question.about_tries, Axis("Average tries"), lambda f: f.tries.mean),
+        (question.run, Axis("Chance of a run", percent=True), lambda f: f.p_run),
+        (True, Axis("True hit rate", percent=True), lambda f: f.rate),
+    ]
+    axis, pick = next((axis, pick) for is_asked, axis, pick in figures if is_asked)
+    size = len(grid.combinations())
+    columns = {
+        name: list(map(pick, forecasts.items[at * size : (at + 1) * size]))
+        for at, name in enumerate(forecasts.swept)
+    }
+    yield from sweep_blocks(grid, axis, columns)
+    yield More([*tables.tries(forecasts), tables.summary(forecasts)])
 
 
 def _how_it_works(forecast: Forecast) -> str:
-    state = (
-        f"{count_of(forecast.state_bits, 'bit')} of state" if forecast.state_bits else "no state"
-    )
-    return f"{forecast.name} ({state}): {forecast._description}"
+    bits = forecast.state_bits
+    state = f"{count_of(bits, 'bit')} of state" if bits else "no state"
+    return f"{forecast.name} ({state}): {forecast.description}"
 
 
-def _advice(forecasts: Forecasts) -> Iterator[Block]:
-    best, rate = forecasts[0], percent(forecasts[0].shown_rate or 0, 4)
-    words = "Each is the best of its family."
-    if lowered := [f.name.partition(":")[0] for f in forecasts if f.name.startswith(_LOWERED)]:
-        words += (
-            f" Forced hits raise a rate, so the everyday chance in {listing(lowered)} is lowered"
-            f" until the true rate is {rate}, to 11 digits."
+def _advice(forecasts: Forecasts) -> str:
+    best, words = forecasts[0], ["Each is the best of its family."]
+    if lowered := [f.name.partition(":")[0] for f in forecasts if f.name.startswith(LOWERED)]:
+        words.append(
+            f"Forced hits raise a rate, so the everyday chance in {listing(lowered)} is lowered"
+            f" until the true rate is {percent(best.shown_rate or 0, 4)}, to 11 digits."
         )
-    yield Text(words)
-    study = Analysis("streaks", (Option("run", best.run),))
+    mix = best.question.mix
+    if mix and "target" not in mix.values and any(f.name.startswith("cards:") for f in forecasts):
+        words.append("A deck takes a target: for 30% with 10 cards, the top 3 hit, so it is 8.")
     ship = Analysis("export", (Option("lang", "csharp"),))
-    yield Text(f"Give a name to {study} to learn more about it, and to {ship} to put it in a game.")
-
-
-def _misleads(forecast: Forecast) -> bool:
-    shown = forecast.shown_rate
-    return shown is not None and not isclose(forecast.rate, shown, rel_tol=1e-9)
-
-
-def _rate_warning(forecast: Forecast) -> str:
-    shown = forecast.shown_rate or 0
-    places = next((n for n in range(2, 12) if percent(shown, n) != percent(forecast.rate, n)), 12)
-    return (
-        f"{forecast.name} is shown as {percent(shown, places)}, but really hits"
-        f" {percent(forecast.rate, places)} of the time."
-    )
+    words.append(f"Study one with {Analysis('streaks')}, and put it in a game with {ship}.")
+    return " ".join(words)
 
 
 def _method(forecasts: Forecasts) -> str:
-    how = (
-        "Worked out from each randomizer's states, with nothing simulated. Every player starts"
-        " afresh, and runs that cross a reshuffle count."
-    )
+    how = "Worked out from each randomizer's states, with every player starting afresh."
+    if mix := forecasts[0].question.mix:
+        how += f" Inputs come {'in turn' if mix.in_turn else 'at random'}."
     if error := max(forecast.error for forecast in forecasts):
         return f"{how} Rates and runs are right to {round(-log10(error))} digits."
-    return f"{how} The rates and the figures for losing runs are exact."
+    return f"{how} Rates{' and losing runs' * bool(forecasts[0].run)} are exact."

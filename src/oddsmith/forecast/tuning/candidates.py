@@ -2,13 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import ceil, expm1, lcm, log1p, prod
 from typing import NamedTuple
 
-from oddsmith.randomizers import Randomizer, breaker, capped, deck, dice, entropy, pity, prd, split
+from oddsmith.forecast.input_mix import InputMix
+from oddsmith.randomizers import (
+    Randomizer,
+    breaker,
+    capped,
+    cards,
+    deck,
+    dice,
+    entropy,
+    pity,
+    prd,
+    split,
+)
 
 # Larger decks are hardly less guessable, and each player has to carry one.
 _MOST_CARDS = 200
+_MOST_NUMBERED = 40
 _MOST_DECK_STATES = 3_000
 _LONGEST_RAMP = 16
 _MOST_RAMPS = 5_000
@@ -41,6 +55,23 @@ def families(rate: Fraction, loosest_cap: int) -> Iterator[Candidates]:
     for top in (0, 1):
         yield _decks(rate, top)
         yield _splits(rate, top)
+
+
+def changing_families(mix: InputMix, mean: Fraction) -> Iterator[Candidates]:
+    """Those that take odds with each draw. A numbered deck has a card for each step of the odds."""
+    usual = max(round(mean, 4), Fraction(1, 10_000))
+    for make in (dice, prd, entropy):
+        yield Candidates(lambda _, make=make: make(usual))  # type: ignore[misc]
+    least = lcm(*(chance.denominator for chance in mix.shown or ()))
+    sizes = (
+        [mix.die] if "target" in mix.values else range(least, max(least, _MOST_NUMBERED) + 1, least)
+    )
+    for topped in (False, True):
+        yield Candidates(partial(_numbered, mean, topped), sizes if least <= _MOST_CARDS else ())
+
+
+def _numbered(rate: Fraction, topped: bool, size: int) -> Randomizer:
+    return cards(size, hit=min(size, size + 1 - round(rate * size)), top=size if topped else None)
 
 
 def _decks(rate: Fraction, top: int) -> Candidates:

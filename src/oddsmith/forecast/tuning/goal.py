@@ -20,7 +20,8 @@ class Goal:
     question: StreakQuestion
 
     def __str__(self) -> str:
-        parts = [f"hits {percent(self.rate, 4)} of the time"]
+        rate = f"hits {percent(self.rate, 4)} of the time"
+        parts = ["truly hits at every chance shown" if self.question.mix else rate]
         if self.longest is not None:
             parts.append(f"never misses more than {count_of(self.longest, 'time')} in a row")
         if self.share is not None:

@@ -8,9 +8,14 @@ from math import ceil, inf
 
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
-from oddsmith.forecast.results import Forecast
+from oddsmith.forecast.results import HONEST, Forecast
 from oddsmith.forecast.subject import Subject
-from oddsmith.forecast.tuning.candidates import Candidates, families, tightest_cap
+from oddsmith.forecast.tuning.candidates import (
+    Candidates,
+    changing_families,
+    families,
+    tightest_cap,
+)
 from oddsmith.forecast.tuning.goal import Goal
 from oddsmith.randomizers.definition import rate_text
 from oddsmith.report.figures import percent
@@ -27,7 +32,10 @@ def ranked(goal: Goal) -> tuple[tuple[Forecast, ...], tuple[str, ...]]:
     """The best of each family, least guessable first, and notes on any that were passed over."""
     _check_possible(goal)
     search = _FamilySearch(goal)
-    every = list(families(goal.rate, _loosest_cap(goal)))
+    mix = goal.question.mix
+    every = list(
+        changing_families(mix, goal.rate) if mix else families(goal.rate, _loosest_cap(goal))
+    )
     found = []
     with progress("Searching the families", len(every)) as reached:
         for done, family in enumerate(every, 1):
@@ -36,7 +44,10 @@ def ranked(goal: Goal) -> tuple[tuple[Forecast, ...], tuple[str, ...]]:
     if not found:
         raise search.failure()
     found.sort(key=_rank)
-    return tuple(found), tuple(f"One family was passed over. {error}" for error in search.refusals)
+    return tuple(found), (
+        *search.dishonest,
+        *(f"One family was passed over. {error}" for error in search.refusals),
+    )
 
 
 def _rank(forecast: Forecast) -> tuple[float, float]:
@@ -76,6 +87,8 @@ class _FamilySearch:
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
         self.refusals: list[OddsmithError] = []
+        self.dishonest: dict[str, None] = {}  # a sentence about each
+        self.tightest: list[tuple[float, str]] = []  # the longest run of each that is honest
         self.tried: list[tuple[float, float, str]] = []  # chance of a run, longest run, name
 
     def best_of(self, family: Candidates) -> list[Forecast]:
@@ -105,6 +118,9 @@ class _FamilySearch:
 
     def _qualifies(self, subject: Subject) -> bool:
         goal, longest = self.goal, subject.chain.longest
+        if not self._is_honest(subject):
+            return False
+        self.tightest.append((inf if longest is None else longest, subject.name))
         if goal.longest is not None and (longest is None or longest > goal.longest):
             return False
         if goal.share is None:
@@ -113,8 +129,26 @@ class _FamilySearch:
         # A chance that is too small for a float is still not nothing.
         return subject.p_run <= goal.share if goal.share else subject.runs.most < goal.question.run
 
+    def _is_honest(self, subject: Subject) -> bool:
+        if (mix := self.goal.question.mix) is None:
+            return True
+        pairs = zip(mix.shown or (), (float(at.rate) for at in subject.at_inputs), strict=True)
+        shown, rate = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
+        if abs(shown - rate) > HONEST:
+            words = (
+                f"where it shows {percent(shown, 2)}, it would hit {percent(rate, 2)} of the time"
+            )
+            self.dishonest[f"{subject.name} was passed over: {words}."] = None
+        return abs(shown - rate) <= HONEST
+
     def failure(self) -> OddsmithError:
         goal, question = self.goal, self.goal.question
+        if question.mix and self.tightest:
+            longest, name = min(self.tightest)
+            most = (
+                "" if longest == inf else f" The tightest, {name}, can miss {longest:,} in a row."
+            )
+            return OddsmithError(f"Nothing was found that {goal}.{most} Allow longer runs.")
         if not self.tried or question.run > tightest_cap(goal.rate):
             return self.refusals[0]  # the goal could be met, but only past a limit
         chance, _, name = min(self.tried)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from inspect import signature
+from inspect import isfunction, signature
 from itertools import product
 from math import inf, prod
 from typing import Any, NamedTuple
@@ -23,11 +23,13 @@ from oddsmith.randomizers.machine import Transition, summed
 from oddsmith.randomizers.thresholds import coarse
 from oddsmith.report.progress import progress
 from oddsmith.report.words import listing
+from oddsmith.rules.loops import results_of
 from oddsmith.rules.mistakes import mistake
 from oddsmith.rules.replay import Replay, Trace, replaying
 from oddsmith.rules.states import Call, parameters_of
 from oddsmith.rules.trees import paths
 
+_SHORT_TRACE = 2_000  # results
 _BOUND_IT = "Keep only what changes the chances, and stop counters with min(misses + 1, 10)."
 _FREEZE_IT = "Use numbers, text, tuples, frozensets or a Deck, and not lists, sets or dicts."
 
@@ -86,10 +88,12 @@ class _StateFinder:
     def __init__(self, step: Callable[..., object], replay: Replay) -> None:
         self.step = step
         self.replay = replay
+        self.looped = results_of(step) if isfunction(step) else None
         self.states: list[Hashable] = []
         self.numbers: dict[Hashable, int] = {}
         self.texts: dict[Hashable, str] = {}
         self.paths = 0
+        self.traces_well = False
 
     def starts(self, start: Any) -> list[Fraction]:
         if not _is_hashable(start):
@@ -114,24 +118,46 @@ class _StateFinder:
         """The less likely comes first, so that what a state is called matters only in a tie."""
         return coarse(chance), self._text(state)
 
-    def _results(self, call: Call) -> dict[Any, Fraction]:
-        trace = self.replay.trace(*call)
-        self.paths += len(trace.results)
-        if self.paths > RANDOMIZER_PATHS.value:
-            advice = f"Use chance() in place of a large die. {_BOUND_IT}"
-            raise self._too_much(RANDOMIZER_PATHS.spent("Finding them", advice))
+    def _results(self, call: Call) -> Mapping[Any, Fraction]:
+        """The chance of each (outcome, next state)."""
+        # Asking whether a loop needs solving costs a trace, so it is asked only when in doubt.
+        if not self.traces_well and (chances := self._solved(call)):
+            return chances
+        try:
+            trace = self.replay.trace(*call)
+        except OddsmithError:
+            if self.traces_well and (chances := self._solved(call)):
+                self.traces_well = False
+                return chances
+            raise
+        self.traces_well = len(trace.results) <= _SHORT_TRACE
+        self._count(len(trace.results))
         for fork in trace.shape:
             if fork is not None and fork.by is not None:
                 problem = "A randomizer has no player to choose. Use roll(), chance() or draw()."
                 raise mistake(problem, call, site=fork.site)
         with suppress(TypeError, OddsmithError):  # a result that is not hashable
-            if not any(map(_fault, chances := _chances(trace))):
-                return chances
+            if not any(map(_fault, traced := _chances(trace))):
+                return traced
         raise next(
             mistake(problem, call, events)
             for _, result, events in paths(trace)
             if (problem := _fault(result))
         )
+
+    def _solved(self, call: Call) -> Mapping[Any, Fraction]:
+        """Empty unless the function has a loop that is too long to trace."""
+        chances = self.looped and call.rule is self.step and self.looped(*call.values)
+        self._count(len(chances or ()))
+        if problem := next(filter(None, map(_fault, chances or ())), ""):
+            raise mistake(problem, call)
+        return chances or {}
+
+    def _count(self, ways: int) -> None:
+        self.paths += ways
+        if self.paths > RANDOMIZER_PATHS.value:
+            advice = f"Use chance() in place of a large die. {_BOUND_IT}"
+            raise self._too_much(RANDOMIZER_PATHS.spent("Finding them", advice))
 
     def _number(self, state: Hashable) -> int:
         if state not in self.numbers:

@@ -1,14 +1,16 @@
 """Independent draws at chances that are written elsewhere: in dice notation or a loot sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from oddsmith.advice import Doubt
 from oddsmith.randomizers.definition import Randomizer, doubted
+from oddsmith.randomizers.draw_inputs import declared_inputs
 from oddsmith.randomizers.families.counters import dice
+from oddsmith.randomizers.families.custom import OwnRandomizer
 from oddsmith.randomizers.families.loot import loot
-from oddsmith.randomizers.items import NOTHING, Item, is_number, item_name
+from oddsmith.randomizers.items import NOTHING, Item, item_name
+from oddsmith.rules import roll
 
 if TYPE_CHECKING:
     from oddsmith.sheets.source import Location
@@ -17,28 +19,38 @@ if TYPE_CHECKING:
 _FINEST = 10**60
 
 
-def from_roll(text: str, settings: Mapping[str, Any] | None = None) -> Randomizer:
-    """A comparison hits or misses, and any other roll deals its results."""
-    chances, doubts = roll_chances(text, settings or {})
+def from_roll(
+    text: str,
+    settings: Mapping[str, Any] | None = None,
+    inputs: Mapping[str, Sequence[Any]] | None = None,
+) -> Randomizer:
+    """A comparison hits or misses, and any other roll deals its results.
+
+    `inputs` are those of its parameters that change from draw to draw, with their values.
+    """
+    from oddsmith.notation.compare import compare
+
+    def rolled(given: Mapping[str, Any]) -> Any:
+        return compare([text], settings={**(settings or {}), **given})[0]
+
+    first = rolled({name: values[0] for name, values in (inputs or {}).items()})
+    if inputs:
+
+        def step(state: int, /, **given: Any) -> tuple[object, int]:
+            """Every try is a fresh roll, whatever came before."""
+            return roll(rolled(given).die), state
+
+        return doubted(OwnRandomizer(text, step, 0, declared_inputs(inputs)), first.doubts)
+    total = sum(first.die.weights.values())
+    chances = {_as_item(got): Fraction(ways, total) for got, ways in first.die.weights.items()}
     if chances.keys() <= {0, 1}:
-        return doubted(dice(chances.get(1, Fraction(0)).limit_denominator(_FINEST)), doubts)
-    return doubted(loot(chances), doubts)
+        rate = chances.get(1, Fraction(0)).limit_denominator(_FINEST)
+        return doubted(dice(rate), first.doubts)
+    return doubted(loot(chances), first.doubts)
 
 
-def roll_chances(
-    text: str, settings: Mapping[str, Any]
-) -> tuple[dict[Item, Fraction], tuple[Doubt, ...]]:
-    from oddsmith.notation import odds
-
-    die = odds(text, **({"settings": settings} if settings else {}))
-    total = sum(die.weights.values())
-    chances = {
-        int(result)
-        if isinstance(result, int) or is_number(result)
-        else item_name(result): Fraction(weight, total)
-        for result, weight in die.weights.items()
-    }
-    return chances, die.doubts
+def _as_item(result: object) -> Item:
+    return int(result) if isinstance(result, int) else item_name(result)
 
 
 def from_sheet(location: "Location", settings: Mapping[str, Any] | None = None) -> Randomizer:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from math import prod
+from typing import cast
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.randomizers.definition import Randomizer, Workings, spec_text
@@ -68,10 +69,18 @@ def cards(size: int, *, hit: int, top: int | None = None) -> Randomizer:
     )
 
 
+def is_numbered(randomizer: Randomizer) -> bool:
+    return randomizer._built_in and randomizer._workings.blueprint.kind is NumberedDeck
+
+
+def top_card(deck: Randomizer) -> int:
+    """0 if there is none."""
+    return cast(int, deck._workings.blueprint.constants["TOP_CARD"])
+
+
 def by_number(deck: Randomizer) -> Machine:
     """The machine whose outcomes are the cards' numbers. A state is the set of cards left."""
-    constants = deck._workings.blueprint.constants
-    top, size = constants["TOP_CARD"], deck._machine.block or 0
+    top, size = top_card(deck), deck._machine.block or 0
     full = frozenset(card for card in range(1, size + 1) if card != top)
     fresh = frozenset() if top else full
 
