@@ -116,14 +116,20 @@ class Replay:
             self._confirm(rule, values, trace, self._run(self._all_paths, rule, values, cut))
         return trace
 
-    def traces(self, part: Rule, inputs: Iterable[tuple[Any, ...]]) -> list[Trace]:
-        """Every path through part of a rule, for each input. A mistake is not put into words."""
+    def traces(
+        self, part: Rule, inputs: Iterable[tuple[Any, ...]], rest: Rule | None = None
+    ) -> list[Trace]:
+        """Every path through part of a rule, for each input. A mistake is not put into words.
+
+        If the part ends with a fork, `rest` may give its result from the answer there, or None.
+        """
         self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
         token, self._busy, traces = running.set(self), True, []
         try:
             for values in inputs:
                 self._calls += 1
-                traces.append(self._search(part, values, self._steps))
+                trace = rest and self._one_fork(part, values, rest)
+                traces.append(trace or self._search(part, values, self._steps))
         except MemoryError:
             raise
         except (Exception, SystemExit, _Looping) as error:
@@ -132,6 +138,14 @@ class Replay:
             self._busy = False
             running.reset(token)
         return traces
+
+    def _one_fork(self, part: Rule, values: tuple[Any, ...], rest: Rule) -> Trace | None:
+        """In one run, where there would be one for each branch."""
+        self.forks, self.picks, self._shape, self.depth = [], [], [], 0
+        results = [part(*values)]
+        fork, *others = self.forks
+        results += map(rest, () if others else (fork.answers if fork.by is None else fork.options)[1:])
+        return None if others or None in results else Trace([fork, *[None] * len(results)], results)
 
     def forget(self) -> None:
         """Meet every fork afresh, and so learn again whether any is hidden."""

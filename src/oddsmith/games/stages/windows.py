@@ -18,7 +18,6 @@ from oddsmith.rules.batches.store import UnfitError
 from oddsmith.rules.replay import Trace
 from oddsmith.rules.states import Call, Placeholder
 
-_CHECKED = 3  # turns
 _TRIED = 5  # turns that carry the same, in looking for a state
 
 
@@ -58,8 +57,8 @@ def values_at(turns: Turns, position: int) -> Values:
 
 
 def check(turns: Turns) -> None:
-    for share in range(1, _CHECKED + 1):
-        values_at(turns, len(turns.positions) * share // (_CHECKED + 1))
+    """The first turn, or the one asked about, is checked when it is shown. This is another."""
+    values_at(turns, len(turns.positions) // 2)
 
 
 def assumed(turns: Turns, wanted: Mapping[str, Any]) -> dict[str, Any]:

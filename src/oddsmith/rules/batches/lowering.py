@@ -155,9 +155,13 @@ class _Lowering:
             case _ if node not in self.scope.inner.values():
                 self.steps.append(Unfit())
 
-    def _store(self, target: ast.expr, value: ast.expr) -> None:
+    def _store(self, target: Any, value: Any) -> None:
         if isinstance(target, ast.Name) and target.id in self.scope.registers:
             self.assign(target.id, value)
+        elif _are_paired(target, value):
+            held_values = [self.held(item, afresh=True) for item in value.elts]
+            for pair in zip(target.elts, held_values, strict=True):
+                self._store(*pair)
         elif isinstance(target, ast.Subscript | ast.Attribute):
             held = self.held(value)
             self._set_part(self._pinned(target), held)
@@ -440,6 +444,13 @@ def _but(node: Any, **changes: Any) -> Any:
 
 def _has(node: ast.AST, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in ast.walk(node))
+
+
+def _are_paired(*sides: ast.expr) -> bool:
+    """As in `a, b = b, a + 1`."""
+    items = [side.elts for side in sides if isinstance(side, ast.Tuple)]
+    is_starred = any(isinstance(item, ast.Starred) for side in items for item in side)
+    return len(items) == 2 and len(items[0]) == len(items[1]) and not is_starred
 
 
 def _is_simple(node: ast.expr) -> bool:

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,13 +28,15 @@ from oddsmith.rules.batches.steps import (
     Return,
     Step,
     Unfit,
+    has_loop,
 )
 from oddsmith.rules.batches.store import Store, UnfitError
 from oddsmith.rules.batches.tables import Inputs, Table
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Rule
 
-_FEW = 100  # runs of a step in Python, which cost about as much as cutting it
+_FEW = 500  # runs of a step in Python, which cost about as much as cutting it
+_LOOP = 20  # times as many, for a loop, whose steps are taken over and over by smaller pieces
 _MOST_GROUPS = 24  # that a batch is divided into for the sake of a shortcut
 _MOST_STEPS = 5_000  # taken by one batch and its pieces
 
@@ -69,7 +72,7 @@ class _Habits:
     table: Table
     leads_on: bool
     spreads: bool = False
-    may_cut: bool = True
+    smaller: list[Step] | None = None  # what it can be cut into, once that has been asked
     no_shortcut: set[Any] = field(default_factory=set)  # for inputs of these forms
 
 
@@ -203,7 +206,7 @@ class Machine:
                 batch.rows(np.flatnonzero(of_row == n), step.needed) for n in range(len(examples))
             ]
             return [way for piece in pieces for way in self._take(step, piece, forest)]
-        if habits.leads_on and self._cut(step, habits, given):
+        if habits.leads_on and self._cut(step, habits, given, inf):
             return [(step, batch)]
         if columns.has_unknown(given):
             derived = self._premises and self._premises.derived(habits.table, given)
@@ -214,7 +217,8 @@ class Machine:
             if not habits.spreads and Coded in map(type, columns.leaves(given)):
                 habits.spreads = True
                 return [(step, batch)]
-            if habits.may_cut and self._would_gain(inputs) and self._cut(step, habits, given):
+            runs = len(inputs.new) * habits.table.paths + len(inputs.keys) / 10
+            if self._would_gain(inputs) and self._cut(step, habits, given, runs):
                 return [(step, batch)]
         onward = self._looked_up(step, habits.table, inputs, batch, forest)
         return [(self._program.steps[step.place + 1], onward)]
@@ -245,18 +249,20 @@ class Machine:
             if type(leaf) is Coded:
                 codes = np.unique(leaf.codes[inputs.examples])
                 is_tuple = type(self.store.values[codes[-1]]) in (tuple, list)
-                if 3 * len(codes) > len(inputs.keys) and not (is_tuple and len(codes) > 20 * _FEW):
+                if 3 * len(codes) > len(inputs.keys) and not (is_tuple and len(codes) > 4 * _FEW):
                     return False
         return True
 
-    def _cut(self, step: Compute, habits: _Habits, given: list[Column]) -> bool:
-        may_cut, habits.may_cut = habits.may_cut and step.address not in self._whole, False
-        if not may_cut:
+    def _cut(self, step: Compute, habits: _Habits, given: list[Column], runs: float) -> bool:
+        """`runs` is what this batch would cost in Python. A loop must save more than other steps."""
+        if habits.smaller is None:
+            examples = (self.store.copy(columns.example(column, self.store)) for column in given)
+            named = dict(zip(step.inputs, examples, strict=True))
+            habits.smaller = [] if step.address in self._whole else smaller_steps(step, named)
+        if not habits.smaller or (has_loop(habits.smaller) and runs < _LOOP * _FEW):
             return False
-        examples = [self.store.copy(columns.example(column, self.store)) for column in given]
-        if smaller := smaller_steps(step, dict(zip(step.inputs, examples, strict=True))):
-            self._program.cut(step, smaller)
-        return bool(smaller)
+        self._program.cut(step, habits.smaller)
+        return True
 
     def _looked_up(
         self, step: Compute, table: Table, inputs: Inputs, batch: Batch, forest: Forest
@@ -276,6 +282,6 @@ class Machine:
 
 def _is_costly(inputs: Inputs, table: Table) -> bool:
     """Whether so many inputs differ that looking them up saves little."""
-    runs, rows = len(inputs.new) * table.paths, len(inputs.of_row)
-    is_learning = len(inputs.new) > max(_FEW / 8, rows / 50) and runs > _FEW
-    return is_learning or len(inputs.keys) > max(10 * _FEW, rows / 4)
+    new, rows = len(inputs.new), len(inputs.of_row)
+    is_learning = new > max(_FEW / 50, rows / 50) and (len(table) + new) * table.paths > _FEW
+    return is_learning or len(inputs.keys) > max(2 * _FEW, rows / 4)

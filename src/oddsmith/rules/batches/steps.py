@@ -62,6 +62,11 @@ class Compute(Step):
     is_cut: bool = False  # if so, the smaller steps come next
 
 
+def has_loop(steps: Sequence[Step]) -> bool:
+    places = {step: place for place, step in enumerate(steps)}
+    return any(isinstance(step, Jump) and places[step.target] < places[step] for step in steps)
+
+
 class Program:
     def __init__(self, steps: list[Step], parameters: Sequence[str]) -> None:
         self.steps = steps

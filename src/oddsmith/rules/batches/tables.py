@@ -1,8 +1,9 @@
 """Runs a step in Python, once for each different input, and remembers what it gave (tabling)."""
 
+import ast
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import is_
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from oddsmith.rules.batches.steps import Compute
 from oddsmith.rules.batches.store import Store
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Rule
+from oddsmith.rules.verbs import chance, choose, draw, roll
 
 _MOST_ROWS = 8_000_000
 
@@ -57,10 +59,13 @@ class Table:
         new = [at for at, key in enumerate(keys) if key not in known]
         return Inputs(given, of_row, examples, keys, known, new)
 
+    def __len__(self) -> int:
+        return len(self._counts)
+
     @property
     def paths(self) -> float:
         """For one input, on average."""
-        return len(self._codes[0]) / len(self._counts) if self._counts else 1
+        return len(self._codes[0]) / len(self) if len(self) else 1
 
     def outputs(self, inputs: Inputs) -> Outputs:
         while inputs.new and not self._learn(inputs):
@@ -86,6 +91,27 @@ class Table:
     def _function(self) -> Rule:
         return self.step.scope.compiled(self.step.statement, self.step.inputs, self.step.outputs)
 
+    @cached_property
+    def _from_answer(self) -> Callable[[Any], list[int] | None] | None:
+        """For `x = choose(...)` and its like, the outputs follow from the answer alone."""
+        step, store = self.step, self.store
+        match step.statement:
+            case ast.Assign([ast.Name() | ast.Tuple() as target], ast.Call(verb)) if any(
+                step.scope.meaning(verb) is known for known in (roll, chance, draw, choose)
+            ):
+                answer = ast.copy_location(ast.Name(step.scope.add(), ast.Load()), target)
+                statement = ast.copy_location(ast.Assign([target], answer), target)
+                assigned = step.scope.compiled(statement, [answer.id], step.outputs)
+            case _:
+                return None
+
+        def coded(answer: Any) -> list[int] | None:
+            store.met.clear()
+            codes = list(map(store.code, assigned(answer)))
+            return None if store.met else codes  # a list may be one of the inputs too
+
+        return coded
+
     def _forget(self) -> None:
         self._entries: dict[Any, dict[tuple[int, ...], int]] = defaultdict(dict)
         self._shapes, self._firsts, self._counts = array("q"), array("q"), array("q")
@@ -96,9 +122,8 @@ class Table:
         given = [columns.take(column, inputs.examples[inputs.new]) for column in inputs.given]
         self._lent = [at for at, x in enumerate(given) if columns.can_change(x, self.store)]
         rows, changed = columns.real_rows(given, len(inputs.new), self.store), len(self.changed)
-        traces = self.replay.traces(
-            self._with_copies if self._lent or changed else self._coded, rows
-        )
+        part = self._with_copies if self._lent or changed else self._coded
+        traces = self.replay.traces(part, rows, None if changed else self._from_answer)
         if len(self.changed) > changed:
             return False
         first = len(self._codes[0])
