@@ -8,7 +8,7 @@ from oddsmith import Deck, chance, choose, d, draw, roll, state
 
 
 @state
-def pig(mine=0, theirs=0, pot=0, goal=90):
+def pig(mine=0, theirs=0, pot=0, goal=80):
     """Whole numbers, a loop and two players."""
     if pot and choose(["roll", "hold"]) == "hold":
         return 1 - pig(theirs, mine + pot, 0, goal)
@@ -22,7 +22,7 @@ SLIDES = {5: 9, 11: 4, 16: 20, 23: 14, 31: 35, 38: 27}
 
 
 @state
-def bumping_race(places=(0, 0, 0), mover=0, finish=52):
+def bumping_race(places=(0, 0, 0), mover=0, finish=48):
     """A list that is changed, a loop over it and a dict. Landing on a rival knocks them back."""
     places = list(places)
     landed = places[mover] + roll(d(6))
@@ -47,7 +47,7 @@ def worth(dice):
 
 
 @state
-def farkle(pot=0, dice=6, enough=2000):
+def farkle(pot=0, dice=6, enough=1500):
     """Pools, comprehensions and a slow helper."""
     if pot >= enough or (pot and choose(["bank", "throw"]) == "bank"):
         return pot
@@ -77,11 +77,11 @@ def wounded(fighter, attacker):
 
 
 @state
-def duel(me=Fighter(60, 2, "guard"), foe=Fighter(60, 2, "guard")):  # noqa: B008
+def duel(me=Fighter(40, 2, "guard"), foe=Fighter(40, 2, "guard")):  # noqa: B008
     """Named tuples, text, a helper that rolls, and notation built at run time."""
     action = choose(["guard", "press", "drink"] if me.potions else ["guard", "press"])
     if action == "drink":
-        return 1 - duel(foe, Fighter(min(60, me.health + 9), me.potions - 1, me.stance))
+        return 1 - duel(foe, Fighter(min(40, me.health + 9), me.potions - 1, me.stance))
     me = me._replace(stance=action)
     foe = wounded(foe, me)
     return 1 if foe.health <= 0 else 1 - duel(foe, me)
@@ -91,7 +91,7 @@ SHOE = Deck({1: 4, 2: 4, 3: 4, 4: 4, 5: 4, 6: 4, 7: 4, 8: 4, 9: 4, 10: 16})
 
 
 @state
-def pontoon(deck=SHOE, total=0, limit=50):
+def pontoon(deck=SHOE, total=0, limit=34):
     """A deck in the state, so that no two states draw alike."""
     if total > limit:
         return 0
@@ -113,7 +113,7 @@ def shut_the_box(tiles=tuple(range(1, 14))):
 
 
 @state
-def siege(attackers=36, defenders=36):
+def siege(attackers=24, defenders=24):
     """Two pools, sorted and paired, with over a thousand paths from each state."""
     if attackers == 0 or defenders == 0:
         return defenders == 0
@@ -128,7 +128,7 @@ def siege(attackers=36, defenders=36):
 
 
 @state
-def orchard(trees=(10, 10, 10, 10), crow=0):
+def orchard(trees=(8, 8, 8, 8), crow=0):
     """Sorted tuples, and generators inside any and max."""
     if not any(trees):
         return True
@@ -159,7 +159,7 @@ def market(bought=frozenset(), coins=40, days=14):
 
 
 @state
-def miner(depth=0, gold=0, air=150):
+def miner(depth=0, gold=0, air=70):
     """A choice among calls, as the manual advises in place of max."""
     if air <= 0:
         return gold if depth == 0 else 0

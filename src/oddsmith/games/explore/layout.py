@@ -7,6 +7,8 @@ NumPy stamps out the copies.
 from array import array
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
+from functools import cache
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -40,37 +42,42 @@ class _Patterns:
         self.kind, self.degree = array("b"), array("i")
         self.child, self.chance = array("i"), array("i")
         self.chances = {Fraction(1): CERTAIN}
-        self._places: dict[tuple[int, ...], list[int]] = {}
+        self._places: dict[tuple[int, ...], array[int]] = {}
+        self._place = cache(self._place_of)
+        self._outlines: dict[tuple[int | None, ...], array[int]] = {}
 
     def add(self, shape: Shape) -> None:
         forks: list[Fork | None] = [fork for fork in shape if fork is not None]
-        edges_before = len(self.child)
-        for fork, children in zip(forks or [None], _children(shape), strict=True):
-            self.kind.append(self._kind(fork))
-            self.mover.append(self._mover(fork))
-            self.degree.append(len(children))
-            self.child.extend(children)
-            weights = fork.weights if fork and fork.by is None else ()
-            self.chance.extend(self._chances(weights) if weights else [CERTAIN] * len(children))
+        for fork in forks or [None]:
+            self._add_node(fork)
+        # Where a deck is in the state, thousands of shapes differ only in their chances.
+        outline = tuple([fork and len(fork.options) for fork in shape])
+        if (children := self._outlines.get(outline)) is None:
+            children = self._outlines[outline] = array("i", chain(*_children(shape)))
+        self.child += children
         self.nodes.append(len(forks) or 1)
-        self.edges.append(len(self.child) - edges_before)
+        self.edges.append(len(children))
 
-    def _kind(self, fork: Fork | None) -> int:
-        if fork is None or fork.by is None or len(fork.options) == 1:
-            return LUCK
-        return LOW if fork.by is self.low else HIGH
-
-    def _mover(self, fork: Fork | None) -> int:
+    def _add_node(self, fork: Fork | None) -> None:
+        degree = 1 if fork is None else len(fork.options)
+        self.degree.append(degree)
         if fork is None or fork.by is None:
-            return NOBODY
-        return self.players.setdefault(fork.by, len(self.players))
+            self.kind.append(LUCK)
+            self.mover.append(NOBODY)
+            self.chance += self._chances(fork.weights if fork else (1,))
+        else:
+            self.kind.append(LUCK if degree == 1 else LOW if fork.by is self.low else HIGH)
+            self.mover.append(self.players.setdefault(fork.by, len(self.players)))
+            self.chance.extend([CERTAIN] * degree)
 
-    def _chances(self, weights: tuple[int, ...]) -> list[int]:
-        if weights not in self._places:
-            total, known = sum(weights), self.chances
-            shares = (Fraction(weight, total) for weight in weights)
-            self._places[weights] = [known.setdefault(share, len(known)) for share in shares]
-        return self._places[weights]
+    def _chances(self, weights: tuple[int, ...]) -> "array[int]":
+        if (places := self._places.get(weights)) is None:
+            total = sum(weights)
+            places = self._places[weights] = array("i", map(self._place, weights, repeat(total)))
+        return places
+
+    def _place_of(self, weight: int, total: int) -> int:
+        return self.chances.setdefault(Fraction(weight, total), len(self.chances))
 
 
 def _children(shape: Shape) -> list[list[int]]:
