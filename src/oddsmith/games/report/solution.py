@@ -112,7 +112,7 @@ def _positions(solution: Solution) -> int:
 def _is_brief(solution: Solution) -> bool:
     advice = solution.policy.advice
     is_short = len(advice) == 1 and len(advice[0].sentence) <= _LONGEST_ADVICE
-    return is_short and not solution.policy.simple and not _positions(solution)
+    return is_short and advice[0].is_complete and not _positions(solution)
 
 
 def _fraction(value: Fraction | float) -> str:

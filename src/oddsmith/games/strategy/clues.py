@@ -139,7 +139,9 @@ def _fields(value: Any) -> dict[str, Any]:
 def clues_at(decisions: Decisions) -> dict[str, Clue]:
     """The clues that every one of these decisions has, and that are not always the same."""
     places, place_of = decisions.places()
-    events = _columns([happenings(path) | total_rolled(path) for _, path in places])
+    unnamed = [[event for event in path if not event.fork.label] for _, path in places]
+    rows = zip(places, unnamed, strict=True)
+    events = _columns([happenings(path) | total_rolled(rolls) for (_, path), rolls in rows])
     found = clues_in(decisions.values.graph, decisions.states)
     found |= {name: clue.at(place_of) for name, clue in events.items()}
     return {name: clue for name, clue in found.items() if clue.numbers.min() < clue.numbers.max()}

@@ -19,8 +19,8 @@ from oddsmith.report.figures import figure
 from oddsmith.rules.forks import option_text
 from oddsmith.rules.states import Placeholder
 
-_MOST_NAMES, _MOST_MEASURES = 8, 6
-_ROUND_NUMBERS = (1, 2, 3, 5)
+_MOST_NAMES, _MOST_MEASURES, _MOST_AIMS = 8, 6, 3
+_ROUND_NUMBERS = (1, 2, 3, 5, 7)
 _RUINOUS = 1e100  # the regret of an option that has no finite worth
 
 _OF_AN_OPTION: dict[str, Callable[[Any], float]] = {
@@ -88,7 +88,7 @@ class Options:
 class Habit(NamedTuple):
     words: str
     scores: Callable[[Options, dict[str, Floats]], Floats]  # given the options' measures
-    is_aim: bool = False
+    aim: str = ""  # the measure that it mainly goes by, if it is not a named option
 
 
 def act_text(option: Any) -> str:
@@ -122,15 +122,19 @@ def aims(options: Options, measures: dict[str, Floats], weights: Floats) -> list
     }
     usable = {name: measure for name, measure in usable.items() if options.varies(measure)}
 
-    def price(habit: Habit) -> float:
-        return cost(options, habit.scores(options, measures), weights)
+    def costs(habit: Habit) -> Floats:
+        return weights * options.regrets[options.highest(habit.scores(options, measures))]
 
     alone = [(name, sign) for name in list(usable)[:_MOST_MEASURES] for sign in (1, -1)]
-    alone.sort(key=lambda aim: price(_aim(*aim)))
-    plain = [_aim(*aim) for aim in alone[:2]]
-    traded = [habit for aim in alone[:2] for habit in _trades(*aim, usable)]
-    best = min(traded, key=price, default=None)
-    return [*plain, best] if best and price(best) < 0.8 * price(plain[0]) else plain
+    alone.sort(key=lambda aim: costs(_aim(*aim)).sum())
+    tried = [_aim(*aim) for aim in alone] + [x for aim in alone[:1] for x in _trades(*aim, usable)]
+    table = np.array(list(map(costs, tried)))
+    # The best plain one, and then each time the one that does most where the others do badly.
+    kept = [0][: len(tried)]
+    while 0 < len(kept) < min(_MOST_AIMS, len(tried)):
+        kept.append(int(np.minimum(table, table[kept].min(axis=0)).sum(axis=1).argmin()))
+    kept += [int(table.sum(axis=1).argmin())] if tried else []
+    return [tried[at] for at in dict.fromkeys(kept)]
 
 
 def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Habit]:
@@ -141,16 +145,14 @@ def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Habit
 
 
 def _aim(name: str, sign: int, other: str = "", rate: float = 0) -> Habit:
-    def scores(_: Options, measures: dict[str, Floats]) -> Floats:
-        missing = np.full(len(_.edges), np.nan)
+    def scores(options: Options, measures: dict[str, Floats]) -> Floats:
+        missing = np.full(len(options.edges), np.nan)
         total = measures.get(name, missing) + (rate * measures.get(other, missing) if other else 0)
         return np.nan_to_num(sign * total, nan=-np.inf)
 
     times = "" if abs(rate) == 1 else f"{figure(abs(rate), 4)} x "
     aim = f"{name} {'+' if rate > 0 else '-'} {times}{other}" if other else name
-    return Habit(
-        f"pick what makes {aim} {'highest' if sign > 0 else 'lowest'}", scores, is_aim=True
-    )
+    return Habit(f"pick what makes {aim} {'highest' if sign > 0 else 'lowest'}", scores, name)
 
 
 def cost(options: Options, scores: Floats, weights: Floats) -> float:

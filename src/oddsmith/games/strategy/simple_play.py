@@ -12,14 +12,15 @@ import numpy as np
 
 from oddsmith.engine.model import END, Board, Floats, Ints, Mask, offsets
 from oddsmith.engine.play.chain import play_of
-from oddsmith.games.strategy.clues import clues_at
+from oddsmith.games.strategy.clues import Clue, clues_at
 from oddsmith.games.strategy.decisions import Decisions
 from oddsmith.games.strategy.habits import Options, aims, named_habits
 from oddsmith.games.strategy.thresholds import fit, habits_followed
 from oddsmith.limits import STRATEGY_MOVES
 
 _SAMPLE = 6_000  # decisions
-_SLIGHT = 0.001  # a further case must save this share of the value
+# Each thing to remember must save this share of the value. An aim is harder than a named option.
+_PRICE, _PRICE_WITH_AIMS = 0.0005, 0.004
 _UNMET = 1e-7  # the weight of the decisions that best play never meets, all together
 
 
@@ -71,21 +72,24 @@ def _fitted(line: Decisions) -> _Fitted | None:
     if not habits:
         return None
     regrets = [options.regrets[options.highest(h.scores(options, measures))] for h in habits]
-    clues = clues_at(line)
+    options, clues = Options(line), clues_at(line)
+    if aim := next((habit.aim for habit in habits if habit.aim), ""):
+        measures = options.measures()
+        most = np.maximum.reduceat(np.nan_to_num(measures[aim]), options.starts)
+        clues[f"the highest {aim} on offer"] = Clue(most)
     value = abs(float(line.values.seen_by(int(line.nodes[0])).value))
     sampled = {name: clue.at(rows) for name, clue in clues.items()}
-    cases = fit(sampled, weights[:, None] * np.array(regrets).T, _SLIGHT * (value or at_random))
+    price = (_PRICE if has_names else _PRICE_WITH_AIMS) * max(value, at_random)
+    cases = fit(sampled, weights[:, None] * np.array(regrets).T, price)
     if not _is_near(sum(case.cost for case in cases), at_random, value):
         return None
-    followed, options = habits_followed(cases, clues, len(line)), Options(line)
-    used = np.unique(followed).tolist()
-    measures = options.measures() if any(habits[at].is_aim for at in used) else {}
+    followed = habits_followed(cases, clues, len(line))
     edges, is_refused = np.zeros(len(line), dtype=int), False
-    for at in used:
+    for at in np.unique(followed).tolist():
         scores = habits[at].scores(options, measures)
         taken = options.highest(scores)[followed == at]
         edges[followed == at] = options.edges[taken]
-        is_refused |= not habits[at].is_aim and bool((scores[taken] < 2).any())
+        is_refused |= not habits[at].aim and bool((scores[taken] < 2).any())
     words = [case.words(clues, [habit.words for habit in habits]) for case in cases]
     words += [f"where that is not allowed, {otherwise}"] * (is_refused and bool(otherwise))
     return _Fitted(line, words, edges, at_random)

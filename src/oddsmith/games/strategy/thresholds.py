@@ -13,7 +13,7 @@ from oddsmith.engine.model import Floats, Ints, Mask
 from oddsmith.games.strategy.clues import Clue
 from oddsmith.report.words import listing
 
-_MOST_CASES, _MOST_CLUES, _MOST_CUTS = 6, 5, 128
+_MOST_CASES, _MOST_CLUES, _MOST_CUTS, _FEW_VALUES = 6, 5, 128, 12
 
 Ranges = dict[str, tuple[float, float]]  # by clue: from the first, and up to but not the second
 
@@ -53,19 +53,14 @@ def habits_followed(cases: Sequence[Case], clues: Mapping[str, Clue], size: int)
     return followed
 
 
-def fit(clues: Mapping[str, Clue], costs: Floats, slack: float) -> list[Case]:
-    """The shortest rule that costs within `slack` of the best found, unless that one is perfect."""
+def fit(clues: Mapping[str, Clue], costs: Floats, price: float) -> list[Case]:
+    """The best rule when each thing to remember has this price. A perfect one is free."""
     fitter = _Fitter(clues, costs)
     # A table with a row for each value of one clue is the easiest to remember, so try those too.
     headings = [(name,) for name in fitter.names] + [tuple(fitter.names)]
     rules = [cases for names in headings for cases in fitter.grown(names)]
-    least = min(map(_cost, rules))
-    margin = 1e-6 * slack if least <= 1e-6 * slack else slack
-    return min((cases for cases in rules if _cost(cases) <= least + margin), key=_length)
-
-
-def _length(cases: Sequence[Case]) -> tuple[int, float]:
-    return sum(len(case.ranges) ** 2 + bool(case.clue) for case in cases), _cost(cases)
+    perfect = [cases for cases in rules if _cost(cases) <= 1e-3 * price]
+    return min(perfect or rules, key=lambda cases: _cost(cases) + price * fitter.length(cases))
 
 
 def by_use(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
@@ -108,6 +103,12 @@ class _Fitter:
                 best = Case(ranges, float(totals[at]), below, above, name, self._cuts[name][at])
         return best
 
+    def length(self, cases: Sequence[Case]) -> float:
+        """How much there is to remember. A range of a clue with many values is a little more."""
+        names = [name for case in cases for name in case.ranges]
+        wide = sum(len(self._cuts[name]) > _FEW_VALUES for name in names)
+        return len(names) + wide / 2 + sum(bool(case.clue) for case in cases)
+
     def grown(self, headings: Sequence[str]) -> Iterator[list[Case]]:
         """Rules with one case, two cases and so on, told apart by these clues."""
         yield (cases := [self.leaf({})])
@@ -121,6 +122,8 @@ class _Fitter:
     def _split(self, case: Case, heading: str) -> list[Case]:
         if (key := (*case.ranges.items(), heading)) in self._splits:
             return self._splits[key]
+        if len({*case.ranges, heading}) > 2:
+            return [case]
         rows = case.covers(self._clues, len(self._costs))
         tables = [self._table(rows, heading, name).cumsum(axis=0) for name in self.names]
         totals = np.min([_best(running[:-1]).min(axis=-1) for running in tables], axis=0)

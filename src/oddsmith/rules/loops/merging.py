@@ -49,7 +49,9 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
         if "seen" in wanted:
             return _unrolled(job, start, cannot_merge(_SEEN, definition(start.rule)))
         asked = set(wanted).difference(start.arguments)
-        if not asked & effects.loop_variables and unrolls(start):
+        # A strategy reads far better by a loop's variables than by a long history.
+        steps = UNROLLED_STEPS.value // (100 if Effect.CHOICE in found and not start.values else 1)
+        if not asked & effects.loop_variables and unrolls(start, steps):
             if not start.values and Effect.LOOP_IN_A_STATE not in found:
                 return job(start)
             with suppress(OddsmithError):  # a later state may have a longer loop
@@ -57,10 +59,10 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
         return _merged(job, start, scope, effects, wanted)
 
 
-def unrolls(start: Call, steps: int | None = None) -> bool:
+def unrolls(start: Call, steps: int) -> bool:
     """Whether the first few states have few enough paths to follow every one."""
     calls, paths = {start: None}, 0
-    steps = min(steps or UNROLLED_STEPS.value, RULE_STEPS.value)
+    steps = min(max(steps, 1), RULE_STEPS.value)
     with suppress(OddsmithError, TypeError), allow(rule_steps=steps), replaying() as replay:
         for place in range(_STATES_TRIED):
             results = replay.trace(*list(calls)[place]).results

@@ -24,7 +24,7 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
         for each in policy.advice
         if (each.line.fork.by, each.line.fork.site.line) not in simplified
     ]
-    lists = [_simple_list(play, len(policy.advice) > 1, when) for play in policy.simple]
+    lists = [_simple_list(play, sum(x.line.fork.by == play.by for x in policy.advice) > 1, when) for play in policy.simple]
     lists += [Bullets(said, f"Best play{when}")] * bool(said)
     blocks: list[Block] = []
     room = _BRIEF_LINES
@@ -40,9 +40,7 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
 
 def _simple_list(play: SimplePlay, is_one_of_several: bool, when: str) -> Bullets:
     items = [
-        capital(
-            f"at line {line}, {words}." if is_one_of_several and len(cases) == 1 else f"{words}."
-        )
+        f"At line {line}, {words}." if is_one_of_several else capital(f"{words}.")
         for line, cases in play.words.items()
         for words in cases
     ]
