@@ -1,4 +1,4 @@
-"""The solvers: what a large game costs once it is explored, with policies and with three players."""
+"""The solvers: a large game once it is explored, with policies, and with three players."""
 
 from collections.abc import Iterator
 

@@ -132,6 +132,18 @@ def test_a_game_with_no_pure_equilibrium_says_so():
     assert "no pure equilibrium" in str(solution.doubts[0])
 
 
+def test_a_second_equilibrium_is_a_doubt():
+    @state
+    def chicken(who=0):
+        if choose(["yield", "wait"], by=who) == "yield":
+            return figures({who: 1, 1 - who: 3})
+        return chicken(1 - who) if chance("90%") else figures({0: 0})
+
+    solution = solve(chicken)
+    assert solution.regret == 0
+    assert any("In another" in str(doubt) for doubt in solution.doubts)
+
+
 def test_a_kingmaker_is_named_with_what_hangs_on_them():
     def court(safe=0.0):
         if choose(["risk", "settle"], by="Ann") == "settle":
@@ -258,6 +270,11 @@ def whispering():
         (swapping, {}, "cannot swap the players"),
         (whispering, {}, "only between two sides"),
         (whispering, {"policy": "random"}, "only between two sides"),
+        (
+            lambda: figures(b=choose([1, 2], by="a") + choose([1, 2], by="b")),
+            {"policy": "b=1"},
+            "A chooses, but has no",
+        ),
         (duel, {"policy": "Anne=air"}, "Did you mean 'Ann'"),
         (duel, {"rival": "random"}, "Name a player instead"),
         (duel, {"policy": ["random", "air"]}, "given twice"),

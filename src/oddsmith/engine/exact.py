@@ -71,7 +71,7 @@ class ExactSolver:
                 targets = self.target[self.first[nodes[0]] : self.first[nodes[0] + 1]]
                 drifts = self.drift and not self.drift.keys().isdisjoint(targets)
                 if len(nodes) > 1 or nodes[0] in targets or drifts:
-                    _Part(self, nodes, not can_last.isdisjoint(nodes)).solve()
+                    _Component(self, nodes, not can_last.isdisjoint(nodes)).solve()
                 else:
                     self._back_up(nodes[0])
                 if self.rounded:
@@ -98,7 +98,7 @@ class ExactSolver:
         return self.edges(node) if self.kind[node] == LUCK else [self.picks[node]]
 
 
-class _Part:
+class _Component:
     """One strongly connected part, whose exits already have their values."""
 
     def __init__(self, game: ExactSolver, nodes: list[int], can_last: bool) -> None:

@@ -21,7 +21,7 @@ _LOOP_COST, _CHOICE_COST = 4, 25
 _UNASKED = 1 / 20  # of the steps, for fractions that nobody asked for
 
 
-class NoValueError(Exception):
+class EndlessLoopError(Exception):
     """The loop through this node, by these edges, has no finite value."""
 
     def __init__(self, why: Literal["flips", "grows"], node: int, edges: Mask) -> None:
@@ -39,7 +39,7 @@ def solve_board(
     """In fractions if the board is small, and otherwise in floats with a proved error.
 
     `exact` tries fractions on a larger board, and `steps` is how long that try may take. Gains
-    that go on for ever are measured per visit to `roots`. Raises `NoValueError`, or
+    that go on for ever are measured per visit to `roots`. Raises `EndlessLoopError`, or
     `OverBudgetError` if nothing can be proved.
     """
     solver = _Solver(board, np.arange(board.size) if roots is None else roots, parts)
@@ -60,7 +60,7 @@ class _Solver:
         self.can_last = bool(self.lasting.any())
         flips = self.can_last and board.payoffs_where([p.scale < 0 for p in board.payoffs])
         if (flips := self.lasting & flips).any():
-            raise NoValueError("flips", int(board.source[flips.argmax()]), self.lasting)
+            raise EndlessLoopError("flips", int(board.source[flips.argmax()]), self.lasting)
 
     def endless_chain(self) -> Valuation | None:
         """With no choices, a loop that lasts is entered, so one that pays needs no solving."""
@@ -101,7 +101,7 @@ class _Solver:
         try:
             solver.solve(self.parts, self.lasting)
         except UnsettledError as unsettled:
-            raise NoValueError("grows", unsettled.node, self.inside) from None
+            raise EndlessLoopError("grows", unsettled.node, self.inside) from None
         drift = {node: inf if g > 0 else -inf if g else nan for node, g in solver.drift.items()}
         picks = np.array(solver.picks)
         if not rounded:

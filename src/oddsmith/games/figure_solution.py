@@ -69,6 +69,10 @@ class FigureSolution(Result):
         return self.policy.words if self.policy else []
 
     @property
+    def simple_play(self) -> Sequence[Any]:
+        return self.policy.simple if self.policy else []
+
+    @property
     def policy_complete(self) -> bool:
         return not self.policy or fits_in_json(self.policy, self.view)
 
@@ -90,7 +94,13 @@ class FigureSolution(Result):
     def kingmakers(self) -> list[Hashable]:
         """The players whose ties decide how other players fare."""
         whose = self.joint.indifferent
-        return [*dict.fromkeys(who for name in self.players for who in whose.get(name, ()))]
+        return [*dict.fromkeys(who for name in self._contenders for who in whose.get(name, ()))]
+
+    @property
+    def _contenders(self) -> Sequence[Hashable]:
+        """The players, and any who never choose but share the chance of winning with them."""
+        is_whole = abs(sum(self.figures[name] for name in self.chances) - 1) < 1e-9
+        return [*self.players, *self.chances] if self.players and is_whole else self.players
 
     @property
     def distributions(self) -> dict[Hashable, Die | None]:
@@ -147,7 +157,7 @@ class FigureSolution(Result):
             for name, listing in self.listings.items()
             for doubt in listing.doubts(f" of {scoring.figure_text(name)}")
         )
-        return *self.reading, *play_doubts(self.joint, self.players, self.chances), *sampled
+        return *self.reading, *play_doubts(self.joint, self._contenders, self.chances), *sampled
 
 
 def solved_for_figures(

@@ -23,7 +23,7 @@ _USE_FIGURES = "To give each player a score, return figures({0: first_score, 1: 
 
 
 class ScoringError(OddsmithError):
-    """A mistake in one payoff, whose `place` lets the caller say where the rule returned it."""
+    """A mistake in how a game is scored. `place` is the payoff at fault, if there is one."""
 
     place = 0
 
@@ -158,7 +158,7 @@ def aim_of(who: Hashable, names: Sequence[Hashable], goal: Hashable | None, mini
         return Aim(who, sign)
     shown = listing(option_text(name) for name in names)
     if not isinstance(who, Player):
-        raise OddsmithError(
+        raise ScoringError(
             f"{capital(player_text(who))} chooses, but has no figure to play for: no result names"
             f" {quoted(who)}{f' (they name {shown})' if names else ''}. Return {quoted(who)} when"
             f" that player wins, or give them a score: figures({{{quoted(who)}: score}})."

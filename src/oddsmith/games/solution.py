@@ -1,7 +1,7 @@
 """The answer for a game in which both players see everything."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -69,6 +69,10 @@ class Solution(Result):
         return self.policy.words
 
     @property
+    def simple_play(self) -> Sequence[Any]:
+        return self.policy.simple
+
+    @property
     def policy_complete(self) -> bool:
         """Whether JSON has room for every decision. In Python, `policy` always has them all."""
         return fits_in_json(self.policy, self.view)
@@ -124,12 +128,6 @@ class Solution(Result):
     @cached_property
     def _listing(self) -> Listing:
         return Listing(self.values, self.view.percentiles, self.view.exact)
-
-    # TRANSITION
-    _values = property(lambda self: self.values)
-    _view = property(lambda self: self.view)
-    _distribution = property(lambda self: self.listed)
-    _long_run = property(lambda self: self.long_run)
 
 
 def solved(name: str, graph: Graph, view: View) -> Solution:

@@ -105,7 +105,3 @@ def aimed(sweep: Sweep, figure: str | None, target: Fraction) -> Sweep:
     nearest = min(sweep, key=lambda item: unsigned(item.amount(measured) - target))
     items = (replace(item, nearest=item is nearest) for item in sweep)
     return replace(sweep, items=tuple(items), target=target, measured=measured)
-
-
-def setting_name(parameter: str, setting: object) -> str:  # TRANSITION
-    return f"{parameter}={setting_text(setting)}"

@@ -31,6 +31,16 @@ def play_doubts(
             "Splitting every tie evenly would not be best play here, so some ties are settled one"
             " way. Settling them another way could give other figures."
         )
+    if joint.other:
+        amounts = (
+            f"{player_text(name) if name in players else figure_text(name)} gets"
+            f" {percent(amount, 2) if name in chances else figure(amount)}"
+            for name, amount in joint.other.items()
+        )
+        said.append(
+            "This is not the only way of playing that suits every player at once (equilibrium)."
+            f" In another, {listing(amounts)}."
+        )
     spans = {name: span for name in joint.ties if (span := _span(joint, name, players, chances))}
     if spans:
         among = [name for name in spans if name in players]

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsmith.advice import Option
 from oddsmith.engine.linear import OverBudgetError
-from oddsmith.engine.solve import NoValueError, solve_board
+from oddsmith.engine.solve import EndlessLoopError, solve_board
 from oddsmith.engine.stalls import idle_edges
 from oddsmith.errors import quoted
 from oddsmith.games.explore.endings import is_text
@@ -68,7 +68,7 @@ def refuse_endless(values: Values, problem: str) -> None:
 def refusals_worded(graph: Graph) -> Iterator[None]:
     try:
         yield
-    except NoValueError as loop:
+    except EndlessLoopError as loop:
         raise graph.mistake_in_loop(_NO_VALUE[loop.why], loop.node, loop.edges) from None
     except OverBudgetError:
         advice = (

@@ -8,7 +8,7 @@ import numpy as np
 from oddsmith.engine.components import towards
 from oddsmith.engine.model import END, NOTHING, Board
 from oddsmith.engine.play.chain import Play
-from oddsmith.engine.solve import NoValueError, solve_board
+from oddsmith.engine.solve import EndlessLoopError, solve_board
 from oddsmith.engine.valuation import Valuation
 
 
@@ -24,10 +24,10 @@ def averages(board: Board, play: Play, exact: bool = False, fractions: bool = Tr
         chain = replace(chain, target=target, payoff=payoff)
     try:
         found = solve_board(chain, exact=exact, steps=None if fractions else 0, parts=parts)
-    except NoValueError as error:
+    except EndlessLoopError as error:
         edges = np.zeros_like(play.played)
         edges[play.played] = error.edges
-        raise NoValueError(error.why, error.node, edges) from None
+        raise EndlessLoopError(error.why, error.node, edges) from None
     picks = np.flatnonzero(play.played)[chain.first[:-1]]
     drift |= found.drift
     return replace(found, board=board, picks=picks, drift=drift, stalling=frozenset(), split=play)

@@ -28,6 +28,7 @@ from oddsmith.engine.valuation import Valuation
 from oddsmith.limits import EQUILIBRIUM_EDGES
 
 _STRICT, _LOOSE = 0.01, 10.0  # floats near the edge of a tie may fall on either side
+_SEARCHED_AGAIN, _OTHER_STARTS = 300, 6  # edges, and random plays
 _OVERHEAD = 10_000  # what trying one play costs, in edges, however small the board
 
 
@@ -41,6 +42,7 @@ class JointPlay:
     is_even: bool  # whether every tie could be split evenly
     ties: dict[Hashable, tuple[float, float]]
     indifferent: dict[Hashable, tuple[Hashable, ...]]  # for each of those figures: whose ties
+    other: dict[Hashable, float]  # the figures of a different equilibrium, if one turned up
 
     @property
     def regret(self) -> float:
@@ -64,7 +66,9 @@ def equilibrium(
             if len(nodes) and (span := search.tie_span(name, values, nodes)):
                 met = nodes[values.parts.reached[nodes]]
                 ties[name], indifferent[name] = span, search.movers(met if len(met) else nodes)
-    return JointPlay(found.play.played, figures, search.regrets(found), is_even, ties, indifferent)
+    regrets = search.regrets(found)
+    other = search.another(found) if is_even and not any(regrets.values()) else {}
+    return JointPlay(found.play.played, figures, regrets, is_even, ties, indifferent, other)
 
 
 def figure_names(board: Board) -> list[Hashable]:
@@ -175,6 +179,28 @@ class _PlaySearch:
             if stable:
                 break
         return min(self._tried, key=lambda tried: max(self.regrets(tried).values())), True
+
+    def another(self, found: _Tried) -> dict[Hashable, float]:
+        """Loops can hold several equilibria, so a small game is solved from other starts too."""
+        board = self.board
+        if self.is_zero_sum or not self.served or len(board.target) > _SEARCHED_AGAIN:
+            return {}
+        if not self.parts.inside(board).any():
+            return {}
+        improve = partial(self._mended, True)
+        for _ in range(_OTHER_STARTS):
+            picks = np.array([self._random.choice(board.edges(node)) for node in range(board.size)])
+            played, last, _stable = policy_iteration(
+                board.played(picks), self._note, improve, most=12
+            )
+            if self._evened(played, last) is None and not any(self.regrets(last).values()):
+                ours, theirs = (
+                    {name: float(self.values(tried, name).floats[0]) for name in self.served}
+                    for tried in (found, last)
+                )
+                if not np.allclose([*ours.values()], [*theirs.values()], rtol=1e-6, atol=1e-9):
+                    return theirs
+        return {}
 
     def _try(self, played: Mask) -> _Tried:
         return _Tried(play_of(self.board, played), {})

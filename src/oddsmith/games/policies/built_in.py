@@ -64,7 +64,6 @@ class GivenPolicy:
 
 
 BEST = GivenPolicy()
-Policy = GivenPolicy  # TRANSITION
 
 
 class Preferences(GivenPolicy):

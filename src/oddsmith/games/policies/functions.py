@@ -26,7 +26,7 @@ _OPTIONS_LISTED = 20
 _REQUIRED = inspect.Parameter.empty
 
 
-class Function(GivenPolicy):
+class FunctionPolicy(GivenPolicy):
     """Gives the function whichever facts its parameters name, and nothing that is secret."""
 
     blind = False
@@ -139,3 +139,6 @@ def defaults_of(function: Rule) -> dict[str, Any]:
     return {
         p.name: p.default for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     }
+
+
+Function = FunctionPolicy  # TRANSITION

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from oddsmith.engine.linear import OverBudgetError
 from oddsmith.engine.model import Board
-from oddsmith.engine.solve import NoValueError, solve_board
+from oddsmith.engine.solve import EndlessLoopError, solve_board
 from oddsmith.errors import OddsmithError
 from oddsmith.games import scoring
 from oddsmith.games.explore.endings import is_text
@@ -73,7 +73,7 @@ def meet_on_board(graph: Graph, seats: Seats, name: str, view: View) -> Meeting 
         values = (
             figures.values if figures else values_in(graph, solve_board(board, exact=view.exact))
         )
-    except (OddsmithError, NoValueError, OverBudgetError):
+    except (OddsmithError, EndlessLoopError, OverBudgetError):
         return None
     if 0 in values.drift:
         return None

@@ -8,7 +8,7 @@ from typing import Any
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.games.policies.built_in import BEST, GivenPolicy, named_policy
-from oddsmith.games.policies.functions import Function
+from oddsmith.games.policies.functions import FunctionPolicy
 from oddsmith.games.scoring import figure_text, named
 from oddsmith.report.words import capital, listing
 from oddsmith.rules.forks import ME, RIVAL, Player, option_text, player_text
@@ -140,7 +140,7 @@ def _read(given: Any, keyword: str, replay: Replay) -> GivenPolicy:
     if given is None:
         return BEST
     if callable(given):
-        return Function(given, replay)
+        return FunctionPolicy(given, replay)
     if isinstance(given, str | int | tuple):
         return named_policy(option_text(given), Option(keyword))
     problem = f"{Option(keyword)} takes an option's name, or a function, not {quoted(given)}."

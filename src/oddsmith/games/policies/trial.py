@@ -1,7 +1,6 @@
 """A policy on trial: what it is worth, what it loses against the best, and against each reply."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -18,6 +17,7 @@ from oddsmith.games.policies.built_in import BEST, GivenPolicy, Preferences
 from oddsmith.games.policies.meetings import Meeting, MeetingScore
 from oddsmith.games.policies.seats import Seats
 from oddsmith.games.rivals import rivals_as_one
+from oddsmith.games.scoring import ScoringError
 from oddsmith.games.view import View
 from oddsmith.games.worths import Values
 from oddsmith.limits import REPLY_PATHS
@@ -131,12 +131,15 @@ def _beside_best_play(
     if not seats.given:
         return found
     best = None
-    # With no goal there may be no best play, and without the policies the game may have no end.
-    with suppress(OddsmithError):
-        is_wanted = not found.view.is_brief and (found.players or found.goal is not None)
-        rival = BEST if found.players else seats.theirs
-        if is_wanted and (ideal := arena.meet(Seats(rival=rival)).figures):
-            best = ideal.figures
+    if not found.view.is_brief and (found.players or found.goal is not None):
+        try:
+            ideal = arena.meet(Seats(rival=BEST if found.players else seats.theirs)).figures
+            best = ideal.figures if ideal else None
+        except OddsmithError as error:
+            # A free player with no figure has been solved as if they did not care.
+            if isinstance(error, ScoringError) and found.joint.regrets:
+                raise
+            notes.append("There are no figures for best play. To see why, solve with no policy.")
     return replace(found, policy_name=seats.name, best_figures=best, notes=tuple(notes))
 
 

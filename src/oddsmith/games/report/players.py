@@ -7,7 +7,7 @@ from oddsmith.advice import Option
 from oddsmith.games.figure_solution import FigureSolution
 from oddsmith.games.policy import Decision, matching_states
 from oddsmith.games.report import tables
-from oddsmith.games.report.maps import policy_map
+from oddsmith.games.report.play.advice import advice_blocks, decision_blocks, simple_records
 from oddsmith.games.report.players_common import (
     FigureRow,
     by_text,
@@ -20,11 +20,11 @@ from oddsmith.games.report.players_working import working
 from oddsmith.games.scoring import figure_text
 from oddsmith.games.solution import DECISIONS_IN_JSON
 from oddsmith.report.figures import Figure, Percent, figure
-from oddsmith.report.model import Block, Bullets, Cell, More, Record, Report, Table, Text
+from oddsmith.report.model import Block, Cell, Record, Report, Table, Text
 from oddsmith.report.words import capital, count_of
 from oddsmith.rules.players import is_number
 
-_BRIEF_ADVICE, _BRIEF_STATES = 4, 6
+_BRIEF_STATES = 6
 
 
 def report(solution: FigureSolution) -> Report:
@@ -80,19 +80,12 @@ def _blocks(solution: FigureSolution, rows: list[FigureRow]) -> Iterator[Block]:
         )
     if solution.values.closed.any():
         yield Text("Play can go on for ever, which adds nothing to any figure.", "warning")
-    if words := [f"{capital(line)}." for line in solution.policy_words]:
-        advice, start = Bullets(words, "Best play"), Bullets(words[:_BRIEF_ADVICE], "Best play")
-        yield More([advice], [start]) if len(words) > _BRIEF_ADVICE else advice
+    if policy:
+        yield from advice_blocks(policy)
     if view.at:
         yield _state_table(solution, rows)
     if policy:
-        lines = policy._lines
-        if view.at:
-            states = matching_states(solution.values, view.at)
-            lines = [line for whole in lines if (line := whole.within(states))]
-        decisions = tables.decision_tables(lines) if lines else []
-        yield from decisions if view.at or view.explain else [More(decisions)]
-        yield from policy_map(policy, view.at)
+        yield from decision_blocks(policy, view.at, has_room=view.explain)
     if view.explain:
         yield from working(solution)
 
@@ -157,6 +150,7 @@ def _record(solution: FigureSolution) -> Record:
         return record | {"best_figures": solution.best_figures and by_text(solution.best_figures)}
     record |= {
         "policy_words": solution.policy_words,
+        "simple_play": simple_records(solution.policy) if solution.policy else [],
         "policy": [*map(tables.decision_record, islice(_decisions(solution), DECISIONS_IN_JSON))],
         "policy_complete": solution.policy_complete,
     }
