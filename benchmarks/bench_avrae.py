@@ -14,7 +14,7 @@ from oddsmith import Die, OddsmithError
 from oddsmith.notation.compare import compare
 from oddsmith.notation.parse.modifier_order import BOTH_ENDS
 
-ROLLS = 400
+ROLLS = 1200
 PEER = Path(__file__).parent / "peers" / "d20_rolls.py"
 TAILS = [" e2", " kh1", "=2", " fire", " to hit + 1d4", " [cold]", " d4"]
 
@@ -37,10 +37,12 @@ def dice(random: Random, most: int) -> str:
 def roll(random: Random) -> str:
     a, b, number = dice(random, 2), dice(random, 1), random.randint(1, 4)
     sign = random.choice(["+", "-", "*", "/", "//", "%", "==", "!=", ">=", "<=", " < ", " > "])
+    twice = [random.choice(["k", "p", "ro"])]
     return random.choice(
         [
             *[dice(random, 3)] * 5,
             f"{a} + {b}",
+            "3d4" + "".join(modifier(random, 3, 4, twice) for _ in "ab"),
             f"({b} - 3){sign}{number}",
             f"-{b} {sign} {number} {random.choice('+*/<')} 2",
             f"({a}, {b}, {number}){modifier(random, 2, 4, ['k', 'p'])}",

@@ -28,6 +28,10 @@ def outcome_table(die):
         ({"a": d(6) > 6, "b": d(6) > 0}, "a never happens; b always happens."),
         ({"a": d(6), "b": d(4) + 1}, "a and b both average 3.5."),
         ({"a": d(6), "b": d(8)}, "b has the highest average, 4.5, against 3.5 for a."),
+        (
+            {"a": Die(["miss", 2, 4, 6])},
+            "a gives miss 25% of the time, and otherwise a number that averages 4.",
+        ),
         ({"a": Die({"hit": 3, "miss": 1})}, "a gives hit 75% and miss 25% of the time."),
         (
             {"a": Die([*"abcdefgh"])},

@@ -205,6 +205,9 @@ def test_a_named_pool_is_rolled_once_in_a_sample():
         ("AC = 10; d20 >= AC", {"AC": 12}, "d20 >= 12"),
         ("AC = 10; d20 >= AC", {}, "d20 >= 10"),
         ("highest(W) + 0 * W", {"W": "2d6"}, "2d6kh1"),
+        ("s = 3d6cs6; s >= S", {"S": 2}, "3d6cs6 >= 2"),
+        ("t = 1; d6 + t + T", {"T": 2}, "d6+3"),
+        ("f = d6; h = d4; 4dF + f + 2d4kH + h", {}, "4dF+d6+2d4kh1+d4"),
         ("d6 * half", {"half": 0.5}, "d6/2"),
     ],
 )

@@ -32,7 +32,7 @@ from oddsmith.dice.distribution.ways import (
 )
 from oddsmith.dice.faces import as_change, listed_items, whole_weights
 from oddsmith.dice.outcomes import Outcome, all_numbers, as_test, is_number
-from oddsmith.dice.pools.modifiers import AlikeDice, Map, Part, Recipe, Scoring
+from oddsmith.dice.pools.modifiers import AlikeDice, Map, Part, Recipe, SuccessCount
 from oddsmith.dice.pools.recipes import Modifiable, in_runs, optional_test, recipe_of
 from oddsmith.dice.symbols import as_symbols
 from oddsmith.errors import OddsmithError, quoted
@@ -312,7 +312,7 @@ class Pool(Modifiable):
 
     def count(self, when: object = None, *, failures: object = None) -> Die:
         """How many dice show these faces (or how many there are), less those that are failures."""
-        return self._then(Scoring(optional_test(when), optional_test(failures))).sum()
+        return self._then(SuccessCount(optional_test(when), optional_test(failures))).sum()
 
     def largest_set(self) -> Die:
         """The most dice that show the same face."""

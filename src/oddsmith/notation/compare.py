@@ -14,7 +14,7 @@ from oddsmith.inputs.percentiles import read_percentiles
 from oddsmith.inputs.sweeps import SweepGrid, read_sweeps, settings_name
 from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.formulas import check_used
-from oddsmith.notation.lines import NoValueError, read
+from oddsmith.notation.lines import UnsetParameterError, read
 from oddsmith.notation.notes import remarks_on
 from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.ranks import ranked
@@ -96,7 +96,7 @@ def compare(
 def _read(text: str, dialect: str | None, fixed: dict[str, Any], swept: dict[str, Any]) -> Parsed:
     try:
         return read(text, dialect, fixed | swept)
-    except NoValueError as error:
+    except UnsetParameterError as error:
         several = Option("sweep", f"{error.text[error.start : error.end]}=1..10")
         raise error.saying(f"{error.problem} To try several, use {several}.") from None
     except OddsmithError as error:

@@ -7,7 +7,7 @@ from oddsmith.dice import Die
 from oddsmith.errors import unknown
 from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.lines import draft, read
-from oddsmith.notation.tree import Value
+from oddsmith.notation.modifiers import Value
 
 
 def odds(
@@ -32,7 +32,8 @@ def parameters(
     `names` are known to be parameters, even where they could be dice: the `n` and `s` of `nds`.
     """
     found = draft(text, dialect, dict.fromkeys(names)).parameters
-    return {parameter.name: parameter.default for parameter in found}
+    spellings = {parameter.name.casefold(): parameter for parameter in reversed(found)}
+    return {p.name: p.default for p in found if spellings[p.name.casefold()] is p}
 
 
 def check_used(names: Iterable[str], texts: Iterable[str], dialect: str | None) -> None:

@@ -25,7 +25,7 @@ _ANY_MARK = re.compile(r"^\s*[/!]|\[\[")
 _HAS_DICE = re.compile(r"(?<![a-z])d[0-9%\[(]|[0-9]d[fc]|^d[fc]$")
 
 
-class NoValueError(TextError):
+class UnsetParameterError(TextError):
     """The text has a parameter that was given no value."""
 
 
@@ -38,7 +38,7 @@ def read(
         _refuse_anydice(text)
         names, has = [p.name for p in missing], "has" if len(missing) == 1 else "have"
         in_words = re.search(rf"\b(?:then|else)\s+{re.escape(names[0])}\s*(?:else\b|$)", text)
-        error = NoValueError(
+        error = UnsetParameterError(
             f"{listing(names)} {has} no value."
             + ' A result in words needs quotation marks, as in "miss".' * bool(in_words)
             + f" To give a parameter one, use {Option('settings', {names[0]: 10})}.",

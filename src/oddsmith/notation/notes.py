@@ -10,7 +10,7 @@ from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.parse.dialects import AVRAE, OURS
 from oddsmith.notation.report.reading import reading
 from oddsmith.notation.slips import likely_slips
-from oddsmith.notation.tree import DiceTerm, Number, Within, walk
+from oddsmith.notation.tree import Among, DiceTerm, Number, walk
 from oddsmith.report.words import listing
 
 _ADVANTAGE = re.compile(r"(?i)\b(?:adv|dis|(?:dis)?advantage)\b")
@@ -55,7 +55,7 @@ def _passed_over(parsed: Parsed) -> Iterator[str]:
 def _other_readings(parsed: Parsed) -> Iterator[Parsed]:
     """Those that would give other odds, where the text could have been written for that tool."""
     nodes = list(walk(parsed.tree))
-    if parsed.parameters or any(isinstance(node, Within) for node in nodes):
+    if parsed.parameters or any(isinstance(node, Among) for node in nodes):
         return
     # 5d10cs>=8 is plainly a count, where 1d20cs>19 may well be a range of criticals.
     has_d20 = any(isinstance(dice, DiceTerm) and dice.sides == Number(20) for dice in nodes)

@@ -6,14 +6,13 @@ from math import inf
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import RANKS
+from oddsmith.notation.modifiers import Explode, Keep
 from oddsmith.notation.parse.groups import as_pool
 from oddsmith.notation.tree import (
     Definition,
     DiceTerm,
-    Explode,
-    Function,
+    FunctionCall,
     Group,
-    Keep,
     Let,
     Name,
     Node,
@@ -35,7 +34,7 @@ def ranked(tree: Node, named: Mapping[int, Definition] = {}) -> list[Node]:
             option="ranks",
         )
     RANKS.check(size, "This pool")
-    return [Function("rank", (pool,), (0, 1), place) for place in range(1, size + 1)]
+    return [FunctionCall("rank", (pool,), (0, 1), place) for place in range(1, size + 1)]
 
 
 def _size(pool: Node | None, named: Mapping[int, Definition]) -> int | None:

@@ -12,18 +12,11 @@ from oddsmith.limits import DIGITS, SAMPLE_STEPS
 from oddsmith.notation.evaluate.roller import FEWER_ROLLS, Draw, Roller
 from oddsmith.notation.formulas import check_used
 from oddsmith.notation.lines import read
+from oddsmith.notation.modifiers import Value
 from oddsmith.notation.notes import remarks_on
 from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.report.reading import reading
-from oddsmith.notation.tree import (
-    DiceTerm,
-    Group,
-    ListedDie,
-    Number,
-    Value,
-    is_question,
-    walk,
-)
+from oddsmith.notation.tree import DiceTerm, Group, ListedDie, Number, is_question, walk
 from oddsmith.report.figures import as_whole
 from oddsmith.report.progress import progress
 from oddsmith.report.result import Result

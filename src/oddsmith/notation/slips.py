@@ -5,26 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from oddsmith.errors import TextError, quoted
+from oddsmith.notation.modifiers import SIGNS, Clamp, Explode, Modifier, Shift
 from oddsmith.notation.parse.chat_lines import Parsed
 from oddsmith.notation.parse.dialects import OURS
 from oddsmith.notation.parse.terms import rolled_inputs, telling_faces
 from oddsmith.notation.report.reading import reading, step
 from oddsmith.notation.tree import (
     OF_POOLS,
-    SIGNS,
-    Clamp,
+    Among,
     DiceTerm,
-    Explode,
-    Function,
+    FunctionCall,
     Group,
     Let,
-    Modifier,
     Name,
     Node,
     Number,
     Operations,
-    Shift,
-    Within,
     children,
     has_dice,
     walk,
@@ -88,7 +84,7 @@ def _misplaced_names(let: Let, text: str) -> Iterator[str]:
     repeats = [node.members[0] for node in walk(let) if isinstance(node, Group) and node.times]
     for name, _, _ in let.definitions:
         uses = _uses(name, let)
-        is_written_again = len(re.findall(rf"(?i)(?<![a-z]){re.escape(name.name)}", text)) > 1
+        is_written_again = len(re.findall(rf"(?<![A-Za-z]){re.escape(name.name)}", text)) > 1
         if not uses and not is_written_again:  # it may be in a branch that the settings rule out
             yield f"{name.name} is named but never used, so it changes nothing."
         elif uses and any(_uses(name, roll) == uses for roll in repeats):
@@ -118,10 +114,10 @@ def _written_twice(tree: Node) -> DiceTerm | None:
 
 def _askings(node: Node) -> Iterator[tuple[Node, list[DiceTerm]]]:
     """Each innermost comparison, count or keep, with the dice written in it."""
-    compares = isinstance(node, Within) or (
+    compares = isinstance(node, Among) or (
         isinstance(node, Operations) and node.links[-1].operation in SIGNS
     )
-    of_pool = isinstance(node, Function) and node.function in OF_POOLS
+    of_pool = isinstance(node, FunctionCall) and node.function in OF_POOLS
     if isinstance(node, DiceTerm) and node.modifiers and node.number != Number(1):
         yield node, [node]
         return

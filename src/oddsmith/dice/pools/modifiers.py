@@ -90,7 +90,7 @@ class Clamping(NamedTuple):
         return mapped_in_order(ways, lambda face: min(max(face, self.low), self.high), self)
 
 
-class Scoring(NamedTuple):
+class SuccessCount(NamedTuple):
     """A success is worth 1 and a failure -1. With no test, every die is a success."""
 
     success: Test | None
@@ -106,7 +106,7 @@ class Scoring(NamedTuple):
         return (self.success is None or bool(self.success(face))) - failed
 
 
-Change: TypeAlias = Map | Clamping | Scoring
+Change: TypeAlias = Map | Clamping | SuccessCount
 EachDie: TypeAlias = (
     Change | Only | Rerolling | Exploding
 )  # what one die does, whatever the others show

@@ -22,6 +22,7 @@ _PERCENTILES = (5, 25, 50, 75, 95)
 _USUAL = read_percentiles(_PERCENTILES)
 _LONGEST_NAME = 60
 _LEADERS_NAMED = 3
+_WORDS_NAMED = 6
 _BRIEF_ROWS = 24
 
 
@@ -237,9 +238,18 @@ def _some(names: list[str]) -> str:
 
 
 def _likeliest(name: str, die: Die) -> str:
-    if 1 < len(die.weights) <= 5 and all(isinstance(word, str) for word in die.weights):
-        each = (f"{word} {percent(die.chance(word))}" for word in die.weights)
-        return f"{name} gives {listing(each)} of the time"
+    words = [outcome for outcome in die.weights if isinstance(outcome, str)]
+    numbers = [outcome for outcome in die.weights if is_number(outcome)]
+    if len(words) <= _WORDS_NAMED and len(words) + len(numbers) == len(die.weights) > 1:
+        each = listing(f"{word} {percent(die.chance(word))}" for word in words)
+        if not numbers:
+            return f"{name} gives {each} of the time"
+        mean = Fraction(
+            sum(x * die.weights[x] for x in numbers), sum(map(die.weights.__getitem__, numbers))
+        )
+        return (
+            f"{name} gives {each} of the time, and otherwise a number that averages {figure(mean)}"
+        )
     most = max(die.weights.values())
     tied = [outcome for outcome, weight in die.weights.items() if weight == most]
     chance = percent(Fraction(most, die.total))

@@ -41,7 +41,9 @@ def outcome_tables(
     `reserved` lines of the screen are needed for other things than usual.
     """
     if not all(ladder.has_numbers for _, ladder in ladders):
-        return [_of_names(ladders, heading)]
+        return [
+            replace(_of_names(ladders, heading), brief=max(_BRIEF_ROWS - reserved, _FEWEST_ROWS))
+        ]
     dice = [ladder for _, ladder in ladders]
     room = max(_BRIEF_ROWS - reserved - (2 * len(dice) if dice[1:] else 0), _FEWEST_ROWS)
     rows = rows_for(dice, _MOST_ROWS, _MOST_RANGES)
@@ -156,7 +158,7 @@ def _of_names(ladders: Ladders, heading: str) -> Table:
         columns = [("Chance", columns[0][1])]
     table = _side_by_side("", heading, [outcome_text(x) for x in shown], columns)
     rest = f"These are the likeliest; {others:,} more are left out. {Option('csv', True)} has all."
-    return replace(table, caption=rest if others else "", brief=_BRIEF_ROWS)
+    return replace(table, caption=rest if others else "")
 
 
 def _side_by_side(

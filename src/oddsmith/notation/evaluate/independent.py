@@ -15,12 +15,13 @@ from oddsmith.notation.evaluate.operations import (
     operate,
     simplified,
 )
-from oddsmith.notation.evaluate.questions import answer
+from oddsmith.notation.modifiers import Which, settled
 from oddsmith.notation.parse.scanner import AtSpan
 from oddsmith.notation.tree import (
     OF_POOLS,
+    Among,
     DiceTerm,
-    Function,
+    FunctionCall,
     Group,
     If,
     Logic,
@@ -28,10 +29,7 @@ from oddsmith.notation.tree import (
     Number,
     Operations,
     Span,
-    Which,
-    Within,
     Word,
-    settled,
 )
 
 _SHORT_SUM = 4
@@ -58,20 +56,22 @@ class Evaluator:
             return self._if(node)
         if isinstance(node, Logic):
             return self._logic(node)
-        assert isinstance(node, DiceTerm | Group | Function | Within)
+        assert isinstance(node, DiceTerm | Group | FunctionCall | Among)
         with AtSpan(self.text, node.span):
             if isinstance(node, DiceTerm) and not node.modifiers and not node.rolled_sides:
                 return self._plain_sum(node)
-            if isinstance(node, Function) and node.function not in OF_POOLS:
+            if isinstance(node, FunctionCall) and node.function not in OF_POOLS:
                 return apply(node.function, [self.result(part) for part in node.arguments])
             return pools.over_inputs([node], self.numbers, lambda ready: self._term(ready[0]))
 
     def _term(self, node: Node) -> Sure | Die:
         """A term that has nothing left to roll first."""
-        if isinstance(node, Within):
+        if isinstance(node, Among):
             need_numbers(total := self.result(node.total))
             return _within(total, node.which)
-        if isinstance(node, Function):
+        if isinstance(node, FunctionCall):
+            from oddsmith.notation.evaluate.questions import answer  # plain rolls start faster
+
             sides = [pools.pool(argument, self.numbers) for argument in node.arguments]
             return answer(node.function, sides, node.which, node.size)
         assert isinstance(node, DiceTerm | Group)

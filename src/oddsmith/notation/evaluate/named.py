@@ -20,11 +20,12 @@ from oddsmith.notation.evaluate import pools
 from oddsmith.notation.evaluate.independent import Evaluator, mixed
 from oddsmith.notation.evaluate.operations import Sure, as_die, need_numbers
 from oddsmith.notation.evaluate.questions import PoolQuestion, alone, together
-from oddsmith.notation.evaluate.variables import Variable, Variables
+from oddsmith.notation.evaluate.variables import RandomVariable, RandomVariables
+from oddsmith.notation.modifiers import settled
 from oddsmith.notation.parse.scanner import AtSpan
 from oddsmith.notation.parse.terms import with_inputs
 from oddsmith.notation.tree import (
-    Function,
+    FunctionCall,
     Group,
     If,
     Let,
@@ -35,7 +36,6 @@ from oddsmith.notation.tree import (
     Word,
     children,
     has_dice,
-    settled,
     walk,
 )
 
@@ -53,11 +53,11 @@ class _UnlistedError(Exception):
 class NamedEvaluator(Evaluator):
     def __init__(self, text: str, tree: Node) -> None:
         super().__init__(text)
-        self._variables = Variables(tree, text)
-        self._known: dict[Variable, Sure] = {}
+        self._variables = RandomVariables(tree, text)
+        self._known: dict[RandomVariable, Sure] = {}
         self._results: dict[object, Sure | Die] = {}
         self._tables: dict[object, dict[Answers, Ways]] = {}
-        self._surveys: dict[int, tuple[Node, int, bool, tuple[Variable, ...]]] = {}
+        self._surveys: dict[int, tuple[Node, int, bool, tuple[RandomVariable, ...]]] = {}
         self._made: dict[object, Node] = {}
 
     def result(self, node: Node, cases: int = 1) -> Sure | Die:
@@ -92,11 +92,11 @@ class NamedEvaluator(Evaluator):
             return self._by_cases(node, shared, cases)
         return self._independent(node)
 
-    def _survey(self, node: Node) -> tuple[Node, int, bool, tuple[Variable, ...]]:
+    def _survey(self, node: Node) -> tuple[Node, int, bool, tuple[RandomVariable, ...]]:
         """The node (kept, so that its id stays its own), its size, whether it rolls anything of its
         own, and every variable whose value could change its result."""
         if id(node) not in self._surveys:
-            context: dict[Variable, None] = {}
+            context: dict[RandomVariable, None] = {}
             waiting = list(self._variables.used_by(node))
             while waiting:
                 if (variable := waiting.pop()) not in context:
@@ -105,9 +105,11 @@ class NamedEvaluator(Evaluator):
             self._surveys[id(node)] = node, len([*walk(node)]), has_dice(node), tuple(context)
         return self._surveys[id(node)]
 
-    def _unknown(self, uses: Iterable[Variable], avoid: Variable | None = None) -> list[Variable]:
+    def _unknown(
+        self, uses: Iterable[RandomVariable], avoid: RandomVariable | None = None
+    ) -> list[RandomVariable]:
         """These variables and all that they are made from, as far as they have no value yet."""
-        found: dict[Variable, None] = {}
+        found: dict[RandomVariable, None] = {}
         waiting = list(uses)
         while waiting:
             variable = waiting.pop()
@@ -116,14 +118,14 @@ class NamedEvaluator(Evaluator):
                 waiting += variable.needs
         return list(found)
 
-    def _families(self, nodes: Iterable[Node]) -> dict[int, Variable]:
+    def _families(self, nodes: Iterable[Node]) -> dict[int, RandomVariable]:
         uses = (variable for node in nodes for variable in self._variables.used_by(node))
         return {id(variable.family): variable for variable in self._unknown(uses)}
 
-    def _shared(self, node: Node) -> Variable | None:
+    def _shared(self, node: Node) -> RandomVariable | None:
         """The latest variable that ties two of the node's parts together."""
         seen: set[int] = set()
-        shared: list[Variable] = []
+        shared: list[RandomVariable] = []
         for part in _parts(node):
             families = self._families(part)
             shared += [variable for family, variable in families.items() if family in seen]
@@ -144,7 +146,7 @@ class NamedEvaluator(Evaluator):
         groups: list[tuple[set[int], list[int]]] = []
         for at, term in enumerate(terms):
             families, members = set(self._families([term.operand])), [at]
-            for group in [group for group in groups if group[0] & families]:
+            for group in [group for group in groups if group[0] & families] if families else ():
                 groups.remove(group)
                 families, members = families | group[0], group[1] + members
             groups.append((families, members))
@@ -157,7 +159,7 @@ class NamedEvaluator(Evaluator):
             self._made[key] = _sum(sums)
         return self._made[key]
 
-    def _by_cases(self, node: Node, shared: Variable, cases: int) -> Sure | Die:
+    def _by_cases(self, node: Node, shared: RandomVariable, cases: int) -> Sure | Die:
         variables, ways = self._next_to_roll(shared, self._variables.used_by(node))
         steps = len(ways.weights) * self._survey(node)[1] * _STEPS_PER_NODE
         DICE_STEPS.check(cases * steps, _JOB, _FEWER)
@@ -176,8 +178,8 @@ class NamedEvaluator(Evaluator):
         return mixed(results, ways.total)
 
     def _next_to_roll(
-        self, wanted: Variable, uses: Sequence[Variable]
-    ) -> tuple[list[Variable], Ways]:
+        self, wanted: RandomVariable, uses: Sequence[RandomVariable]
+    ) -> tuple[list[RandomVariable], Ways]:
         """The variable, or one that must come before it, with the chance of each value."""
         before = self._unknown(wanted.needs)
         if not wanted.sides:
@@ -196,12 +198,12 @@ class NamedEvaluator(Evaluator):
         ]
         return ready, self._jointly(ready)
 
-    def _facts(self, variable: Variable) -> list[Variable]:
+    def _facts(self, variable: RandomVariable) -> list[RandomVariable]:
         return [other for other in variable.family if other in self._known]
 
-    def _question(self, variable: Variable) -> PoolQuestion:
+    def _question(self, variable: RandomVariable) -> PoolQuestion:
         sides = tuple(tuple(map(id, side)) for side in variable.sides)
-        if not isinstance(node := variable.node, Function):
+        if not isinstance(node := variable.node, FunctionCall):
             return PoolQuestion("total", sides)
         with AtSpan(self.text, node.span):
             for amount in variable.amounts:
@@ -209,7 +211,7 @@ class NamedEvaluator(Evaluator):
             node = with_inputs(node, (settled(self._known[amount]) for amount in variable.amounts))
         return PoolQuestion(node.function, sides, node.which, node.size)
 
-    def _jointly(self, variables: list[Variable]) -> Ways:
+    def _jointly(self, variables: list[RandomVariable]) -> Ways:
         """The answers to these questions, given the answers so far about the same dice."""
         earlier = self._facts(variables[0])
         facts = {self._question(variable): self._known[variable] for variable in earlier}
@@ -225,7 +227,9 @@ class NamedEvaluator(Evaluator):
             raise _UnlistedError
         return ways
 
-    def _ask(self, variables: list[Variable], answer: Callable[[dict[int, Pool]], Die]) -> Die:
+    def _ask(
+        self, variables: list[RandomVariable], answer: Callable[[dict[int, Pool]], Die]
+    ) -> Die:
         nodes = {id(pool): pool for variable in variables for pool in variable.pools}
 
         def of_ready(ready: Sequence[Node]) -> Die:
@@ -264,5 +268,5 @@ def _is_sum(link: Link) -> bool:
 def _sum(terms: list[Link]) -> Operations:
     first, *rest = terms
     if first.operation == "-":
-        first = first._replace(operand=Function("negative", (first.operand,), first.span))
+        first = first._replace(operand=FunctionCall("negative", (first.operand,), first.span))
     return Operations(first.operand, tuple(rest))

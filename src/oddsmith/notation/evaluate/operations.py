@@ -12,20 +12,18 @@ from oddsmith.dice.die import Die, die_of, ways_of
 from oddsmith.dice.distribution.ways import Ways
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import DIGITS
+from oddsmith.notation.modifiers import SIGNS, Value, settled
 from oddsmith.notation.parse.scanner import AtSpan
 from oddsmith.notation.tree import (
-    SIGNS,
-    Function,
+    Among,
+    FunctionCall,
     Link,
     Logic,
     Node,
     Number,
     Operations,
-    Value,
-    Within,
     Word,
     children,
-    settled,
     simplest,
 )
 
@@ -147,7 +145,7 @@ def constant(node: Node) -> Node:
 def _sure(node: Node) -> Sure | Die | None:
     if isinstance(node, Number | Word):
         return node[0]
-    if not isinstance(node, Operations | Logic | Within | Function):
+    if not isinstance(node, Operations | Logic | Among | FunctionCall):
         return None
     values = []
     for part in children(node):
@@ -160,7 +158,7 @@ def _sure(node: Node) -> Sure | Die | None:
         return values[0]
     if isinstance(node, Logic):
         return int((all if node.operation == "and" else any)(values))
-    if isinstance(node, Within):
+    if isinstance(node, Among):
         is_number = len(values) == 1 and not isinstance(values[0], Die | str)
         return int(node.which.matches(settled(values[0]))) if is_number else None
     return apply(node.function, values) if node.function in _FUNCTIONS else None

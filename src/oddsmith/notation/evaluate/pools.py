@@ -8,28 +8,30 @@ from oddsmith.dice.die import Die, Pool, d, pool_of
 from oddsmith.dice.pools.modifiers import Cards, Picking, Recipe, most_dice
 from oddsmith.dice.pools.recipes import modified, recipe_of
 from oddsmith.notation.evaluate.operations import Sure
-from oddsmith.notation.parse.terms import check_number, rolled_inputs, with_inputs
-from oddsmith.notation.tree import (
-    OF_POOLS,
+from oddsmith.notation.modifiers import (
     Clamp,
-    DiceTerm,
     Explode,
-    Function,
-    Group,
     Keep,
-    ListedDie,
     Modifier,
-    Node,
-    Number,
     Reroll,
     Shift,
     Unique,
     Value,
     Which,
-    Within,
     scores,
     settled,
     worth,
+)
+from oddsmith.notation.parse.terms import check_number, rolled_inputs, with_inputs
+from oddsmith.notation.tree import (
+    OF_POOLS,
+    Among,
+    DiceTerm,
+    FunctionCall,
+    Group,
+    ListedDie,
+    Node,
+    Number,
 )
 
 Roll = Callable[[Node], Die]  # gives the distribution of a part that must be a number
@@ -57,7 +59,7 @@ def over_inputs(
 
 def inner_pools(node: Node) -> tuple[Node, ...]:
     """The parts of a term whose separate dice it looks at."""
-    if isinstance(node, Function) and node.function in OF_POOLS:
+    if isinstance(node, FunctionCall) and node.function in OF_POOLS:
         return node.arguments
     return node.members if isinstance(node, Group) and node.pooled else ()
 
@@ -68,13 +70,13 @@ def _inputs(node: Node) -> list[Node]:
 
 def _given(node: Node, values: Iterator[Value]) -> Node:
     if pools := tuple(_given(pool, values) for pool in inner_pools(node)):
-        assert isinstance(node, Function | Group)
+        assert isinstance(node, FunctionCall | Group)
         node = (
             node._replace(arguments=pools)
-            if isinstance(node, Function)
+            if isinstance(node, FunctionCall)
             else node._replace(members=pools)
         )
-    assert isinstance(node, DiceTerm | Group | Function | Within)
+    assert isinstance(node, DiceTerm | Group | FunctionCall | Among)
     return with_inputs(node, values)
 
 

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 from oddsmith.dice.die import Die, Pool
 from oddsmith.dice.outcomes import all_whole
 from oddsmith.notation.evaluate.pools import up_to
-from oddsmith.notation.tree import Value, Which, simplest
+from oddsmith.notation.modifiers import Value, Which
+from oddsmith.notation.tree import simplest
 
 _MOST_PACKED = 300_000  # combinations; beyond this most are impossible, and a sweep skips those
 
@@ -30,7 +31,7 @@ class PoolQuestion(NamedTuple):
     size: int = 0
 
 
-class Follower(NamedTuple):
+class FaceFold(NamedTuple):
     """`step(state, face, count)` is given one count for each side."""
 
     start: Any
@@ -60,7 +61,7 @@ def answer(function: str, sides: Sequence[Pool], which: Which, size: int) -> Die
 
 def answer_for_faces(function: str, sides: Sequence[list[Value]], which: Which, size: int) -> Value:
     """One question about dice that have been rolled."""
-    state, step, finish = _follower(function, which, size, len(sides[0]))
+    state, step, finish = _fold(function, which, size, len(sides[0]))
     counts = [Counter(side) for side in sides]
     for face in sorted({face for side in sides for face in side}, reverse=True):
         state = step(state, face, *(count[face] for count in counts))
@@ -116,8 +117,8 @@ def _swept(questions: Sequence[PoolQuestion], pools: Mapping[int, Pool]) -> Die:
             pool.map(lambda x: alike.setdefault(tuple(q.which.matches(x) for q in questions), x))
             for pool in dice
         ]
-    followers = [
-        _follower(q.function, q.which, q.size, _size(q, pools) if q.function == "lowest" else None)
+    folds = [
+        _fold(q.function, q.which, q.size, _size(q, pools) if q.function == "lowest" else None)
         for q in questions
     ]
     places = [[[keys.index(key) for key in side] for side in q.sides] for q in questions]
@@ -127,13 +128,13 @@ def _swept(questions: Sequence[PoolQuestion], pools: Mapping[int, Pool]) -> Die:
         return [[sum(counts[at] for at in side) for side in sides] for sides in places]
 
     def step(states: tuple[Any, ...], face: Value, *counts: int) -> tuple[Any, ...]:
-        each = zip(followers, states, shown(counts), strict=True)
-        return tuple([follower.step(state, face, *own) for follower, state, own in each])
+        each = zip(folds, states, shown(counts), strict=True)
+        return tuple([fold.step(state, face, *own) for fold, state, own in each])
 
     def finish(states: tuple[Any, ...]) -> tuple[Value, ...]:
-        return tuple(simplest(f.finish(state)) for f, state in zip(followers, states, strict=True))
+        return tuple(simplest(f.finish(state)) for f, state in zip(folds, states, strict=True))
 
-    start = tuple(follower.start for follower in followers)
+    start = tuple(fold.start for fold in folds)
     return dice[0].sweep(step, start, finish=finish, against=dice[1:])
 
 
@@ -143,13 +144,13 @@ def _size(question: PoolQuestion, pools: Mapping[int, Pool]) -> int | None:
     return size.min if len(size.weights) == 1 and not size.tail else None
 
 
-def _follower(function: str, which: Which, size: int, dice: int | None) -> Follower:
+def _fold(function: str, which: Which, size: int, dice: int | None) -> FaceFold:
     match function:
         case "total":
-            return Follower(0, lambda total, face, count: total + face * count)
+            return FaceFold(0, lambda total, face, count: total + face * count)
         case "count":
             matches = cache(which.matches)
-            return Follower(0, lambda total, face, count: total + count * matches(face))
+            return FaceFold(0, lambda total, face, count: total + count * matches(face))
         case "highest":
             return _window(0, which.ends[0])
         case "rank":
@@ -158,17 +159,17 @@ def _follower(function: str, which: Which, size: int, dice: int | None) -> Follo
             kept = which.ends[1]
             if dice is not None:
                 return _window(max(dice - kept, 0), kept)
-            return Follower((), lambda last, face, count: ((face,) * count + last)[:kept], sum)
+            return FaceFold((), lambda last, face, count: ((face,) * count + last)[:kept], sum)
         case "largest_set":
-            return Follower(0, lambda best, _, count: max(best, count))
+            return FaceFold(0, lambda best, _, count: max(best, count))
         case "matches":
-            return Follower(0, lambda sets, _, count: sets + (count >= size))
+            return FaceFold(0, lambda sets, _, count: sets + (count >= size))
         case "longest_straight":
-            return Follower((None, 0, 0), _run, lambda state: state[2])
-    return Follower((0, 0), _pair_off, lambda state: state[1])
+            return FaceFold((None, 0, 0), _run, lambda state: state[2])
+    return FaceFold((0, 0), _pair_off, lambda state: state[1])
 
 
-def _window(skipped: int, taken: int) -> Follower:
+def _window(skipped: int, taken: int) -> FaceFold:
     """The total of so many dice, after passing over some of the highest."""
 
     def step(state: tuple[int, int, Value], face: Value, count: int) -> tuple[int, int, Value]:
@@ -177,7 +178,7 @@ def _window(skipped: int, taken: int) -> Follower:
         kept = min(take, count - passed)
         return skip - passed, take - kept, total + kept * face
 
-    return Follower((skipped, taken, 0), step, lambda state: state[2])
+    return FaceFold((skipped, taken, 0), step, lambda state: state[2])
 
 
 def _run(

@@ -1,7 +1,7 @@
 """One real die on the table, and the modifiers that change it without rolling anything."""
 
+from oddsmith.notation.modifiers import Clamp, Counting, Keep, Shift, Value, settled
 from oddsmith.notation.report.reading import number_text
-from oddsmith.notation.tree import Clamp, Counting, Keep, Shift, Value, settled
 
 
 class Rolled:

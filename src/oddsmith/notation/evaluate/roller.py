@@ -15,36 +15,38 @@ from oddsmith.notation.evaluate.rolled_dice import (
     mark_dropped,
     standing_dice,
 )
-from oddsmith.notation.parse import terms
-from oddsmith.notation.parse.scanner import AtSpan
-from oddsmith.notation.tree import (
-    OF_POOLS,
+from oddsmith.notation.modifiers import (
     Clamp,
     Counting,
-    Definition,
-    DiceTerm,
     Explode,
-    Function,
-    Group,
-    If,
     Keep,
-    Let,
-    Logic,
     Modifier,
-    Name,
-    Node,
-    Number,
-    Operations,
     Reroll,
     Shift,
     Unique,
     Value,
-    Within,
-    Word,
     scores,
     settled,
-    simplest,
     worth,
+)
+from oddsmith.notation.parse import terms
+from oddsmith.notation.parse.scanner import AtSpan
+from oddsmith.notation.tree import (
+    OF_POOLS,
+    Among,
+    Definition,
+    DiceTerm,
+    FunctionCall,
+    Group,
+    If,
+    Let,
+    Logic,
+    Name,
+    Node,
+    Number,
+    Operations,
+    Word,
+    simplest,
 )
 
 FEWER_ROLLS = "Roll fewer dice, or fewer times."
@@ -91,7 +93,7 @@ class Roller:
         with AtSpan(self._text, node.span):
             return self._term(node)
 
-    def _term(self, node: DiceTerm | Group | Within | Function | If | Logic) -> Sure:
+    def _term(self, node: DiceTerm | Group | Among | FunctionCall | If | Logic) -> Sure:
         match node:
             case DiceTerm() | Group():
                 return simplest(sum(self._worths(node)))
@@ -99,13 +101,13 @@ class Roller:
                 return self._result(then if self._value(condition) else otherwise)
             case Logic(operation, operands):
                 return int((all if operation == "and" else any)(map(self._value, operands)))
-            case Within():
+            case Among():
                 total = self._value(node.total)
                 return int(self._ready(node).which.matches(total))
-            case Function(function, arguments) if function in OF_POOLS:
+            case FunctionCall(function, arguments) if function in OF_POOLS:
                 sides = list(map(self._worths, arguments))
                 return answer_for_faces(function, sides, self._ready(node).which, node.size)
-            case Function(function, arguments):
+            case FunctionCall(function, arguments):
                 self._step(len(arguments))
                 return _sure(apply(function, [*map(self._result, arguments)]))
 

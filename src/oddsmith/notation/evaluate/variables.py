@@ -9,7 +9,7 @@ from oddsmith.errors import TextError
 from oddsmith.limits import NAMED_ROLLS
 from oddsmith.notation.evaluate.pools import inner_pools
 from oddsmith.notation.tree import (
-    Function,
+    FunctionCall,
     Group,
     Let,
     Name,
@@ -26,7 +26,7 @@ _ACROSS_BRACKETS = (
 )
 
 
-class Variable:
+class RandomVariable:
     """`node` is a roll's definition, or else a question about the pools listed in `sides`.
 
     `needs` are the variables that it is made from. `amounts` are those among them that give the
@@ -38,12 +38,12 @@ class Variable:
         self.node, self.place, self.sides = node, place, sides
         self.pools = [pool for side in sides for pool in side]
         self.family = [self]
-        self.needs: tuple[Variable, ...] = ()
-        self.amounts: tuple[Variable, ...] = ()
+        self.needs: tuple[RandomVariable, ...] = ()
+        self.amounts: tuple[RandomVariable, ...] = ()
         self.is_named = True
 
 
-class Variables:
+class RandomVariables:
     """Nodes are told apart by identity, since the same text in two places is two rolls."""
 
     def __init__(self, tree: Node, text: str) -> None:
@@ -54,34 +54,34 @@ class Variables:
         self._owners: dict[int, int] = {}  # for each named pool, the place of its definition
         self._as_pools: set[int] = set()  # the places of the names whose dice are looked at
         self._questions = {
-            id(node): Variable(node, node.span[0], tuple(map(self._pools, node.arguments)))
+            id(node): RandomVariable(node, node.span[0], tuple(map(self._pools, node.arguments)))
             for node in nodes
-            if isinstance(node, Function) and _has_named_pool(node)
+            if isinstance(node, FunctionCall) and _has_named_pool(node)
         }
         self._names = {
-            place: Variable(name, place, (self._pools(name),))
+            place: RandomVariable(name, place, (self._pools(name),))
             if place in self._as_pools
-            else Variable(value, place)
+            else RandomVariable(value, place)
             for place, (name, value, _) in self._definitions.items()
         }
-        self._uses: dict[int, tuple[Node, tuple[Variable, ...]]] = {}
-        self._linked: set[Variable] = set()
+        self._uses: dict[int, tuple[Node, tuple[RandomVariable, ...]]] = {}
+        self._linked: set[RandomVariable] = set()
         every = [*self._names.values(), *self._questions.values()]
         self._join_families(every)
         for variable in every:
             self._link(variable)
 
-    def at(self, node: Node) -> Variable | None:
+    def at(self, node: Node) -> RandomVariable | None:
         """The variable that this node is, if it is one."""
         return self._names[node.place] if isinstance(node, Name) else self._questions.get(id(node))
 
-    def used_by(self, node: Node) -> tuple[Variable, ...]:
+    def used_by(self, node: Node) -> tuple[RandomVariable, ...]:
         """The variables in a node, apart from those that are named inside it."""
         if id(node) not in self._uses:  # the node is kept, so that its id stays its own
             self._uses[id(node)] = node, tuple(dict.fromkeys(self._find_uses(node)))
         return self._uses[id(node)][1]
 
-    def _find_uses(self, node: Node) -> Iterable[Variable]:
+    def _find_uses(self, node: Node) -> Iterable[RandomVariable]:
         if variable := self.at(node):
             self._link(variable)
             return [variable]
@@ -92,16 +92,16 @@ class Variables:
             self._check_repeat(node)
         return [variable for child in children(node) for variable in self.used_by(child)]
 
-    def _link(self, variable: Variable) -> None:
+    def _link(self, variable: RandomVariable) -> None:
         if variable in self._linked:
             return
         self._linked.add(variable)
         if not variable.sides:
             variable.needs = self.used_by(variable.node)
             return
-        if isinstance(variable.node, Function):
+        if isinstance(variable.node, FunctionCall):
             amounts = rolled_amounts(variable.node.which)
-            variable.amounts = tuple(Variable(amount, variable.place) for amount in amounts)
+            variable.amounts = tuple(RandomVariable(amount, variable.place) for amount in amounts)
         for amount in variable.amounts:
             amount.is_named = False
             self._link(amount)
@@ -123,8 +123,8 @@ class Variables:
             self._owners[id(node)] = owner
         return (node,)
 
-    def _join_families(self, variables: list[Variable]) -> None:
-        first: dict[int, Variable] = {}
+    def _join_families(self, variables: list[RandomVariable]) -> None:
+        first: dict[int, RandomVariable] = {}
         for variable in variables:
             for pool in variable.pools:
                 family = first.setdefault(id(pool), variable).family
@@ -134,8 +134,8 @@ class Variables:
                         member.family = family
 
     def _outside(
-        self, uses: Iterable[Variable], places: set[int], seen: set[Variable]
-    ) -> Iterator[Variable]:
+        self, uses: Iterable[RandomVariable], places: set[int], seen: set[RandomVariable]
+    ) -> Iterator[RandomVariable]:
         """In place of the variables that are named at these places, those that they need."""
         for variable in uses:
             if variable in seen:
@@ -150,7 +150,7 @@ class Variables:
                 raise self._across_brackets(variable)
             yield variable
 
-    def _needs_any(self, variable: Variable, places: set[int]) -> bool:
+    def _needs_any(self, variable: RandomVariable, places: set[int]) -> bool:
         owners = (self._owners.get(id(pool)) for pool in variable.pools)
         if variable.place in places or not places.isdisjoint(owners):
             return True
@@ -167,7 +167,7 @@ class Variables:
             ):
                 raise self._across_brackets(variable)
 
-    def _across_brackets(self, variable: Variable) -> TextError:
+    def _across_brackets(self, variable: RandomVariable) -> TextError:
         return TextError(_ACROSS_BRACKETS, self._text, variable.place)
 
 

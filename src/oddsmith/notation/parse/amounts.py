@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from oddsmith.notation.evaluate.operations import constant
+from oddsmith.notation.modifiers import Amount, Condition, Which
 from oddsmith.notation.parse import mistakes, names
 from oddsmith.notation.parse.scanner import WORD, Scanner
-from oddsmith.notation.tree import Amount, Condition, Node, Which, Word, amount_of
+from oddsmith.notation.tree import Node, Word, amount_of
 
 Bracketed = Callable[[Scanner], Node]  # reads an expression in round brackets
 
@@ -49,7 +50,9 @@ def sees_list(scanner: Scanner) -> bool:
     found = _BRACKETS.match(scanner.folded, scanner.next)
     if not found or not _LISTED.fullmatch(inside := found[1]):
         return False
-    unknown = [w for w in WORD.finditer(inside) if not names.is_known(scanner, w[0])]
+    unknown = [
+        w for w in WORD.finditer(scanner.text, *found.span(1)) if not names.is_known(scanner, w[0])
+    ]
     is_numbers = any(sign in inside for sign in ("..", "<", ">", "=")) or not unknown
     return is_numbers or any(item.strip().isdigit() for item in inside.split(","))
 

@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 from oddsmith.errors import quoted
 from oddsmith.limits import NOTATION_LENGTH
+from oddsmith.notation.modifiers import Keep, Which
 from oddsmith.notation.parse.dialects import OURS, Dialect
 from oddsmith.notation.parse.mistakes import left_over
 from oddsmith.notation.parse.nodes import may_be_fraction
 from oddsmith.notation.parse.parser import statements
-from oddsmith.notation.parse.scanner import Parameter, Scanner
+from oddsmith.notation.parse.scanner import Scanner, TextParameter
 from oddsmith.notation.tree import (
     DiceTerm,
-    Function,
-    Keep,
+    FunctionCall,
     Node,
     Number,
     Operations,
     Span,
-    Which,
     is_question,
 )
 
@@ -40,7 +39,7 @@ class Parsed(NamedTuple):
     text: str
     tree: Node
     dialect: Dialect
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[TextParameter, ...]
     comment: str
     doubts: tuple[str, ...]
     borrowed: tuple[str, ...]  # spellings that the dialect's own tool lacks
@@ -48,7 +47,7 @@ class Parsed(NamedTuple):
     colours: bool  # a modifier was read as only colouring the dice
 
     @property
-    def missing(self) -> list[Parameter]:
+    def missing(self) -> list[TextParameter]:
         return [p for p in self.parameters if not p.given and p.default is None]
 
 
@@ -79,7 +78,7 @@ def parse(
     if scanner.definitions and dialect is not OURS:
         scanner.borrowed.append("names")
     if dialect.whole_total and may_be_fraction(tree) and not is_question(tree):
-        tree = Function("trunc", (tree,), (0, len(text)))
+        tree = FunctionCall("trunc", (tree,), (0, len(text)))
     return Parsed(
         text,
         tree,

@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from oddsmith.errors import quoted, unknown
-from oddsmith.notation.tree import (
+from oddsmith.notation.modifiers import (
     Clamp,
     Condition,
     Counting,
     Explode,
     Keep,
-    ListedDie,
     Reroll,
     Unique,
     Which,
 )
+from oddsmith.notation.tree import ListedDie
 
 
 class Mark(NamedTuple):

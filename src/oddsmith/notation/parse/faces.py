@@ -5,9 +5,10 @@ from fractions import Fraction
 from math import lcm
 
 from oddsmith.limits import OUTCOMES
+from oddsmith.notation.modifiers import Value
 from oddsmith.notation.parse import mistakes, names
 from oddsmith.notation.parse.scanner import Scanner, folded
-from oddsmith.notation.tree import ListedDie, Number, Value
+from oddsmith.notation.tree import ListedDie, Number
 
 
 def read_faces(scanner: Scanner, start: int) -> ListedDie:

@@ -2,22 +2,19 @@
 
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.evaluate.operations import constant
+from oddsmith.notation.modifiers import MIRRORED, SIGNS, Condition, Which
 from oddsmith.notation.parse.groups import as_pool, pool_argument
 from oddsmith.notation.parse.terms import check_number
 from oddsmith.notation.tree import (
-    MIRRORED,
     OF_POOLS,
-    SIGNS,
-    Condition,
-    Function,
+    Among,
+    FunctionCall,
     Logic,
     Name,
     Node,
     Number,
     Operations,
     Span,
-    Which,
-    Within,
     amount_of,
     has_dice,
     walk,
@@ -57,7 +54,7 @@ def check_arguments(function: str, count: int) -> None:
         )
 
 
-def call(function: str, arguments: list[Node], span: Span) -> Function:
+def call(function: str, arguments: list[Node], span: Span) -> FunctionCall:
     which = Which()
     if function == "count":
         pool, which = _tested(arguments[0], span)
@@ -68,7 +65,7 @@ def call(function: str, arguments: list[Node], span: Span) -> Function:
         arguments = arguments[:1]
     if function in OF_POOLS:
         arguments = [pool_argument(argument, function, span) for argument in arguments]
-    return Function(function, tuple(arguments), span, which=which)
+    return FunctionCall(function, tuple(arguments), span, which=which)
 
 
 def checked_repeat(times: Node, roll: Node) -> Node:
@@ -102,7 +99,7 @@ def _number_of_dice(function: str, given: list[Node]) -> Node:
 def _tested(question: Node, span: Span) -> tuple[Node, Which]:
     """`p >= 5` as the pool and the condition on each die. With no condition, every die counts."""
     match question:
-        case Within(pool, which):
+        case Among(pool, which):
             return pool, which
         case Operations(first, (*earlier, last)) if last.operation in SIGNS:
             pool = Operations(first, tuple(earlier)) if earlier else first

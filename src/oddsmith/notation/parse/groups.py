@@ -4,27 +4,19 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from oddsmith.errors import OddsmithError
-from oddsmith.notation.parse.terms import checked_dice
-from oddsmith.notation.tree import (
+from oddsmith.notation.modifiers import (
     Counting,
-    DiceTerm,
     Explode,
-    Group,
     Keep,
-    Link,
     Modifier,
-    Name,
-    Node,
-    Number,
-    Operations,
     Reroll,
     Shift,
-    Span,
     Unique,
     Value,
     scores,
-    walk,
 )
+from oddsmith.notation.parse.terms import checked_dice
+from oddsmith.notation.tree import DiceTerm, Group, Link, Name, Node, Number, Operations, Span, walk
 
 _NOT_A_POOL = "can hold only dice that are added together, as in {2d4+d8}"
 

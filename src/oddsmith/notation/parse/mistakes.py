@@ -2,7 +2,7 @@
 
 import re
 
-from oddsmith.errors import TextError, quoted
+from oddsmith.errors import TextError, quoted, unknown
 from oddsmith.notation.parse.dialects import OURS
 from oddsmith.notation.parse.functions import example
 from oddsmith.notation.parse.scanner import Scanner
@@ -19,7 +19,8 @@ _SPELT_OUT = {
     ("minus",): "To subtract, write -.",
     ("times", "x"): "To multiply, write *.",
     ("vs", "dc", "ac", "against"): "To compare with a target, write d20+5 >= 15.",
-    ("if", "then", "else"): "A choice is written: if d20 >= 10 then 2d6 else 0.",
+    ("if", "then", "else", "?"): "A choice is written: if d20 >= 10 then 2d6 else 0.",
+    ("let", "var"): "To name a roll, write r = d20; and then use r.",
     ("output", "roll"): "Give the dice alone, as in 3d6.",
     ("f", "df"): "Failures are taken from a count of successes, as in 5d10cs>=7df1.",
 }
@@ -54,6 +55,12 @@ def no_operand(scanner: Scanner) -> TextError:
     label = " A [label] goes after what it names." if piece == "[" else ""
     problem = f"Expected a number or dice such as 2d6 here, not {_shown(scanner, piece)}."
     return _at(scanner, piece, problem + (label or _spelt_out(piece)))
+
+
+def no_function(scanner: Scanner, name: str) -> TextError:
+    if name in ("sum", "total"):
+        return _at(scanner, name, f"Leave {name} out: a pool by itself stands for its total.")
+    return _at(scanner, name, unknown("function", name, OURS.functions).problem)
 
 
 def no_sides(scanner: Scanner) -> TextError:

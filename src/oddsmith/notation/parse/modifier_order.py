@@ -1,21 +1,20 @@
 """Puts modifiers in the order that a dialect applies them, and joins those that it joins."""
 
-from oddsmith.notation.parse.scanner import Scanner
-from oddsmith.notation.tree import (
+from oddsmith.notation.modifiers import (
     Amount,
     Clamp,
     Condition,
     Counting,
     Explode,
-    Function,
     Keep,
     Modifier,
-    Number,
     Reroll,
     Shift,
     Unique,
     Which,
 )
+from oddsmith.notation.parse.scanner import Scanner
+from oddsmith.notation.tree import FunctionCall, Number
 
 BOTH_ENDS = (
     "The two ends were taken as different dice. When dice tie for both, Avrae itself takes the same"
@@ -106,7 +105,7 @@ def _joined(first: Modifier, second: Modifier, scanner: Scanner) -> list[Modifie
 
 def _more(a: Amount, b: Amount) -> Amount:
     if isinstance(a, tuple) or isinstance(b, tuple):
-        return Function(
+        return FunctionCall(
             "max", tuple(x if isinstance(x, tuple) else Number(x) for x in (a, b)), (0, 0)
         )
     return max(a, b)

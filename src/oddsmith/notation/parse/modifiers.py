@@ -3,6 +3,18 @@
 import re
 
 from oddsmith.limits import MODIFIERS
+from oddsmith.notation.modifiers import (
+    Amount,
+    Clamp,
+    Condition,
+    Counting,
+    Explode,
+    Keep,
+    Modifier,
+    Reroll,
+    Unique,
+    Which,
+)
 from oddsmith.notation.parse.amounts import (
     Bracketed,
     read_amount,
@@ -23,18 +35,6 @@ from oddsmith.notation.parse.dialects import (
 from oddsmith.notation.parse.modifier_order import arranged, misplaced
 from oddsmith.notation.parse.names import joined_name
 from oddsmith.notation.parse.scanner import Scanner
-from oddsmith.notation.tree import (
-    Amount,
-    Clamp,
-    Condition,
-    Counting,
-    Explode,
-    Keep,
-    Modifier,
-    Reroll,
-    Unique,
-    Which,
-)
 
 _LETTERS = re.compile(r"!{0,8}[a-z_]{0,24}")  # bounded, as it is looked at again for each modifier
 _SIGN_AHEAD = re.compile(r"[<>=≤≥]")

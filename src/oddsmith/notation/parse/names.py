@@ -2,12 +2,13 @@
 
 A name that has a value wins over any spelling of dice. One that has none is still read, as the
 number 1, so that a text's parameters can be listed before anything is known about them.
+Capitals matter in the names that a text gives, so that `s` and `S` can differ, but not in settings.
 """
 
 import re
 
 from oddsmith.notation.parse.dialects import OURS, first_spelling
-from oddsmith.notation.parse.scanner import WORD, Parameter, Scanner
+from oddsmith.notation.parse.scanner import WORD, Scanner, TextParameter
 from oddsmith.notation.tree import Node, Number
 
 KEYWORDS = ("if", "then", "else", "elif", "and", "or", "not", "in")
@@ -23,19 +24,18 @@ _PLAIN_NUMBER = re.compile(r"\s*-?[0-9.]+\s*;?\s*")
 _PUNCTUATION = re.compile(r"""[(){};,#]|"[^"]*"|'[^']*'|\[[^\[\]]*\]""")
 
 
-def is_known(scanner: Scanner, word: str) -> bool:
-    return (key := word.casefold()) in scanner.named or key in scanner.given
+def is_known(scanner: Scanner, name: str) -> bool:
+    return name in scanner.named or name.casefold() in scanner.given
 
 
 def take_name(scanner: Scanner, length: int) -> Node:
     """What the next so many characters stand for."""
-    start = scanner.last_name = scanner.next
-    scanner.at = start + length
-    key = scanner.folded[start : scanner.at].casefold()
-    if key in scanner.named:
-        return scanner.named[key][1]
-    typed, value = scanner.text[start : scanner.at], scanner.setting(key)
-    scanner.parameters.setdefault(key, Parameter(typed, (start, scanner.at), value is not None))
+    name, start = scanner.typed(length), scanner.next
+    scanner.last_name, scanner.at = start, start + length
+    if name in scanner.named:
+        return scanner.named[name]
+    value = scanner.setting(name)
+    scanner.parameters.setdefault(name, TextParameter(name, (start, scanner.at), value is not None))
     scanner.unchecked += value is None
     return value or Number(1)
 
@@ -52,11 +52,16 @@ def leading_name(scanner: Scanner) -> int:
     end = start + len(word)
     if not word or word in KEYWORDS or scanner.folded.startswith(("d(", "d[", "d%"), start):
         return 0
-    if is_known(scanner, word) or _is_difficulty(scanner, word):
+    if is_known(scanner, scanner.typed(len(word))) or _is_difficulty(scanner, word):
         return len(word)
     for name in sorted([*scanner.named, *scanner.given], key=len, reverse=True):
-        if word.startswith(f"{name}d") and starts_die(scanner, start + len(name)):
-            return len(name)
+        size = len(name)
+        if (
+            word[size:][:1] == "d"
+            and is_known(scanner, scanner.typed(size))
+            and starts_die(scanner, start + size)
+        ):
+            return size
     if starts_die(scanner, start) or word in OURS.functions:
         return 0
     if before := _BEFORE_DICE.match(scanner.text, start):
@@ -72,13 +77,13 @@ def joined_name(scanner: Scanner, at: int) -> int:
     text = scanner.text
     if not text[at : at + 1].isalpha():
         return 0
-    known = [name for name, _ in (*scanner.named.values(), *scanner.given.values())]
+    known = [*scanner.named, *(name for name, _ in scanner.given.values())]
     for name in sorted(known, key=len, reverse=True):
         if text.startswith(name, at) and _ends_name(scanner, at + len(name)):
             return len(name)
     if not (capitals := _CAPITALS.match(text, at)) or text[at - 1].isupper():
         return 0
-    if not is_known(scanner, capitals[0]) and _is_notation(scanner, at):
+    if _is_notation(scanner, at):
         return 0
     if _ends_name(scanner, capitals.end()):
         return len(capitals[0])
@@ -89,7 +94,7 @@ def joined_name(scanner: Scanner, at: int) -> int:
 def name_in_condition(scanner: Scanner) -> int:
     """The length of the name after the sign of `cs>=T`, or in a list, or 0."""
     word = scanner.peek(WORD)
-    if is_known(scanner, word) or word == "dc":
+    if is_known(scanner, scanner.typed(len(word))) or word == "dc":
         return len(word)
     if word in KEYWORDS or _DIE.match(word):
         return 0
@@ -103,7 +108,7 @@ def naming(scanner: Scanner) -> str:
     word, name = found[1], scanner.text[slice(*found.span(1))]
     if not _semicolon_follows(scanner, found.end()):
         # With nothing after it, `damage = 2d6` is a naming, and `d6 = 3` or `AC = 15` a question.
-        is_new = word.casefold() not in scanner.parameters and not is_known(scanner, word)
+        is_new = name not in scanner.parameters and not is_known(scanner, name)
         is_word = not starts_die(scanner, start) and not _BEFORE_DICE.match(scanner.text, start)
         if (
             scanner.depth
@@ -111,12 +116,12 @@ def naming(scanner: Scanner) -> str:
             or _PLAIN_NUMBER.fullmatch(scanner.folded, found.end())
         ):
             return ""
-        if again := re.compile(rf"(?<![\w!]){word}(?!\w)").search(scanner.folded, found.end()):
+        if again := re.compile(rf"(?<![\w!]){name}(?!\w)").search(scanner.text, found.end()):
             problem = f"End the roll that is named {name} with a semicolon, as in r = d20; r + r."
             raise scanner.error(problem, *again.span())
     if word in KEYWORDS:
         raise scanner.error(f"{name} is a word of the notation. Use another name.", *found.span(1))
-    if word.casefold() in scanner.named:
+    if name in scanner.named:
         problem = f"{name} already names a roll. Give this one a name of its own."
         raise scanner.error(problem, *found.span(1))
     scanner.at = found.end()

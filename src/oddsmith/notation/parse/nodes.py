@@ -6,18 +6,16 @@ from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import NAMED_ROLLS
 from oddsmith.notation.evaluate.operations import constant
+from oddsmith.notation.modifiers import MIRRORED, SIGNS, Condition, Keep, Which, scores
 from oddsmith.notation.parse import functions, groups, terms
 from oddsmith.notation.parse.dialects import OURS, Ending, Matches
-from oddsmith.notation.parse.scanner import AtSpan, Parameter, Scanner
+from oddsmith.notation.parse.scanner import WORD, AtSpan, Scanner, TextParameter
 from oddsmith.notation.tree import (
-    MIRRORED,
-    SIGNS,
-    Condition,
+    Among,
     Definition,
     DiceTerm,
-    Function,
+    FunctionCall,
     Group,
-    Keep,
     Link,
     ListedDie,
     Name,
@@ -25,13 +23,10 @@ from oddsmith.notation.tree import (
     Number,
     Operations,
     Span,
-    Which,
-    Within,
     Word,
     amount_of,
     has_dice,
     is_question,
-    scores,
     walk,
 )
 
@@ -44,13 +39,16 @@ def define(
     scanner: Scanner, name: str, start: int, value: Node, definitions: list[Definition]
 ) -> Node:
     """Gives the name its meaning. A plain number is a default, which a setting replaces."""
-    key, value = scanner.folded[start : start + len(name)].casefold(), constant(value)
+    value = constant(value)
     written = scanner.folded[start : scanner.at].partition("=")[2]
+    spelling, given = scanner.given.get(name.casefold(), ("", None))
+    if spelling != name and spelling in WORD.findall(scanner.text):
+        spelling, given = "", None  # that setting is for another name, in other capitals
     if isinstance(value, Number) and _PLAIN_NUMBER.fullmatch(written):
-        span, given = (start, start + len(name)), scanner.setting(key)
-        scanner.parameters[key] = Parameter(name, span, given is not None, value.value)
+        span = start, start + len(name)
+        scanner.parameters[name] = TextParameter(name, span, given is not None, value.value)
         value = given or value
-    elif key in scanner.given:
+    elif spelling == name:
         raise scanner.error(
             f"{name} is given a value from outside, as by {Option('settings')}, and is also named"
             " here. Give this roll another name.",
@@ -63,7 +61,7 @@ def define(
         named = Name(name, start, is_question(value), pool is not None)
         definitions.append(Definition(named, value, pool))
         value = named
-    scanner.named[key] = name, value
+    scanner.named[name] = value
     return value
 
 
@@ -85,7 +83,7 @@ def chained(scanner: Scanner, first: Node, links: list[Link]) -> Node:
     if in_order and not (is_question(first) or has_dice(first) or has_dice(high.operand)):
         start = Condition(MIRRORED[low.operation], amount_of(constant(first)))
         end = Condition(high.operation, amount_of(constant(high.operand)))
-        return Within(low.operand, Which((start, end), all_of=True), low.span)
+        return Among(low.operand, Which((start, end), all_of=True), low.span)
     raise scanner.error(
         "Two comparisons in a row must be a range between numbers, as in 5 <= 2d6 <= 9."
         " To count the dice that reach a target, write 5d10cs>=8 >= 3.",
@@ -129,7 +127,7 @@ def ended(scanner: Scanner, total: Node, ending: Ending | None, span: Span) -> N
         pool = groups.pool_argument(total, "mt", span)
         if ending.which.conditions:
             pool = Group((pool,), True, (Keep(ending.which),), span)
-        return Function("matches", (pool,), span, ending.size)
+        return FunctionCall("matches", (pool,), span, ending.size)
     ((sign, target, _),) = ending.which.conditions
     assert not isinstance(target, str)
     goal = target if isinstance(target, tuple) else Number(target)
@@ -139,7 +137,7 @@ def ended(scanner: Scanner, total: Node, ending: Ending | None, span: Span) -> N
 
 def call(scanner: Scanner, name: str, arguments: list[Node], span: Span) -> Node:
     if scanner.unchecked:
-        return Function(name, tuple(arguments), span)
+        return FunctionCall(name, tuple(arguments), span)
     node = functions.call(name, arguments, span)
     if name == "count" and not node.which.conditions and _SIGN.search(scanner.folded, *span):
         raise OddsmithError(
@@ -150,7 +148,7 @@ def call(scanner: Scanner, name: str, arguments: list[Node], span: Span) -> Node
 
 
 def may_be_fraction(node: Node) -> bool:
-    if isinstance(node, Function) and node.function in ("floor", "ceil", "round", "trunc"):
+    if isinstance(node, FunctionCall) and node.function in ("floor", "ceil", "round", "trunc"):
         return False
     for part in walk(node):
         if isinstance(part, Number) and part.value.denominator != 1:
@@ -165,7 +163,7 @@ def may_be_fraction(node: Node) -> bool:
 def _count(scanner: Scanner, node: Node, span: Span) -> Node:
     """A number of dice or of sides."""
     if scanner.dialect.rounds_counts and may_be_fraction(node):
-        node = Function("round", (node,), span)
+        node = FunctionCall("round", (node,), span)
     return constant(node)
 
 

@@ -6,8 +6,8 @@ comparisons, sums, products, a minus sign, powers, and then dice with their modi
 
 import re
 
-from oddsmith.errors import unknown
 from oddsmith.notation.evaluate.operations import constant
+from oddsmith.notation.modifiers import SIGNS, Which
 from oddsmith.notation.parse import functions, groups, mistakes, names, nodes
 from oddsmith.notation.parse.amounts import read_list, read_range
 from oddsmith.notation.parse.dialects import OURS
@@ -15,10 +15,10 @@ from oddsmith.notation.parse.faces import read_faces
 from oddsmith.notation.parse.modifiers import read_modifiers
 from oddsmith.notation.parse.scanner import AtSpan, Scanner
 from oddsmith.notation.tree import (
-    SIGNS,
+    Among,
     Definition,
     DiceTerm,
-    Function,
+    FunctionCall,
     If,
     Let,
     Link,
@@ -26,8 +26,6 @@ from oddsmith.notation.tree import (
     Logic,
     Node,
     Number,
-    Which,
-    Within,
     Word,
     is_question,
 )
@@ -132,8 +130,8 @@ def _among(scanner: Scanner, total: Node, sign: str, start: int) -> Node:
         which = read_list(scanner, _bracketed)
     else:
         which = Which((read_range(scanner, _bracketed),))
-    node = Within(total, which, (start, scanner.at))
-    return node if sign in ("in", "=", "==") else Function("not", (node,), node.span)
+    node = Among(total, which, (start, scanner.at))
+    return node if sign in ("in", "=", "==") else FunctionCall("not", (node,), node.span)
 
 
 def _operand(scanner: Scanner) -> Node:
@@ -147,14 +145,14 @@ def _operand(scanner: Scanner) -> Node:
             return node
         if isinstance(node, Number):
             return Number(-node.value)
-        return Function("negative", (node,), (start, scanner.at))
+        return FunctionCall("negative", (node,), (start, scanner.at))
     if opener == "i" and scanner.keyword("if"):
         return _if(scanner, start)
     if opener == "n" and scanner.keyword("not"):
         with scanner.deeper():
             first, node = scanner.next, _arithmetic(scanner)
         node = nodes.yes_or_no(scanner, node, "not", (first, scanner.at))
-        return Function("not", (node,), (start, scanner.at))
+        return FunctionCall("not", (node,), (start, scanner.at))
     node = _word(scanner) if opener in ('"', "'") else _term(scanner, start)
     scanner.skip_labels()
     return node
@@ -215,9 +213,7 @@ def _term(scanner: Scanner, start: int) -> Node:
     elif length := names.leading_name(scanner):
         node, may_be_spaced = names.take_name(scanner, length), False
     elif name:
-        raise scanner.error(
-            unknown("function", name, OURS.functions).problem, end=start + len(name)
-        )
+        raise mistakes.no_function(scanner, name)
     elif names.starts_die(scanner, start):
         return _dice(scanner, Number(1), start)
     else:

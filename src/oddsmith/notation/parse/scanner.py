@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from oddsmith.errors import LimitError, OddsmithError, TextError, quoted
 from oddsmith.limits import DIGITS, NESTING
+from oddsmith.notation.modifiers import Value
 from oddsmith.notation.parse.dialects import Dialect
-from oddsmith.notation.tree import Node, Span, Value, simplest
+from oddsmith.notation.tree import Node, Span, simplest
 
 # One character for one, so that a caret under the folded text is right for the original too.
 _FOLDED = str.maketrans(
@@ -49,7 +50,7 @@ class AtSpan:
             raise TextError(error.problem, self.text, *self.span) from None
 
 
-class Parameter(NamedTuple):
+class TextParameter(NamedTuple):
     """A name that takes its value from outside the text. `default` is what the text gives it."""
 
     name: str
@@ -74,9 +75,9 @@ class Scanner:
         self.faces_listed = 0
         self.free_words = False  # whether words after the roll are a comment
         self.given = {name.casefold(): (name, value) for name, value in given.items()}
-        self.named: dict[str, tuple[str, Node]] = {}  # by the text itself, and in scope here
+        self.named: dict[str, Node] = {}  # by the text itself, and in scope here
         self.definitions = 0
-        self.parameters: dict[str, Parameter] = {}
+        self.parameters: dict[str, TextParameter] = {}
         self.last_name = -1  # where the latest name was read
         self.unchecked = 0  # above 0, dice will never be rolled as read, and so may be impossible
         self.doubts: list[str] = []
@@ -84,8 +85,12 @@ class Scanner:
         self.foreign_question = False  # a comparison was read that the tool has no way to ask
         self.colours = False  # a modifier was read as only colouring the dice
 
-    def setting(self, key: str) -> Node | None:
-        return self.given[key][1] if key in self.given else None
+    def setting(self, name: str) -> Node | None:
+        return self.given.get(name.casefold(), (name, None))[1]
+
+    def typed(self, length: int) -> str:
+        """The next so many characters, with their capitals."""
+        return self.text[self.next : self.next + length]
 
     @property
     def next(self) -> int:

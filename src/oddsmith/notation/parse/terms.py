@@ -5,31 +5,33 @@ from math import floor
 from typing import TypeVar, cast
 
 from oddsmith.errors import OddsmithError
-from oddsmith.notation.tree import (
+from oddsmith.notation.modifiers import (
     Clamp,
-    DiceTerm,
     Explode,
-    Function,
-    Group,
     Keep,
-    ListedDie,
     Modifier,
-    Node,
-    Number,
     Reroll,
     Shift,
     Unique,
     Value,
     Which,
-    Within,
-    rolled_amounts,
     settled,
+)
+from oddsmith.notation.tree import (
+    Among,
+    DiceTerm,
+    FunctionCall,
+    Group,
+    ListedDie,
+    Node,
+    Number,
+    rolled_amounts,
     with_amounts,
 )
 from oddsmith.report.figures import figure
 from oddsmith.report.words import count_of
 
-Term = TypeVar("Term", bound=DiceTerm | Group | Function | Within)
+Term = TypeVar("Term", bound=DiceTerm | Group | FunctionCall | Among)
 
 _TOTALS_OR_DICE = "Commas separate totals, as in {d8, d6}kh1; {2d4+d8}kh2 chooses among dice."
 
@@ -61,7 +63,7 @@ def rolled_inputs(node: Node) -> list[Node]:
             return [*first, *filter(None, [node.rolled_sides]), *rolled_amounts(modifiers)]
         case Group():
             return rolled_amounts(node.modifiers)
-        case Function() | Within():
+        case FunctionCall() | Among():
             return rolled_amounts(node.which)
     return []
 
@@ -71,8 +73,8 @@ def with_inputs(node: Term, values: Iterator[Value]) -> Term:
     return cast("Term", _with_inputs(node, values))
 
 
-def _with_inputs(node: DiceTerm | Group | Function | Within, values: Iterator[Value]) -> Node:
-    if isinstance(node, Function | Within):
+def _with_inputs(node: DiceTerm | Group | FunctionCall | Among, values: Iterator[Value]) -> Node:
+    if isinstance(node, FunctionCall | Among):
         return node._replace(which=_whole_ends(with_amounts(node.which, values)))
     if isinstance(node, DiceTerm):
         if _number_comes_first(node):

@@ -10,19 +10,16 @@ from oddsmith.dice.report.dice import short_name
 from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.evaluate.pools import inner_pools
 from oddsmith.notation.evaluate.roller import Roller
+from oddsmith.notation.modifiers import Explode, Reroll, Unique, Value
 from oddsmith.notation.report.working import GRID_SIDE, grid, ways_by_word, ways_times_value
 from oddsmith.notation.tree import (
     DiceTerm,
-    Explode,
     Group,
     Let,
     ListedDie,
     Name,
     Node,
     Number,
-    Reroll,
-    Unique,
-    Value,
     is_question,
     walk,
 )

@@ -2,32 +2,34 @@
 
 from fractions import Fraction
 
-from oddsmith.notation.tree import (
+from oddsmith.notation.modifiers import (
     SIGNS,
     Amount,
     Clamp,
     Condition,
     Counting,
-    DiceTerm,
     Explode,
-    Function,
-    Group,
-    If,
     Keep,
-    Let,
-    ListedDie,
-    Logic,
     Modifier,
-    Name,
-    Node,
-    Number,
-    Operations,
     Reroll,
     Shift,
     Unique,
     Value,
     Which,
-    Within,
+)
+from oddsmith.notation.tree import (
+    Among,
+    DiceTerm,
+    FunctionCall,
+    Group,
+    If,
+    Let,
+    ListedDie,
+    Logic,
+    Name,
+    Node,
+    Number,
+    Operations,
     Word,
     is_question,
 )
@@ -92,7 +94,7 @@ def _steps(node: Node) -> list[str]:
         case If(condition, then, otherwise):
             last = reading(otherwise) if isinstance(otherwise, If) else _thing(otherwise)
             return [f"if {_claim(condition)}, {_thing(then)}; otherwise {last}"]
-        case Logic() | Function("not"):
+        case Logic() | FunctionCall("not"):
             return [f"ask whether {_claim(node)}"]
         case DiceTerm(number, _, modifiers):
             first = [] if isinstance(number, Number) else _steps(number)
@@ -102,9 +104,9 @@ def _steps(node: Node) -> list[str]:
         case Operations(first, links):
             later = [_OPERATIONS[link.operation].format(_thing(link.operand)) for link in links]
             return _steps(first) + later
-        case Within(total, which):
+        case Among(total, which):
             return [*_steps(total), f"ask whether that is {_asked(which)}"]
-        case Function():
+        case FunctionCall():
             return _call(node)
 
 
@@ -118,7 +120,7 @@ def _thing(node: Node) -> str:
         return node.name
     if isinstance(node, DiceTerm) and isinstance(node.number, Number) and not node.modifiers:
         return _dice(node)
-    if isinstance(node, Function) and (picked := _picked(node)):
+    if isinstance(node, FunctionCall) and (picked := _picked(node)):
         return picked
     return f"(1 if {_claim(node)})" if _is_claim(node) else f"({reading(node)})"
 
@@ -136,9 +138,9 @@ def _claim(node: Node) -> str:
                 for part in operands
             )
             return f" {operation} ".join(each)
-        case Function("not", (inner,)):
+        case FunctionCall("not", (inner,)):
             return f"it is false that ({_claim(inner)})"
-        case Within(total, which):
+        case Among(total, which):
             return f"{_thing(total)} is {_asked(which)}"
         case Operations(first, (*earlier, last)) if last.operation in SIGNS:
             left = Operations(first, tuple(earlier)) if earlier else first
@@ -153,7 +155,7 @@ def _asked(which: Which) -> str:
     return listing(each, "and" if which.all_of else "or")
 
 
-def _picked(call: Function) -> str:
+def _picked(call: FunctionCall) -> str:
     """A count or a keep as a noun, or nothing for any other function."""
     if call.function not in ("count", "highest", "lowest", "rank"):
         return ""
@@ -177,7 +179,7 @@ def _amount(amount: Amount) -> str:
     return number_text(amount) if isinstance(amount, int | Fraction) else _thing(amount)
 
 
-def _call(call: Function) -> list[str]:
+def _call(call: FunctionCall) -> list[str]:
     if picked := _picked(call):
         return [f"take {picked}"]
     if call.function in _FUNCTIONS:
