@@ -8,7 +8,7 @@ a sentence must be written when it is needed, never as a module's constant.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Option:
     """A keyword of a library function, perhaps with a value. A switch has the value True."""
 
     name: str
-    value: object = None
+    value: object = field(default=None, hash=False)  # it may be a list or a dict
 
     def __str__(self) -> str:
         return front_door().option(self)
