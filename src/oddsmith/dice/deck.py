@@ -17,6 +17,7 @@ from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_whole, figure
 from oddsmith.report.words import count_of
 
+_HASHES = 2**61 - 1
 _CHANGES = ("add", "append", "draw", "extend", "insert", "pop", "remove", "shuffle")
 _NEVER_CHANGES = (
     "A Deck never changes, and is always shuffled. Write deck = deck + [card] to add a card,"
@@ -48,13 +49,9 @@ class Deck:
 
     def without(self, card: Outcome) -> "Deck":
         """The deck less one copy of this card."""
-        card, counts = as_outcome(card), self._counts.copy()
-        if card not in self:
+        if (card := as_outcome(card)) not in self:
             raise OddsmithError(f"There is no {quoted(card)} in the deck to take out.")
-        counts[card] -= 1
-        if not counts[card]:
-            del counts[card]
-        return _deck_of(counts)
+        return less_one(self, card)
 
     def count(self, card: Outcome) -> int:
         """How many copies of this card the deck holds."""
@@ -143,8 +140,9 @@ class Deck:
         return isinstance(other, Deck) and self._counts == other._counts
 
     def __hash__(self) -> int:
+        """A sum over the cards, so that the hash of a deck less one card is a subtraction away."""
         if self._hash is None:
-            self._hash = hash(frozenset(self._counts.items()))
+            self._hash = sum(hash((card,)) * n for card, n in self._counts.items()) % _HASHES
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -186,3 +184,14 @@ def _deck_of(counts: Weights) -> Deck:
     deck = object.__new__(Deck)
     deck._counts, deck._hash = counts, None
     return deck
+
+
+def less_one(deck: Deck, card: Outcome) -> Deck:
+    """`deck.without(card)` with no checks, for a game that draws from millions of decks."""
+    rest = _deck_of(counts := deck._counts.copy())
+    if counts[card] == 1:
+        del counts[card]
+    else:
+        counts[card] -= 1
+    rest._hash = (deck.__hash__() - hash((card,))) % _HASHES
+    return rest

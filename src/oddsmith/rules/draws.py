@@ -10,6 +10,7 @@ from math import lcm
 from typing import Any, NamedTuple
 
 from oddsmith.dice import Deck
+from oddsmith.dice.deck import less_one
 from oddsmith.dice.outcomes import ordered
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import RULE_STEPS
@@ -35,7 +36,7 @@ def ways_to_draw(source: Any) -> tuple[list[Drawn], tuple[int, ...]]:
         return _weighed(_tries(source))
     if not (counts := _deck(source).counts):
         raise OddsmithError("draw() was given an empty deck. Test len(deck) before drawing.")
-    return [(card, source.without(card)) for card in counts], tuple(counts.values())
+    return [(card, less_one(source, card)) for card in counts], tuple(counts.values())
 
 
 def refuse_stream() -> None:

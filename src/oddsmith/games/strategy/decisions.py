@@ -16,7 +16,7 @@ from oddsmith.rules.trees import walk
 
 Place = tuple[Fork, tuple[Event, ...]]  # a fork, and the path to it within one call
 
-_TIE = 1e-13  # floats that differ by less than this share are taken to be equal
+TIE = 1e-13  # floats that differ by less than this share are taken to be equal
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Decisions:
 
 def _as_good(worths: Sequence[Fraction | float], pick: int) -> tuple[int, ...]:
     best = worths[pick]
-    slack = _TIE * unsigned(best) if isinstance(best, float) and unsigned(best) < 1e300 else 0
+    slack = TIE * unsigned(best) if isinstance(best, float) and unsigned(best) < 1e300 else 0
     return tuple(
         at for at, worth in enumerate(worths) if at == pick or unsigned(worth - best) <= slack
     )

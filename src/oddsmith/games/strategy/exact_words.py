@@ -5,17 +5,26 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby, permutations
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from oddsmith.dice.outcomes import ordered
 from oddsmith.games.explore.endings import is_amount
-from oddsmith.games.strategy.clues import is_short, known_at, total_rolled, value_text
+from oddsmith.games.strategy.clues import (
+    Clue,
+    clues_at,
+    is_short,
+    known_at,
+    total_rolled,
+    value_text,
+)
 from oddsmith.games.strategy.decisions import Decision, Decisions
-from oddsmith.games.strategy.habits import act_text
+from oddsmith.games.strategy.habits import Options, act_text
 from oddsmith.report.words import listing
 from oddsmith.rules.forks import ME, option_text, player_text
 
 _FEW = 500  # decisions that are quick to go through
 _SAMPLE = 120  # of more, these are enough to rule most descriptions out
-_MOST_RUNS, _MOST_CASES, _MOST_CLUES = 8, 5, 8
+_MOST_RUNS, _MOST_CASES, _MOST_CLUES, _MOST_KINDS = 8, 5, 8, 3000
 _LONGEST = 260  # characters; nobody could follow more
 
 
@@ -23,6 +32,11 @@ class Advice(NamedTuple):
     line: Decisions
     sentence: str
     is_complete: bool  # if not, it says only what the choice depends on
+
+
+class _Said(NamedTuple):
+    words: str  # empty if there is no short way to say it
+    clues: tuple[str, ...] = ()  # those that it goes by
 
 
 class _Case(NamedTuple):
@@ -50,37 +64,54 @@ def _advice(line: Decisions, is_one_of_several: bool, has_other_lines: bool) -> 
 
 
 def _of_all(line: Decisions) -> str:
-    is_hopeless = len(line) > _FEW and not _simply(list(line.sample(_SAMPLE)))
-    words = "" if is_hopeless else _simply(list(line))
-    return words if len(words) <= _LONGEST else ""
+    said = _simply(list(line)) if len(line) <= _FEW else _of_many(line)
+    return said.words if len(said.words) <= _LONGEST else ""
 
 
-def _simply(decisions: Sequence[Decision]) -> str:
-    """Empty if there is no short way to say it."""
+def _of_many(line: Decisions) -> _Said:
+    """What is true of a sample is tried on one decision of each kind that its clues tell apart."""
+    rows = np.arange(len(line))[:: len(line) // _SAMPLE]
+    if not (said := _simply(list(line[rows]))).words:
+        return said
+    kinds, clues, tried = Options(line).kinds(), dict[str, Clue](), set()
+    while said.words and said.clues not in tried:
+        tried.add(said.clues)
+        clues = clues or (clues_at(line) if said.clues else {})
+        if not clues.keys() >= {*said.clues}:
+            return _Said("")
+        codes = np.unique(kinds, return_inverse=True)[1]
+        for name in said.clues:
+            codes = codes * len(line) + np.unique(clues[name].numbers, return_inverse=True)[1]
+        rows = np.union1d(rows, np.unique(codes, return_index=True)[1])
+        said = _simply(list(line[rows])) if len(rows) <= _MOST_KINDS else _Said("")
+    return said
+
+
+def _simply(decisions: Sequence[Decision]) -> _Said:
     if all(len(decision.good) == len(decision.options) for decision in decisions):
-        return "every option is as good as any other"
+        return _Said("every option is as good as any other")
     cases = [
         _Case(_usable_clues(d), tuple(act_text(d.options[at]) for at in d.good)) for d in decisions
     ]
     is_one_offer = len({id(decision.fork) for decision in decisions}) == 1
     always = _common(cases)
     if always and is_one_offer:
-        return f"{'always ' if len(cases) > 1 else ''}{listing(always, 'or')}"
-    return _extreme(decisions) or _by_clues(cases, decisions[0])
+        return _Said(f"{'always ' if len(cases) > 1 else ''}{listing(always, 'or')}")
+    return _Said(words) if (words := _extreme(decisions)) else _by_clues(cases, decisions[0])
 
 
-def _by_clues(cases: Sequence[_Case], example: Decision) -> str:
+def _by_clues(cases: Sequence[_Case], example: Decision) -> _Said:
     if always := _common(cases):
-        return f"always {listing(always, 'or')}"
+        return _Said(f"always {listing(always, 'or')}")
     names = _varying(case.clues for case in cases)[:_MOST_CLUES]
     rolls = [event for event in example.events if event.fork.verb in ("roll", "draw")]
     for name in names:
         is_the_roll = len(rolls) == 1 and name not in example.state and len(names) == 1
         if words := _by_one(cases, name, "on" if is_the_roll else ""):
-            return words
+            return _Said(words, (name,))
     names.sort(key=lambda name: len({case.clues[name] for case in cases}))
-    pairs = (_by_two(cases, outer, inner) for outer, inner in permutations(names, 2))
-    return next(filter(None, pairs), "")
+    pairs = (_Said(_by_two(cases, *pair), pair) for pair in permutations(names, 2))
+    return next((said for said in pairs if said.words), _Said(""))
 
 
 def _usable_clues(decision: Decision) -> dict[str, Hashable]:

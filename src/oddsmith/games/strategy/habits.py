@@ -14,7 +14,7 @@ import numpy as np
 from oddsmith.engine.model import END, Floats, Ints, offsets, runs
 from oddsmith.games.explore.endings import is_amount
 from oddsmith.games.strategy.clues import clues_in, is_short
-from oddsmith.games.strategy.decisions import Decisions
+from oddsmith.games.strategy.decisions import TIE, Decisions
 from oddsmith.report.figures import figure
 from oddsmith.rules.forks import option_text
 from oddsmith.rules.states import Placeholder
@@ -48,7 +48,11 @@ class Options:
             self.regrets = np.nan_to_num(
                 abs(worths - self._spread(best)), nan=_RUINOUS, posinf=_RUINOUS
             )
+        self.are_best = self.regrets <= TIE * abs(self._spread(best))
         places, place_of = decisions.places()
+        self.offer_of = np.unique([id(fork) for fork, _ in places], return_inverse=True)[1][
+            place_of
+        ]
         self.listed = [option for fork, _ in places for option in fork.options]
         firsts = offsets(np.array([len(fork.options) for fork, _ in places]))
         self.listed_at = runs(firsts[place_of], self.counts)
@@ -78,6 +82,13 @@ class Options:
             found[own] = np.array(list(map(measure, self.listed)), float)[self.listed_at]
         return found | {"what you gain at once": self._gains}
 
+    def kinds(self) -> Floats:
+        """A number that decisions share when they have the same options, and the same best ones."""
+        places = np.arange(len(self.edges)) - self._spread(self.starts)
+        marks = np.random.default_rng(0).random(self.counts.max())[places] * self.are_best
+        kinds: Floats = np.add.reduceat(marks, self.starts) + self.offer_of * self.counts.max()
+        return kinds
+
     def varies(self, measure: Floats) -> bool:
         return bool((measure != self._spread(measure[self.starts])).any())
 
@@ -89,6 +100,7 @@ class Habit(NamedTuple):
     words: str
     scores: Callable[[Options, dict[str, Floats]], Floats]  # given the options' measures
     aim: str = ""  # the measure that it mainly goes by, if it is not a named option
+    otherwise: str = ""  # what to do when a named option is not on offer
 
 
 def act_text(option: Any) -> str:
@@ -97,15 +109,20 @@ def act_text(option: Any) -> str:
     return f"{'go to' if type(option) is Placeholder else 'choose'} {option_text(option)}"
 
 
-def named_habits(options: Options, weights: Floats) -> tuple[list[Habit], str]:
-    """One for each option, if they are few; and what to do when that one is not on offer."""
+def named_habits(options: Options, weights: Floats) -> list[Habit]:
+    """One for each option, if they are few."""
     acts = list(dict.fromkeys(map(act_text, options.listed)))
     if len(acts) > _MOST_NAMES or not all(map(is_short, acts)):
-        return [], ""
+        return []
     offers = {act: options.named(act) for act in acts}
     always = [act for act in acts if offers[act].sum() == len(options.counts)]
-    safest = min(always, key=lambda act: cost(options, offers[act], weights), default="")
-    return [Habit(act, partial(_by_name, act, safest)) for act in acts], safest
+    habits = []
+    for act in acts:
+        is_best = np.add.reduceat(offers[act] * options.are_best, options.starts)
+        costs = {x: cost(options, offers[x], weights * is_best) for x in always if x != act}
+        otherwise = min(costs, key=costs.__getitem__, default="")
+        habits.append(Habit(act, partial(_by_name, act, otherwise), otherwise=otherwise))
+    return habits
 
 
 def _by_name(act: str, otherwise: str, options: Options, _: object) -> Floats:

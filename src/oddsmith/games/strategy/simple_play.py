@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.engine.model import END, Board, Floats, Ints, Mask, offsets
-from oddsmith.engine.play.chain import play_of
+from oddsmith.engine.play.chain import Play, play_of
+from oddsmith.engine.play.tallies import visits
 from oddsmith.games.strategy.clues import Clue, clues_at
 from oddsmith.games.strategy.decisions import Decisions
 from oddsmith.games.strategy.habits import Options, aims, named_habits
@@ -20,7 +21,7 @@ from oddsmith.limits import STRATEGY_MOVES
 
 _SAMPLE = 6_000  # decisions
 # Each thing to remember must save this share of the value. An aim is harder than a named option.
-_PRICE, _PRICE_WITH_AIMS = 0.0005, 0.004
+_PRICE, _PRICE_WITH_AIMS = 0.0002, 0.004
 _UNMET = 1e-7  # the weight of the decisions that best play never meets, all together
 
 
@@ -44,6 +45,7 @@ class _Fitted(NamedTuple):
     line: Decisions
     words: list[str]
     edges: Ints  # the option taken at each decision
+    estimate: float  # of its loss
     at_random: float  # the estimated loss from choosing at random
 
 
@@ -55,17 +57,29 @@ def simple_plays(lines: Sequence[Decisions]) -> list[SimplePlay]:
         or len(lines[0].values.board.target) > STRATEGY_MOVES.value
     ):
         return []
-    by_player: dict[Hashable, list[_Fitted]] = {}
-    for fitted in filter(None, map(_fitted, lines)):
-        by_player.setdefault(fitted.line.fork.by, []).append(fitted)
-    return list(filter(None, map(_tried, by_player.values())))
+    players = dict.fromkeys(line.fork.by for line in lines)
+    plays = (_simple_play([line for line in lines if line.fork.by == by]) for by in players)
+    return list(filter(None, plays))
 
 
-def _fitted(line: Decisions) -> _Fitted | None:
-    rows, weights = _sampled(line.visits)
+def _simple_play(lines: Sequence[Decisions]) -> SimplePlay | None:
+    if not (fitted := [x for line in lines if (x := _fitted(line, line.visits))]):
+        return None
+    found, play = _tried(fitted)
+    # One line's rule may often lead where best play seldom goes, and so the others were not fitted.
+    is_poor = found is None or found.loss > 1.3 * sum(each.estimate for each in fitted)
+    if is_poor and len(fitted) > 1 and (met := visits(play)) is not None:
+        again = [_fitted(x.line, (x.line.visits + met[x.line.nodes]) / 2) or x for x in fitted]
+        tries = filter(None, [found, _tried(again)[0]])
+        return min(tries, key=lambda each: each.loss, default=None)
+    return found
+
+
+def _fitted(line: Decisions, met: Floats) -> _Fitted | None:
+    rows, weights = _sampled(met)
     options = Options(line[rows])
     at_random = float(weights @ (np.add.reduceat(options.regrets, options.starts) / options.counts))
-    habits, otherwise = named_habits(options, weights)
+    habits = named_habits(options, weights)
     has_names = bool(habits) and all(isinstance(option, str) for option in options.listed)
     measures = {} if has_names else options.measures()
     habits += aims(options, measures, weights)
@@ -81,18 +95,18 @@ def _fitted(line: Decisions) -> _Fitted | None:
     sampled = {name: clue.at(rows) for name, clue in clues.items()}
     price = (_PRICE if has_names else _PRICE_WITH_AIMS) * max(value, at_random)
     cases = fit(sampled, weights[:, None] * np.array(regrets).T, price)
-    if not _is_near(sum(case.cost for case in cases), at_random, value):
+    if not _is_near(estimate := sum(case.cost for case in cases), at_random, value):
         return None
     followed = habits_followed(cases, clues, len(line))
-    edges, is_refused = np.zeros(len(line), dtype=int), False
+    edges = np.zeros(len(line), dtype=int)
+    words = [case.words(clues, [habit.words for habit in habits]) for case in cases]
     for at in np.unique(followed).tolist():
-        scores = habits[at].scores(options, measures)
+        scores = (habit := habits[at]).scores(options, measures)
         taken = options.highest(scores)[followed == at]
         edges[followed == at] = options.edges[taken]
-        is_refused |= not habits[at].aim and bool((scores[taken] < 2).any())
-    words = [case.words(clues, [habit.words for habit in habits]) for case in cases]
-    words += [f"where that is not allowed, {otherwise}"] * (is_refused and bool(otherwise))
-    return _Fitted(line, words, edges, at_random)
+        if habit.otherwise and (scores[taken] < 2).any():
+            words.append(f"where {habit.words} is not allowed, {habit.otherwise}")
+    return _Fitted(line, words, edges, estimate, at_random)
 
 
 def _is_near(loss: float, at_random: float, value: float) -> bool:
@@ -100,21 +114,21 @@ def _is_near(loss: float, at_random: float, value: float) -> bool:
     return loss <= at_random * (1 / 2 if loss <= 0.05 * abs(value) else 1 / 5)
 
 
-def _sampled(visits: Floats) -> tuple[Ints, Floats]:
+def _sampled(met: Floats) -> tuple[Ints, Floats]:
     """Some decisions, with weights to stand for them all (systematic resampling)."""
-    weights, step = visits, max(1, 3 * len(visits) // _SAMPLE)
-    if len(visits) > _SAMPLE:
-        roots = np.sqrt(visits)  # so that rare decisions, where much may be at stake, are seen too
+    weights, step = met, max(1, 3 * len(met) // _SAMPLE)
+    if len(met) > _SAMPLE:
+        roots = np.sqrt(met)  # so that rare decisions, where much may be at stake, are seen too
         marks = (np.arange(_SAMPLE) + 0.5) * (gap := roots.sum() / _SAMPLE)
-        hits = np.bincount(np.searchsorted(roots.cumsum(), marks), minlength=len(visits))
-        weights = np.where(roots > gap, visits, hits * gap * roots)
+        hits = np.bincount(np.searchsorted(roots.cumsum(), marks), minlength=len(met))
+        weights = np.where(roots > gap, met, hits * gap * roots)
     weights = weights.copy()
-    weights[:: step if len(visits) > _SAMPLE else 1] += _UNMET * visits.sum() * step / len(visits)
+    weights[:: step if len(met) > _SAMPLE else 1] += _UNMET * met.sum() * step / len(met)
     rows = np.flatnonzero(weights)
     return rows, weights[rows]
 
 
-def _tried(fitted: Sequence[_Fitted]) -> SimplePlay | None:
+def _tried(fitted: Sequence[_Fitted]) -> tuple[SimplePlay | None, Play]:
     line = fitted[0].line
     values = line.values.seen_by(int(line.nodes[0]))
     board, played = values.board, line.values.played
@@ -123,16 +137,16 @@ def _tried(fitted: Sequence[_Fitted]) -> SimplePlay | None:
     takes_turns = any(payoff.scale < 0 for payoff in board.payoffs)
     if takes_turns:
         board, simple = _with_two_seats(board, simple, played)
-    if (value := play_of(board, simple).worth()) is None:
-        return None
+    if (value := (play := play_of(board, simple)).worth()) is None:
+        return None, play
     loss = int(board.kind[line.nodes[0]]) * (float(values.value) - value)
     if not _is_near(loss, sum(each.at_random for each in fitted), value):
-        return None
+        return None, play
     if loss <= values.error + 1e-10 * max(1, abs(value)):
         loss = 0
     words = {each.line.fork.site.line: each.words for each in fitted}
     is_contested = takes_turns or len(board.players) > 1
-    return SimplePlay(line.fork.by, words, value, loss, values.is_chance, is_contested)
+    return SimplePlay(line.fork.by, words, value, loss, values.is_chance, is_contested), play
 
 
 def _with_two_seats(board: Board, mine: Mask, theirs: Mask) -> tuple[Board, Mask]:
