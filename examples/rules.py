@@ -1,6 +1,6 @@
 """Rules to solve, as in `oddsmith solve rules.py:double_or_nothing`."""
 
-from oddsmith import chance, choose, d, roll, state
+from oddsmith import Deck, chance, choose, d, draw, roll, state
 
 
 def double_or_nothing(bonus=0):
@@ -19,6 +19,30 @@ def short_track(square=0):
         return 0
     landed = square + roll(d(6))
     return 1 + short_track({4: 9, 11: 2}.get(landed, landed))
+
+
+def fight(hero=12, orc=10):
+    """Whether the hero wins. Each hits on 11 or more, and the hero strikes first."""
+    while True:
+        if roll(d(20)) >= 11:
+            orc -= roll("1d6+1")
+        if orc <= 0:
+            return True
+        if roll(d(20)) >= 11:
+            hero -= roll(d(8))
+        if hero <= 0:
+            return False
+
+
+def dive(air=19):
+    """Each card costs air and pays its square in gold. Running out of air loses everything."""
+    deck, gold = Deck({1: 5, 2: 4, 3: 3, 5: 2, 7: 1}), 0
+    while deck and choose(["dive", "surface"]) == "dive":
+        depth, deck = draw(deck)
+        gold, air = gold + depth * depth, air - depth
+        if air < 0:
+            return 0
+    return gold
 
 
 @state

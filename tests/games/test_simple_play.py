@@ -18,7 +18,7 @@ def pig(mine=0, theirs=0, pot=0, goal=30):
 
 
 def dive():
-    bag, gold, air = Deck({1: 5, 2: 4, 3: 3, 5: 2}), 0, 14
+    bag, gold, air = Deck({1: 5, 2: 4, 3: 3, 5: 2, 7: 1}), 0, 19
     while bag and choose(["dive", "surface"]) == "dive":
         cost, bag = draw(bag)
         gold, air = gold + cost * cost, air - cost

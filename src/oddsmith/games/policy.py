@@ -58,8 +58,6 @@ class Policy:
     def advice(self) -> list[Advice]:
         return advice(self.lines)
 
-    _lines = property(lambda self: self.lines)  # TRANSITION
-
 
 def matching_states(values: Values, wanted: Mapping[str, Any]) -> list[int]:
     """The states that have these arguments."""

@@ -14,7 +14,5 @@ WAITING_PARTS = Limit("waiting_parts", 24, "parts waiting to be played")
 UNROLLED_STEPS = Limit("unrolled_steps", 100_000, "rolls and choices in a loop that is not merged")
 # About three seconds of looking for the point beyond which an endless counter no longer matters.
 ENDLESS_MOVES = Limit("endless_moves", 400_000, "moves followed in a loop with an endless counter")
-# Fitting a simple strategy and trying it out takes about a fifth as long as solving the game.
-STRATEGY_MOVES = Limit(
-    "strategy_moves", 10_000_000, "moves in a game given a simple strategy or a map"
-)
+# Fitting a simple strategy and trying it out takes about half a second for this many.
+STRATEGY_MOVES = Limit("strategy_moves", 1_000_000, "moves in a game that gets a simple strategy")

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from itertools import compress
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +22,7 @@ from oddsmith.games.explore.graph import Graph
 from oddsmith.games.strategy.decisions import Decision, Decisions
 from oddsmith.report.figures import figure
 from oddsmith.rules.forks import Event, option_text
-from oddsmith.rules.states import parameters_of
+from oddsmith.rules.states import Call, parameters_of
 
 TOTAL = "the total rolled"
 
@@ -148,27 +150,38 @@ def clues_at(decisions: Decisions) -> dict[str, Clue]:
 
 
 def clues_in(graph: Graph, states: Ints) -> dict[str, Clue]:
-    """The variables of some states."""
-    distinct, state_of = np.unique(states, return_inverse=True)
-    calls = list(map(graph.call, distinct.tolist()))
-    named, names = calls[0].arguments, parameters_of(calls[0].rule) if calls[0].values else ()
-    frozen = dict(zip(names, calls[0].values, strict=True))
-    is_as_stored = all(
-        frozen.get(n) == (tuple(x) if type(x) is list else x) for n, x in named.items()
-    )
-    if is_as_stored and len({call.rule for call in calls}) == 1:
-        stored = dict(zip(names, zip(*(call.values for call in calls), strict=True), strict=True))
-        found = {part: x for name in named for part, x in _column(name, stored[name]).items()}
+    """The variables of some states. There may be millions, so they are read a column at a time."""
+    is_wanted = np.bincount(states, minlength=len(graph)) > 0
+    rules, values = (list(compress(x, is_wanted.tolist())) for x in graph.calls(slice(None)))
+    found: dict[str, Clue] = {}
+    if len(set(rules)) > 1 or not _is_as_stored(first := Call(rules[0], values[0])):
+        found = _columns([Call(*call).arguments for call in zip(rules, values, strict=True)])
     else:
-        found = _columns([call.arguments for call in calls])
+        for name in first.arguments:
+            found |= _column(
+                name, list(map(itemgetter(parameters_of(first.rule).index(name)), values))
+            )
+    state_of = (np.cumsum(is_wanted) - 1)[states]
     return {name: clue.at(state_of) for name, clue in found.items()}
+
+
+def _is_as_stored(call: Call) -> bool:
+    """A loop keeps its dicts and objects in a frozen form, which has no names."""
+    stored = dict(zip(parameters_of(call.rule) if call.values else (), call.values, strict=True))
+    named = call.arguments.items()
+    return all(stored.get(name) == (tuple(x) if type(x) is list else x) for name, x in named)
+
+
+def _places(values: Sequence[Any]) -> tuple[list[Any], Ints]:
+    """The different values, and the place of each among them."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    return list(places), np.fromiter(map(places.__getitem__, values), int, len(values))
 
 
 def _column(name: str, values: Sequence[Any]) -> dict[str, Clue]:
     """One variable's clues, worked out once for each value that it takes."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    place_of = np.fromiter(map(places.__getitem__, values), int, len(values))
-    found = _columns([{name: value} for value in places])
+    distinct, place_of = _places(values)
+    found = _columns([{name: value} for value in distinct])
     return {part: clue.at(place_of) for part, clue in found.items()}
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from oddsmith.advice import front_door
 from oddsmith.games.policy import Policy, matching_states
-from oddsmith.games.report.maps import policy_map
+from oddsmith.games.report.play.maps import policy_map
 from oddsmith.games.report.tables import datum, decision_tables, places_for
 from oddsmith.games.strategy.simple_play import SimplePlay
+from oddsmith.limits import STRATEGY_MOVES
 from oddsmith.report.figures import figure, percent
-from oddsmith.report.model import Block, Bullets, More, Record
+from oddsmith.report.model import Block, Bullets, More, Record, Text
 from oddsmith.report.words import capital
 from oddsmith.rules.forks import ME, player_text
 
@@ -24,7 +26,10 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
         for each in policy.advice
         if (each.line.fork.by, each.line.fork.site.line) not in simplified
     ]
-    lists = [_simple_list(play, sum(x.line.fork.by == play.by for x in policy.advice) > 1, when) for play in policy.simple]
+    lists = [
+        _simple_list(play, sum(x.line.fork.by == play.by for x in policy.advice) > 1, when)
+        for play in policy.simple
+    ]
     lists += [Bullets(said, f"Best play{when}")] * bool(said)
     blocks: list[Block] = []
     room = _BRIEF_LINES
@@ -35,6 +40,10 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
             start = Bullets(each.items[:room], each.title)
             blocks.append(More([each], [start] if each.items is said and room > 0 else []))
         room -= len(each.items) + 2
+    moves = len(policy.decisions.values.board.target)
+    if moves > STRATEGY_MOVES.value and not all(each.is_complete for each in policy.advice):
+        ask = front_door().raise_limit(STRATEGY_MOVES.name, (moves // 10**6 + 1) * 10**6)
+        blocks.append(Text(f"To look for a simple strategy in a game this large, {ask}.", "quiet"))
     return blocks
 
 

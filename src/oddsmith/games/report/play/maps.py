@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,22 +13,23 @@ from oddsmith.games.strategy.clues import Clue, clues_at, value_text
 from oddsmith.games.strategy.decisions import Decisions
 from oddsmith.games.strategy.habits import Options
 from oddsmith.games.strategy.thresholds import by_use
-from oddsmith.limits import STRATEGY_MOVES
 from oddsmith.report.model import Axis, HeatMap
 from oddsmith.report.words import listing
 from oddsmith.rules.forks import ME, option_text, player_text
 
-_MOST_CELLS, _MOST_COLOURS, _MOST_MAPS = 12_000, 10, 3
+_MOST_CELLS, _MOST_COLOURS, _MOST_MAPS, _MOST_AXES = 12_000, 10, 3, 5
+_GLANCE, _MOST_SHOWN = 20_000, 100_000  # decisions looked at: for the axes, and for the cells
 _RARE = 0.001  # the share of play that may lie beyond each end of an axis
 
 
 def policy_map(policy: Policy, fixed: Mapping[str, Any]) -> list[HeatMap]:
     """Of the states that best play meets, or else of those with the `fixed` values."""
     values = policy.decisions.values
-    if len(values.board.target) > STRATEGY_MOVES.value:
-        return []
     states = matching_states(values, fixed) if fixed else []
-    lines = [line.within(states) if fixed else line.reached() for line in policy.lines]
+    lines = [
+        line.within(states) if fixed else line.reached().commonest(_MOST_SHOWN)
+        for line in policy.lines
+    ]
     maps = (
         _map(line, fixed)
         for line in sorted(filter(None, lines), key=len, reverse=True)[:_MOST_MAPS]
@@ -39,16 +41,20 @@ def _map(line: Decisions, fixed: Mapping[str, Any]) -> HeatMap | None:
     options = Options(line)
     texts = np.array(list(map(option_text, options.listed)))
     picks = options.starts + line.values.picks[line.nodes] - line.values.board.first[line.nodes]
-    words, best = np.unique(texts[options.listed_at[picks]], return_inverse=True)
+    used, listed = np.unique(options.listed_at[picks], return_inverse=True)
+    words, word_of = np.unique(texts[used], return_inverse=True)
+    best = word_of[listed]
     if len(words) > _MOST_COLOURS or not (clues := clues_at(line)):
         return None
     visits = line.visits + 1e-30
-    x, *others = by_use(clues, visits[:, None] * (best[:, None] != np.arange(len(words))))
-    y = next((name for name in others if not _follows(clues[name], clues[x])), x)
+    costs = visits[:, None] * (best[:, None] != np.arange(len(words)))
+    few = np.argsort(-visits)[:_GLANCE]
+    x, y, *others = _axes({name: clue.at(few) for name, clue in clues.items()}, costs[few])
     shown, held = np.ones(len(line), dtype=bool), {n: value_text(v) for n, v in fixed.items()}
     for name in others:
-        cells = _cells(clues[x].at(shown), clues[y].at(shown), words[best[shown]])
-        if name != y and any(len(texts) > 1 for texts in cells.values()):
+        spots = (clues[x].numbers + 1j * clues[y].numbers)[shown]
+        where = np.unique(spots, return_inverse=True)[1]
+        if len(np.unique(where * len(words) + best[shown])) > where.max() + 1:
             numbers, where = np.unique(clues[name].numbers[shown], return_inverse=True)
             usual = numbers[np.bincount(where, visits[shown]).argmax()]
             shown &= clues[name].numbers == usual
@@ -73,9 +79,19 @@ def _title(line: Decisions, held: Mapping[str, str], is_asked: bool) -> str:
     return f"The best option{whose}{f' when {when}' * bool(when)}{where}"
 
 
-def _follows(clue: Clue, other: Clue) -> bool:
-    """Whether the other clue settles this one, so that a map of both would be a line."""
-    return len(np.unique(other.numbers + 1j * clue.numbers)) == len(np.unique(other.numbers))
+def _axes(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
+    """The two clues that together say most about the best option, and then the rest."""
+    ranked = by_use(clues, costs)
+
+    def muddle(pair: tuple[str, str]) -> float:
+        cells = np.unique(
+            clues[pair[0]].numbers + 1j * clues[pair[1]].numbers, return_inverse=True
+        )[1]
+        return float(np.min([np.bincount(cells, cost) for cost in costs.T], axis=0).sum())
+
+    pairs = combinations([name for name in clues if name in ranked[:_MOST_AXES]], 2)
+    x, y = min(pairs, key=muddle, default=(ranked[0], ranked[0]))
+    return [x, y, *(name for name in ranked if name not in (x, y))]
 
 
 def _is_usual(clue: Clue, visits: Floats) -> Mask:
