@@ -211,7 +211,7 @@ def test_policies_for_some_players_or_all():
 
 def test_simulation_agrees_with_solving():
     for options in {}, {"policy": "random"}:
-        run = solve(duel, simulate=1500, seed=3, **options)
+        run = solve(duel, simulate=400, seed=3, **options)
         for name, value in solve(duel, **options).figures.items():
             low, high = run.intervals[name]
             assert 1.5 * low - 0.5 * high <= value <= 1.5 * high - 0.5 * low

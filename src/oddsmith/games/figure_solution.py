@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from math import isclose
 from typing import Any
 
 import numpy as np
@@ -99,7 +100,7 @@ class FigureSolution(Result):
     @property
     def _contenders(self) -> Sequence[Hashable]:
         """The players, and any who never choose but share the chance of winning with them."""
-        is_whole = abs(sum(self.figures[name] for name in self.chances) - 1) < 1e-9
+        is_whole = isclose(sum(float(self.figures[name]) for name in self.chances), 1)
         return [*self.players, *self.chances] if self.players and is_whole else self.players
 
     @property
