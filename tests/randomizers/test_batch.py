@@ -1,10 +1,12 @@
 import sys
+from itertools import product
 
 import numpy as np
 import pytest
 
 from oddsmith import OddsmithError, Stream
 from oddsmith.randomizers.runtime import batch as batches
+from oddsmith.randomizers.threefry import is_even_handed
 from tests.randomizers.samples import EVERY, hair_trigger, shots, wounds
 
 PLAYERS = [0, 1, 2, 77, -1, 2**40, 2**63 + 5]
@@ -96,3 +98,16 @@ def test_inputs_for_each_player():
 
 def test_a_compiled_batch_takes_inputs(compiling):
     assert_same_as_single_draws(shots, range(270), 8, lambda _: {"shown": np.arange(270) % 21 * 5})
+
+
+def test_compiled_numbers_are_thrown_away_as_others_are():
+    numba = pytest.importorskip("numba")
+    from oddsmith.randomizers.runtime import kernels
+
+    below = numba.njit(lambda cells, bound: kernels.below_small(cells, bound))
+    for bound, bits in product(
+        [1, 3, 16, 20, 32_749], [*range(2**52 - 40, 2**52), 2**52 - 2**32, 7]
+    ):
+        cells = np.array([bits % 2**32, bits >> 32, 0], np.uint32).view(np.int32)
+        assert below(cells, bound) == bits % bound
+        assert cells[kernels.AGAIN] == (not is_even_handed(bits, bound))

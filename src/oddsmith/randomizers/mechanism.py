@@ -43,6 +43,11 @@ def ones(word: int) -> int:
     return word.bit_count()
 
 
+def place_of(bit: int) -> int:
+    """Which power of two it is."""
+    return ones(bit - 1)
+
+
 def nth_zero(word: int, skip: int) -> int:
     """The lowest clear bit, as a power of two, after passing over `skip` of them."""
     for _ in range(skip):

@@ -59,6 +59,9 @@ class Syntax(ABC):
     def field(self, name: str, index: str | None) -> str:
         """One word of state."""
 
+    def place_of(self, bit: str) -> str:
+        return self.function("ones", [f"{bit} - 1"])
+
     def constant(self, name: str) -> str:
         return name
 
@@ -166,6 +169,8 @@ class Translation:
                 return self._member(name, None)
             case ast.Subscript(ast.Attribute(_, name), index):
                 return self._member(name, self._text(index))
+            case ast.Call(ast.Name("place_of"), [bit]):
+                return self.syntax.place_of(self._text(bit))
             case ast.Call(ast.Name(name), arguments):
                 self.functions.add(name)
                 return self.syntax.function(name, [self._text(given) for given in arguments])

@@ -11,7 +11,14 @@ from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import SHUFFLED_CARDS
 from oddsmith.randomizers.definition import Randomizer, Workings, spec_text
 from oddsmith.randomizers.machine import Machine, Transition
-from oddsmith.randomizers.mechanism import WORD_CARDS, Blueprint, Mechanism, nth_zero, ones
+from oddsmith.randomizers.mechanism import (
+    WORD_CARDS,
+    Blueprint,
+    Mechanism,
+    nth_zero,
+    ones,
+    place_of,
+)
 from oddsmith.report.figures import as_whole
 from oddsmith.report.words import count_of
 
@@ -44,7 +51,7 @@ class Shuffled(Mechanism):
             word += 1
         bit = nth_zero(self.dealt[word], skip)
         self.dealt[word] += bit
-        return word * WORD_CARDS + ones(bit - 1)
+        return word * WORD_CARDS + place_of(bit)
 
 
 def mask_of(shuffled: int) -> tuple[dict[str, int], tuple[int, ...]]:

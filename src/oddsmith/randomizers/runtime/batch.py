@@ -129,7 +129,8 @@ class Batch(Generic[Single]):
         if len(self) * max(1, self._draws) > COMPILE_AFTER and _can_compile():
             from oddsmith.randomizers.runtime.kernels import compiled
 
-            kernel = compiled(self._randomizer, method)
+            usual = len(settings) == 1 and (settings[0],) == self._blueprint.usual
+            kernel = compiled(self._randomizer, method, usual)
         kind = np.int32 if self._randomizer.items else np.bool_
         return _settled(kernel, self._keys, *halves(self._draws), self._state, settings, kind)
 
@@ -166,7 +167,7 @@ def _settled(
 ) -> Array:
     """Everybody's outcome, after as many attempts as each needs. `state` is changed in place."""
     outcomes: Array = np.empty(keys.shape[1], kind)
-    again = np.empty(keys.shape[1], np.bool_)
+    again = np.zeros(keys.shape[1], np.bool_)
     if kernel(keys, low, high, state, settings, outcomes, again):
         keys, rest = keys.compress(again, axis=1), state.compress(again, axis=1)
         settings = settings[again] if len(settings) > 1 else settings
@@ -191,7 +192,6 @@ def _interpreted(
     each_setting = np.broadcast_to(settings, len(outcomes)).tolist()
     takes_setting = method == "draw" and blueprint.takes_setting
     mechanism = blueprint.build()
-    again[:] = False
 
     def below(bound: int) -> int:
         again[player] = not is_even_handed(numbers[player], bound)
