@@ -170,7 +170,7 @@ def test_a_total_can_show_a_die_fair():
 
 
 def test_a_total_that_no_rolls_give_is_pointed_out():
-    assert "check the arithmetic" in fair(sse=55, rolls=30, die="d6").notes[0]
+    assert "check the arithmetic" in fair(sse=55, rolls=30, die="d6").doubts[0].words
 
 
 def test_the_working_uses_the_users_own_numbers():

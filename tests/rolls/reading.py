@@ -2,6 +2,7 @@
 
 import pytest
 
+from oddsmith import fair
 from oddsmith.errors import OddsmithError
 from oddsmith.rolls import Source, read_rolls
 
@@ -16,11 +17,19 @@ def dice(content, **options):
     return {t.name: (t.die_name, list(t.counts)) for t in read(content, **options).tallies}
 
 
+def judged(content, name="mine.csv", **options):
+    return fair(Source(name, content.encode() if isinstance(content, str) else content), **options)
+
+
 def notes(content, **options):
     return " ".join(read(content, **options).notes)
 
 
+def doubts(content, **options):
+    return " ".join(map(str, judged(content, **options).doubts))
+
+
 def refusal(content, **options):
     with pytest.raises(OddsmithError) as caught:
-        read(content, **options)
+        judged(content, **options)
     return str(caught.value)

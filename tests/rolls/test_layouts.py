@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.rolls.reading import dice, notes, read, refusal
+from tests.rolls.reading import dice, doubts, notes, read, refusal
 
 COUNTS = [6, 5, 5, 7, 4, 3]
 ROLLS = [face for face, count in enumerate(COUNTS, 1) for _ in range(count)]
@@ -212,16 +212,16 @@ def test_numbers_beside_1_to_100_are_rolls_when_they_look_like_rolls():
     assert dice(lines("{},{}", enumerate(counts, 1))) == {"mine": ("d20", counts)}
 
 
-def test_a_bare_list_is_rolls_with_a_note_when_it_could_be_a_tally():
+def test_a_bare_list_is_rolls_with_a_doubt_when_it_could_be_a_tally():
     assert dice("6,5,5,7,4,3")["mine"][0] == "d8"
-    assert "--as counts" in notes("6,5,5,7,4,3")
+    assert "read_as='counts'" in doubts("6,5,5,7,4,3")
     assert dice("6,5,5,7,4,3", read_as="counts") == {"mine": ("d6", COUNTS)}
-    assert "--as counts" in refusal("191 143 172 150 180 164")
+    assert dice("191 143 172 150 180 164") == {"mine": ("d6", [191, 143, 172, 150, 180, 164])}
 
 
 def test_what_could_be_either_is_refused_until_told():
     text = "red,5,5,6,4,5,5\nblue,6,4,5,5,5,5"
-    assert "--as rolls or --as counts" in refusal(text)
+    assert "read_as='rolls'" in refusal("red,5,5,6,6,5,5\nblue,6,6,5,5,5,6")
     assert dice(text, read_as="counts")["red"] == ("d6", [5, 5, 6, 4, 5, 5])
     assert dice(text, read_as="rolls")["red"] == ("d6", [0, 0, 0, 1, 4, 1])
 
@@ -229,7 +229,7 @@ def test_what_could_be_either_is_refused_until_told():
 def test_a_face_left_out_of_a_tally_is_zero_and_is_noted():
     text = "1: 3\n2: 4\n4: 5\n5: 2\n6: 7"
     assert dice(text) == {"mine": ("d6", [3, 4, 0, 5, 2, 7])}
-    assert "no count for 3" in notes(text)
+    assert "no count for 3" in doubts(text)
 
 
 def test_a_count_that_equals_the_rest_is_not_taken_for_their_total():
@@ -247,14 +247,13 @@ def test_a_numbered_title_is_not_a_die():
 
 
 def test_many_words_among_the_rolls_bring_a_warning():
-    assert "write the numbers instead" in notes(joined("\n") + "\ncrit" * 5)
+    assert "could change the verdict" in doubts(joined("\n") + "\ncrit" * 12)
 
 
 def test_skipped_cells_are_counted_and_located():
-    said = notes("Player,Roll\nA,3\nB,cocked\nA,4\nB,n/a\nA,6\n")
-    assert "Skipped 2 cells" in said
+    said = doubts("Player,Roll\nA,3\nB,cocked\nA,4\nB,n/a\nA,6\n")
+    assert "Left out 2 entries" in said
     assert "line 3 ('cocked'), line 5 ('n/a')" in said
-    assert "Took the die to be d6" in said
 
 
 def test_rolls_by_player():
@@ -273,7 +272,7 @@ def test_a_column_by_name_or_number():
     [
         ("1\n2\n13\n", {"die": "d12"}, "13 at line 3 is not a face of d12"),
         ("1\n2.5\n3\n", {}, "2.5 at line 2"),
-        (joined("\n") + "\n66\n", {}, "66 at line 31 is not a face of d6"),
+        (joined("\n") + "\n66" * 5, {"die": "d6"}, "66 at line 31 is not a face of d6, and nor"),
         ("face,count\n1,3\n2,-1\n", {}, "line 3 is '-1'"),
         ("face,count\n1,3\n2,n/a\n3,4\n4,4", {}, "line 3 is 'n/a'"),
         ("0 3 7 9 1", {"die": "d20"}, "0 to 9 twice"),
@@ -293,7 +292,7 @@ def test_refusals(text, options, words):
 
 
 def test_a_d20_that_shows_ten_faces_is_asked_about():
-    assert "0 to 9 twice" in notes(joined(" ", list(range(1, 11)) * 3), die="d20")
+    assert "0 to 9 twice" in doubts(joined(" ", list(range(1, 11)) * 3), die="d20")
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -311,3 +310,9 @@ def test_a_d20_that_shows_ten_faces_is_asked_about():
 def test_encodings_and_line_ends(encoding, name, ending):
     text = (f"n;{name}\n" + lines("{};{}", NUMBERED)).replace("\n", ending)
     assert dice(text.encode(encoding)) == {name: ("d6", COUNTS)}
+
+
+def test_the_notes_say_how_a_file_was_read():
+    said = notes("Game night\n\nPlayer,Roll\nA,3\nB,6\n")
+    assert "rolls in Roll, leaving out Player. Took the die to be d6" in said
+    assert "1 row above the table: line 1" in said

@@ -1,17 +1,11 @@
 import base64
 import json
-import shutil
 from html import escape
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
-from oddsmith import OddsmithError
-from oddsmith.rolls import read_rolls
-from tests.rolls.reading import notes, read, refusal
-
-DATABASE = Path(__file__).parent / "data" / "messages"
+from tests.rolls.reading import doubts, read, refusal
 
 
 def faces(content, **options):
@@ -52,8 +46,8 @@ def test_foundry_takes_the_last_line_of_each_message_in_the_order_rolled():
 def test_foundry_odd_dice_and_damaged_lines_do_not_stop_the_run():
     log = foundry({"_id": "a", "rolls": [roll(term(1, 1), term(45, 44))]}) + '\n{"_id": "b", "ro'
     assert faces(log) == {"d45": [44]}
-    assert "line 1 ('1 on a d1')" in notes(log)
-    assert "could not be read: line 2" in notes(log)
+    assert "line 1 ('1 on a d1')" in doubts(log)
+    assert "could not be read: line 2" in doubts(log)
 
 
 def test_foundry_by_player_and_by_die():
@@ -75,18 +69,53 @@ def test_foundrys_text_export_is_refused():
     )
 
 
-def test_foundrys_leveldb():
-    """Written by classic-level: message n rolled n % 20 + 1, for n below 120. After a compaction
-    the first twenty were deleted, and the last was changed to a 1."""
-    [tally] = read_rolls([DATABASE]).tallies
-    assert (tally.order + 1).tolist() == [n % 20 + 1 for n in range(20, 119)] + [1]
+def test_foundry_before_version_0_7():
+    die = {"class": "Die", "faces": 20, "rolls": [{"roll": 4, "discarded": True}, {"roll": 19}]}
+    old = {"class": "Roll", "formula": "2d20kh", "dice": [die], "parts": [{"rolls": [die]}]}
+    assert faces(foundry({"_id": "a", "roll": json.dumps(old)})) == {"d20": [4, 19]}
 
 
-def test_a_damaged_leveldb(tmp_path):
-    table = next(Path(shutil.copytree(DATABASE, tmp_path / "messages")).glob("*.ldb"))
-    table.write_bytes(table.read_bytes()[100:])
-    with pytest.raises(OddsmithError, match="damaged"):
-        read_rolls([tmp_path])
+def test_foundry_rolls_in_a_card_count_once_and_bare_totals_are_reported():
+    def card(*shown):
+        return "".join(f'<li class="roll die d{sides} max">{face}</li>' for sides, face in shown)
+
+    log = foundry(
+        {"_id": "a", "rolls": [], "content": card((20, 3), (20, 3))},
+        {"_id": "b", "rolls": [roll(term(20, 9))], "content": card((20, 9), (6, 2))},
+        {"_id": "c", "content": '<li class="roll fatedie d3">-</li>'},
+        {"_id": "d", "content": '<div>2d6 + 1</div><h4 class="dice-total">9</h4>'},
+    )
+    assert faces(log) == {"d20": [3, 3, 9], "d6": [2], "dF": [-1]}
+    assert "1 roll whose total is shown without the faces rolled: line 4" in doubts(log)
+
+
+def test_fantasy_grounds_counts_the_faces_that_a_total_gives_away():
+    said = [
+        ("Wren: [CHECK] Strength", "d20+3 = 12"),
+        ("Osk: [SAVE] [ADV] [DROPPED 4]", "g20+d20-1 = 16"),
+        ("Osk: [SKILL] [DIS] [DROPPED 19]", "1r20+2 = 4"),
+        ("Wren: [DAMAGE] [TYPE: fire (1d8+1=6)]", "1d8+1 = 6"),
+        ("Wren: [DAMAGE]", "2d6 = 12"),
+        ("Wren: [SAVE] [EFFECTS 1d4]", "d20+p4 = 10"),
+        ("Osk: [ATTACK] [ADV]", "g20 = 20"),
+    ]
+    log = "".join(f'<font color="#000000">{who}</font> [{dice}]<br />\n' for who, dice in said)
+    found = {name: sorted(own) for name, own in faces(log, by="player").items()}
+    assert found == {"Osk d20": [2, 4, 17, 19], "Wren d20": [9], "Wren d8": [5]}
+    assert "Skipped 3 rolls whose total" in doubts(log)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wren:\n23\nLongbow (+4)\n8\nMace (+3)\n" * 4,
+        "Wren:rolling 1d20+5\n(12)+5\n=17\n" * 4,
+        "<html><body><p>3 4 5</p></body></html>",
+        "We met at the club, as ever.\n4\nNobody won, and it rained.\n" * 5,
+    ],
+)
+def test_text_that_is_no_table_and_no_log_is_refused_for_that(text):
+    assert "not a table of rolls" in refusal(text)
 
 
 def plain_roll(sides, face):
@@ -118,7 +147,16 @@ def test_a_roll20_page():
     assert faces(page, by="player") == {
         "Bard d20": [7, 3, 18], "Monk d20": [11], "Bard d6": [6], "Monk d6": [5], "Bard dF": [-1],
     }  # fmt: skip
-    assert "compound or penetrate" in notes(page)
+    assert "compound or penetrate" in doubts(page)
+
+
+def test_roll20_draws_fate_dice_as_d6_and_names_nobody_for_an_emote():
+    fate = '<div class="formula">rolling 4dF</div>' + "".join(plain_roll(6, f) for f in "-+0+")
+    emote = message("b", inline("1d6", [4])).replace('"message"', '"message emote"')
+    bare = message("c", '<span class="inlinerollresult" title="Rolling 1d20+2 = 9">9</span>')
+    page = message("a", fate, by="Bard") + emote + bare
+    assert faces(page, by="player") == {"Unknown d6": [4], "Bard dF": [-1, 1, 0, 1]}
+    assert "1 roll whose total is shown" in doubts(page)
 
 
 def test_a_roll20_archive():
@@ -152,3 +190,11 @@ AVRAE = """Bard attacks with a Rapier!
 def test_avrae_with_and_without_its_marks(text):
     assert faces(text) == {"d20": [10, 20, 1, 14], "tens": [40], "d6": [2, 5, 6, 1]}
     assert faces(text, by="player")["monk d20"] == [1, 14]
+
+
+def test_avrae_keeps_whole_names_and_needs_no_totals():
+    text = "@Sir Bob :game_die:\n1d20 (4) = 4\n@Sir Alan\n1d20 (7) + 2d6 = 15\n"
+    assert faces(text, by="player") == {"Sir Alan d20": [7], "Sir Bob d20": [4]}
+    assert "1 roll whose total is shown without the faces rolled: line 4" in doubts(text)
+    table = "91, wren, 2d6 (2, 1)\n92, osk, 1d20 (13)|1d6 (5)\n93, osk, 1d20 (5)\n"
+    assert faces(table, by="player") == {"osk d20": [13, 5], "osk d6": [5], "wren d6": [2, 1]}

@@ -7,7 +7,7 @@ import pytest
 
 from oddsmith import Die, LimitError, OddsmithError, allow, d
 from oddsmith.rolls import Source, face_of, from_counts, from_rolls, read_rolls
-from tests.rolls.reading import dice, notes, read, refusal
+from tests.rolls.reading import dice, doubts, read, refusal
 
 
 def workbook(**sheets):
@@ -54,7 +54,7 @@ def test_every_sheet_of_a_workbook_is_read():
         Blue=[["face", "count"], [1, 4], [2, 5], [3, 6], [4, 7]],
     )
     assert dice(book) == {"Red": ("d6", [1, 1, 2, 1, 3, 2]), "Blue": ("d4", [4, 5, 6, 7])}
-    assert "Skipped 1 sheet with no rolls: Notes" in notes(book)
+    assert "Skipped 1 sheet with no rolls of its own: Notes" in doubts(book)
     assert "sheet Red: The value 6 at row 4" in refusal(book, die="d4")
     assert list(dice(book, column="count")) == ["mine"]
 
@@ -121,7 +121,7 @@ def test_a_long_file_of_several_dice_with_gaps():
     for column, found in enumerate(reading.tallies):
         kept = [pair[column] for pair in rolled if isinstance(pair[column], int)]
         assert (found.order + 1).tolist() == kept
-    assert f"Skipped {text.count('cocked'):,} cells" in " ".join(reading.notes)
+    assert sum(tally.slips for tally in reading.tallies) == text.count("cocked")
 
 
 def test_a_long_file_with_a_column_that_names_the_die():
@@ -140,7 +140,7 @@ def test_long_rows_keep_their_names():
 
 
 def test_a_mistake_deep_in_a_long_file_is_located():
-    assert "7 at line 200,001" in refusal("1\n2\n" * 100_000 + "7\n3\n", die="d6")
+    assert "line 200,001 ('7')" in doubts("1\n2\n" * 100_000 + "7\n3\n", die="d6")
 
 
 def test_files_from_disk_and_standard_input(tmp_path, monkeypatch):

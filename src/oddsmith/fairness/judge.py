@@ -52,7 +52,7 @@ def _tails(
         experiment = sample.experiment
         if not exact and plain_curve(experiment, sample.reached) < _PLAINLY_LOADED:
             quick = tail(experiment, sample.reached, Effort(_QUICK_CELLS, seed=seed))
-            if quick.chance + quick.error < min(_PLAINLY_LOADED, alpha / len(samples)):
+            if quick.chance + quick.error < min(_PLAINLY_LOADED, float(alpha) / len(samples)):
                 return quick
         utmost = exact or (len(experiment.kinds) == 1 and sample.rolls <= _EVERYDAY_ROLLS)
         effort = Effort.utmost(fractions=exact, seed=seed) if utmost else Effort(seed=seed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, sqrt
 
-from oddsmith.advice import Option
+from oddsmith.advice import Doubt, Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.fairness.order import Order
@@ -14,7 +14,7 @@ from oddsmith.fairness.tails.experiment import Experiment, chi_square_of
 from oddsmith.limits import TESTED_ROLLS
 from oddsmith.report.figures import as_fraction, figure
 from oddsmith.report.words import count_of
-from oddsmith.rolls import Reading, Tally
+from oddsmith.rolls import Tally
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,25 @@ def sample_of(tally: Tally) -> DieSample:
     return DieSample(name, tally.die_name, tally.die, rolls, size, size, tally.counts, tally.order)
 
 
-def pooled(reading: Reading) -> Reading:
+def pooled(tallies: Sequence[Tally]) -> Sequence[Tally]:
     """One tally for each kind of die. Order is dropped: a change of die would look like drift."""
-    boxes: dict[Die, list[Tally]] = {}
-    for tally in reading.tallies:
-        boxes.setdefault(tally.die, []).append(tally)
-    notes = [
+    return [_box(box) for box in _boxes(tallies)]
+
+
+def pooling_notes(tallies: Sequence[Tally]) -> list[str]:
+    return [
         f"Pooled {len(box):,} records of a {box[0].die_name} as one box. This finds a fault that"
         " the dice share; faults that differ from die to die can cancel out."
-        for box in boxes.values()
+        for box in _boxes(tallies)
         if len(box) > 1
     ] or ["There was nothing to pool: no two dice are of the same kind."]
-    return Reading(tuple(map(_box, boxes.values())), (*reading.notes, *notes))
+
+
+def _boxes(tallies: Sequence[Tally]) -> list[list[Tally]]:
+    boxes: dict[Die, list[Tally]] = {}
+    for tally in tallies:
+        boxes.setdefault(tally.die, []).append(tally)
+    return list(boxes.values())
 
 
 def _box(tallies: Sequence[Tally]) -> Tally:
@@ -75,8 +82,10 @@ def _box(tallies: Sequence[Tally]) -> Tally:
     return Tally(f"{first.die_name} box", first.die, first.die_name, counts, None)
 
 
-def sample_of_total(sse: object, rolls: int, name: str, die: Die) -> tuple[DieSample, list[str]]:
-    """The test for someone who kept only their SSE, and notes on how it was taken."""
+def sample_of_total(
+    sse: object, rolls: int, name: str, die: Die
+) -> tuple[DieSample, tuple[Doubt, ...]]:
+    """The test for someone who kept only their SSE, and any doubt about it."""
     if len(set(die.weights.values())) > 1:
         raise OddsmithError(
             f"An SSE can be judged only when every face is equally likely, and those of"
@@ -100,4 +109,6 @@ def sample_of_total(sse: object, rolls: int, name: str, die: Die) -> tuple[DieSa
             f"No {count_of(rolls, 'roll')} of a {name} give an SSE of exactly {figure(total)}, so"
             f" check the arithmetic. The p-value is for the nearest, {figure(nearest)}."
         )
-    return DieSample(name, name, die, rolls, total / expected, nearest / expected), notes
+    return DieSample(name, name, die, rolls, total / expected, nearest / expected), tuple(
+        map(Doubt, notes)
+    )

@@ -26,11 +26,6 @@ class TallySheet(Result):
     sse_limit: float | None
     honest: Die = field(repr=False)
 
-    def html(self) -> str:  # TRANSITION: until the page calls `printable`
-        from oddsmith.fairness.report.tally_sheet import printable
-
-        return printable(self)
-
 
 def tally_sheet(
     die: str | Die,

@@ -1,11 +1,13 @@
 """The results of `fair`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from scipy.special import chdtri
 
+from oddsmith.advice import Doubt
 from oddsmith.dice import Die
 from oddsmith.dice.outcomes import is_number
 from oddsmith.fairness.impact import Impact
@@ -14,6 +16,7 @@ from oddsmith.fairness.order import Pattern
 from oddsmith.fairness.tails.choice import Method
 from oddsmith.report.figures import exact_text
 from oddsmith.report.result import Result, Results
+from oddsmith.rolls.reading import TableReading
 
 Word = Literal["fair", "slightly_biased", "biased", "undecided"]
 
@@ -56,18 +59,18 @@ class Verdict(Result):
     @property
     def notation(self) -> str | None:
         """The measured die as text, if its faces are numbers."""
-        if not self.faces or not all(is_number(face.face) for face in self.faces):
-            return None
-        weights = ((face.face, face.count) for face in self.faces if face.count)
-        return f"d[{','.join(f'{exact_text(face)}:{count}' for face, count in weights)}]"
+        return notation_of(self.faces)
 
 
 @dataclass(frozen=True)
 class Verdicts(Results[Verdict]):
-    """The dice in the order given. `notes` say how their rolls were read."""
+    """The dice in the order given. `reading` says how each sheet or log was read, as `notes` do
+    in words. `hiding` are the doubts behind which there may be a die that was not tested."""
 
     notes: tuple[str, ...] = ()
     explain: bool = field(default=False, repr=False)
+    reading: tuple[TableReading, ...] = field(default=(), repr=False)
+    hiding: tuple[Doubt, ...] = field(default=(), repr=False)
 
 
 def word_for(rejected: bool, shares: tuple[float, float], tolerance: Fraction) -> Word:
@@ -91,3 +94,10 @@ def as_sse(chi_square: Fraction, die: Die, rolls: int) -> Fraction | None:
 def sse_limit(die: Die, rolls: int, alpha: Fraction) -> float | None:
     limit = as_sse(Fraction(table_limit(len(die.weights), alpha)), die, rolls)
     return None if limit is None else float(limit)
+
+
+def notation_of(faces: Sequence[FaceCount]) -> str | None:
+    seen = [face for face in faces if face.count]
+    if not seen or not all(is_number(face.face) for face in faces):
+        return None
+    return f"d[{','.join(f'{exact_text(face.face)}:{face.count}' for face in seen)}]"

@@ -1,8 +1,9 @@
 """Reading rolls from the files that people keep: lists, tallies, spreadsheets and chat logs."""
 
 from oddsmith.rolls.dice import face_of, honest_die
-from oddsmith.rolls.read import from_counts, from_rolls, read_rolls
-from oddsmith.rolls.tally import Reading, Tally
+from oddsmith.rolls.given import from_counts, from_rolls
+from oddsmith.rolls.read import read_rolls
+from oddsmith.rolls.reading import Reading, Tally
 from oddsmith.sheets.source import Source, load
 
 __all__ = [

@@ -30,6 +30,7 @@ _ACCOUNTANTS_MINUS = re.compile(r"\((\d{1,9})\)|(\d{1,9})-")
 _COUNT = re.compile(rf"({_NUMBER})(?: ?(?:x|times?|rolls?))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ’_])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
 _LIST = re.compile(r"[-+]?\d+(?:[\s,;|]+[-+]?\d+)+[,;]?")
+_GAP = re.compile(r"n/?a|nan|none|null|unknown|cocked|[x?-]*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}|\d{{1,2}}/\d{{1,2}}\b|\d{{1,2}}:\d\d\b"
@@ -40,6 +41,11 @@ _DATE = re.compile(
 def plain(cell: str) -> str:
     """Lower case, with full-width digits, odd spaces and dashes made ordinary."""
     return normalize("NFKC", cell).translate(_DASHES).casefold().strip()
+
+
+def is_gap(cell: str) -> bool:
+    """Whether the cell says only that there is no roll to give."""
+    return bool(_GAP.fullmatch(plain(cell)))
 
 
 def is_date(cell: str) -> bool:

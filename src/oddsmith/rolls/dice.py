@@ -1,11 +1,10 @@
-"""Which honest die a set of rolls is compared with: declared, named in the file, or inferred."""
+"""Which honest die a set of rolls is compared with: as it was typed, or named in a heading."""
 
 import re
 from collections.abc import Mapping
-from math import log
 from typing import NamedTuple
 
-from oddsmith.dice import Die, d
+from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import TESTED_FACES
 from oddsmith.notation import odds
@@ -15,9 +14,10 @@ from oddsmith.rolls.cells import HEADS, TAILS, Face, FaceReader, plain
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20, 100)
 TENS = tuple(range(0, 100, 10))
 
-_NAMED = re.compile(r"(?<![^\W_])([1-9]?)d(\d{1,3}|f|%)(?![^\W_])")
+_NAMED = re.compile(r"(?<![^\W_])[1-9]?d(\d{1,3}|f|%)(?![^\W_])")
+_MODIFIED = re.compile(r"[1-9]?d([2-9]|[1-9]\d{1,2})[-+]\d{1,2}")
 _LISTED = re.compile(r"\d+(?:\s*[-,]\s*\d+){2,}")
-_DECISIVE = log(10**6)  # how much likelier one reading must be before another is set aside
+_FROM_ZERO = re.compile(r"d(\d{1,4}) numbered from 0")
 
 
 class Honest(NamedTuple):
@@ -73,58 +73,12 @@ def faces_in_words(die: Die) -> str:
 
 def named_in(words: str) -> Honest | None:
     """The die that a heading or a file's name mentions, as in `black_d20`."""
+    if _MODIFIED.fullmatch(formula := plain(words).replace(" ", "")):
+        return honest_die(formula.removeprefix("1"))
     found = {match[0].removeprefix("1") for match in _NAMED.finditer(plain(words))}
     if len(found) != 1 or re.search(r"d0*[01]$", name := found.pop()):
         return None
     return honest_die(name.replace("f", "F"))
-
-
-def inferred(seen: Mapping[Face, int], listed: bool) -> Honest | None:
-    """The likeliest die for the values seen. A tally has `listed` even the faces never rolled."""
-    if set(seen) <= {HEADS, TAILS} or set(seen) == {0, 1}:
-        return honest_die("coin")
-    numbers = {face: times for face, times in seen.items() if isinstance(face, int)}
-    if not numbers:
-        return Honest(f"die of {len(seen)} equal faces", Die(list(seen))) if listed else None
-    low, high, rolls = min(numbers), max(numbers), sum(numbers.values())
-    if low < 0 and max(-low, high) <= 4:
-        return honest_die("dF" if max(-low, high) == 1 else "4dF")
-    if len(numbers) > 2 and high <= 100 and all(face % 10 == 0 for face in numbers):
-        return honest_die("tens")
-    if listed and len(numbers) > 1 and sorted(numbers) == _from_one(len(numbers)):
-        return honest_die(f"d{high}")
-    if low == 0 and high + 1 in (4, 6, 8, 12, 20) and (listed or rolls >= 5 * high + 25):
-        return Honest(f"d{high + 1} numbered from 0", d(high + 1) - 1)
-    return _sum_of_dice(numbers, listed) or _common_die(numbers)
-
-
-def _sum_of_dice(numbers: Mapping[int, int], listed: bool) -> Honest | None:
-    for count, sides in ((2, 12), (3, 20)):
-        if min(numbers) < count or not 8 < max(numbers) <= 6 * count:
-            continue
-        honest = honest_die(f"{count}d6")
-        weights = honest.die.weights
-        total = sum(weights.values())
-        gain = sum(times * log(weights[face] / total * sides) for face, times in numbers.items())
-        # One loaded face can favour a sum too, but not with nearly every total present.
-        if set(numbers) == set(weights) if listed else gain > _DECISIVE and len(numbers) > 8:
-            return honest
-    return None
-
-
-def _common_die(numbers: Mapping[int, int]) -> Honest | None:
-    """The smallest common die that holds the rolls, setting aside a rare slip of the pen."""
-    rolls, high = sum(numbers.values()), max(numbers)
-    fits = next((sides for sides in COMMON_SIDES if sides >= high), high)
-    for sides in COMMON_SIDES[1:]:
-        strays = sum(times for face, times in numbers.items() if face > sides)
-        spread = sum(0 < face <= sides for face in numbers) > 0.7 * sides
-        unlikely = (rolls - strays) * log(fits / sides) - strays * log(rolls + 1) > _DECISIVE
-        if 0 < strays <= max(1, rolls // 100) and spread and unlikely:
-            return honest_die(f"d{sides}")
-    if high > 100 or (20 < high <= 60 and rolls * log(100 / high) > _DECISIVE):
-        return None
-    return honest_die(f"d{max(fits, 10) if 0 in numbers else fits}")
 
 
 def _from_text(text: str) -> Honest:
@@ -135,6 +89,8 @@ def _from_text(text: str) -> Honest:
         return Honest("coin", Die([HEADS, TAILS]))
     if plain(name) == "tens":
         return Honest("tens", Die(TENS))
+    if from_zero := _FROM_ZERO.fullmatch(name):
+        return Honest(name, Die(range(int(from_zero[1]))))
     if _LISTED.fullmatch(name):
         return Honest(name, odds(f"d[{name.replace('-', ',')}]"))
     name = f"d{name}" if name.isdecimal() else name

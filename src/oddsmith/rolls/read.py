@@ -1,117 +1,59 @@
-"""The one reader of rolls: from files of any kind, from a list of rolls, or from counts."""
+"""The one reader of roll files, of any kind and any number."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from oddsmith.dice import Die
-from oddsmith.errors import LimitError, OddsmithError, quoted, unknown
-from oddsmith.limits import FILE_DICE
-from oddsmith.report.words import count_of, listing
-from oddsmith.rolls.cells import FaceReader, plain
-from oddsmith.rolls.dice import COMMON_SIDES, honest_die
-from oddsmith.rolls.entries import Entry, Found
-from oddsmith.rolls.layouts.bare_counts import bare_counts
+from oddsmith.advice import Alternative, Doubt, Option
+from oddsmith.errors import LimitError, OddsmithError, unknown
+from oddsmith.report.words import count_of
+from oddsmith.rolls.cells import plain
+from oddsmith.rolls.dice import honest_die
+from oddsmith.rolls.entries import Found, NoRollsError, some_of
 from oddsmith.rolls.layouts.choose import read_sheet, read_text
-from oddsmith.rolls.layouts.columns import NoSuchColumnError
-from oddsmith.rolls.layouts.counted import count_in
-from oddsmith.rolls.logs import read_log
-from oddsmith.rolls.logs.leveldb import is_database, messages_in
-from oddsmith.rolls.options import Options
-from oddsmith.rolls.tally import Reading, Tally, settle
-from oddsmith.sheets.source import Location, Source, as_utf8, load
+from oddsmith.rolls.logs import found_in, read_log
+from oddsmith.rolls.logs.worlds import gathered
+from oddsmith.rolls.options import GROUPINGS, Dice, Names, Options, Ways
+from oddsmith.rolls.reading import PLAUSIBLE, Choice, Reading, TableReading, Tally
+from oddsmith.rolls.table import NOTHING, Origin
+from oddsmith.rolls.tally import ImpossibleRollsError
+from oddsmith.sheets.source import Location, Source, as_utf8
 from oddsmith.sheets.tables import Sheet, read_sheets
 from oddsmith.sheets.workbooks import is_workbook
 
-_NOTHING = "No rolls were found. Give a list of rolls, or a tally with a count for each face."
 _DECLARED = re.compile(rb"^# *die *: *(\S.{0,200})$", re.MULTILINE | re.IGNORECASE)
+_SHEETS_DESCRIBED = 2
 
 
 def read_rolls(
     sources: Sequence[Location],
     *,
-    die: str | Die | None = None,
-    column: str | Sequence[str] | None = None,
-    read_as: str | None = None,
-    by: str = "die",
+    die: Dice = None,
+    column: Names = None,
+    by: Names = "die",
+    ignore: Names = None,
+    faces: Names = None,
+    read_as: Ways = None,
 ) -> Reading:
     """Every die in these files. Dice of the same name are told apart by their file's."""
-    if read_as not in (None, "rolls", "counts"):
-        raise unknown("way to read numbers", str(read_as), ["rolls", "counts"])
-    if by not in ("die", "player"):
-        raise unknown("way to group rolls", str(by), ["die", "player"])
-    columns = (column,) if isinstance(column, str | int) else tuple(column or ())
-    declared = None if die is None else honest_die(die)
-    options = Options(declared, tuple(map(str, columns)), read_as, by == "player")
-    files = [messages_in(at) if is_database(at) else load(at) for at in sources]
-    readings = [_read_file(file, options) for file in files]
+    options = Options().plus(die, column, None if by == "die" else by, ignore, faces, read_as)
+    files = gathered(sources)
+    readings = [_read_file(file, options.within(file.name)) for file in files]
+    if len(files) > 1:
+        readings = [_scoped(own, file.name) for file, own in zip(files, readings, strict=True)]
     uses = Counter(tally.name for reading in readings for tally in reading.tallies)
-    tallies = [
-        replace(tally, name=_within(file, tally.name)) if uses[tally.name] > 1 else tally
-        for file, reading in zip(files, readings, strict=True)
-        for tally in reading.tallies
-    ]
-    return Reading(_numbered(tallies), tuple(note for r in readings for note in r.notes))
 
+    def apart(file: Source, name: str) -> str:
+        own = file.name if name == file.stem else f"{file.stem} {name}"
+        return name if uses[name] == 1 else own
 
-def from_counts(
-    counts: str | Iterable[int] | Mapping[Any, int], *, die: str | Die | None = None, name: str = ""
-) -> Reading:
-    """From `6,5,5,7,4,3`, `1:6,2:5,...`, a list of counts, or a mapping from face to count."""
-    options = Options(None if die is None else honest_die(die))
-    if isinstance(counts, str):
-        cells = re.split(r"\s*[,;]\s*|\s+", re.sub(r"\s*[:=]\s*", ":", counts.strip(" ,;[]()")))
-        pairs = [cell.split(":", 1) for cell in cells if ":" in cell]
-    elif isinstance(counts, Iterable):
-        pairs = [[str(f), str(n)] for f, n in counts.items()] if isinstance(counts, Mapping) else []
-        cells = [str(count) for count in counts]
-    else:
-        raise OddsmithError(f"Give a count for each face, like 6,5,5,7, not {quoted(counts)}.")
-    if len(cells) < 2 or "" in cells or 0 < len(pairs) < len(cells):
-        raise OddsmithError(
-            f"Give one count for each face, like 6,5,5,7,4,3 or 1:6,2:5,3:5, not {quoted(counts)}."
-        )
-    _refuse_stray_marks([count for _, count in pairs] or cells)
-    if not pairs:
-        places = [(cell, f"position {at}") for at, cell in enumerate(cells, 1)]
-        return _given(bare_counts(name, places, options), options)
-    entry, reader = Entry(name, is_tally=True), FaceReader(options.faces)
-    for at, (label, count) in enumerate(pairs, 1):
-        face, place = reader.face(label), f"position {at}"
-        entry.add_count(label if face is None else face, count_in(count, place), place)
-    return _given(entry, options)
-
-
-def _refuse_stray_marks(counts: list[str]) -> None:
-    """Among typed numbers, an `x` or an `l` is a slip of the finger and not a tally mark."""
-    if any(count.isdecimal() and count.strip("0") for count in counts):
-        for at, count in enumerate(counts, 1):
-            if count.isascii() and count.isalpha():
-                raise OddsmithError(
-                    f"The count at position {at} is {quoted(count)}. A count must be a whole"
-                    " number, 0 or more."
-                )
-
-
-def from_rolls(rolls: Iterable[object], *, die: str | Die | None = None, name: str = "") -> Reading:
-    """From rolls in order, each a face or text such as `Nat20`."""
-    options = Options(None if die is None else honest_die(die))
-    entry, reader = Entry(name), FaceReader(options.faces, fate=True)
-    for at, roll in enumerate(rolls, 1):
-        face = reader.face(str(int(roll) if isinstance(roll, bool) else roll))
-        if face is None:
-            raise OddsmithError(f"Roll {at:,} is {quoted(roll)}, which is not a face of a die.")
-        entry.add_roll(face, "" if face in entry.codes else f"roll {at:,}")
-    return _given(entry, options)
-
-
-def _given(entry: Entry, options: Options) -> Reading:
-    tally, doubts = settle(entry, options.die, [])
-    assumed = [] if options.die else [_assumption([tally])]
-    return Reading((replace(tally, name=tally.name or tally.die_name),), (*assumed, *doubts))
+    named = (_renamed(r, partial(apart, file)) for file, r in zip(files, readings, strict=True))
+    whole = _numbered(sum(named, Reading(())))
+    _check_names(whole, options)
+    return _picked(whole, options.columns)
 
 
 def _read_file(source: Source, options: Options) -> Reading:
@@ -119,106 +61,194 @@ def _read_file(source: Source, options: Options) -> Reading:
         return _read_workbook(source, options)
     data, encoding = as_utf8(source)
     with _blamed_on(source.name):
-        if found := read_log(data, options):
-            return _settled(found, replace(options, die=None), source.name, source.stem)
+        if log := read_log(data):
+            origin = Origin(source, "", lambda _: found_in(log, options))
+            return origin.read(origin.find(options), replace(options, die=None))
         if not options.die and (declared := _DECLARED.search(data, 0, 1000)):
             options = replace(options, die=honest_die(declared[1].decode(errors="replace")))
-        found = read_text(data, encoding, options)
-        return _settled(found, options, source.name, source.stem)
+        origin = Origin(source, "", partial(read_text, data, encoding))
+        return _renamed(origin.read(origin.find(options), options), lambda n: n or source.stem)
 
 
 def _read_workbook(source: Source, options: Options) -> Reading:
-    sheets = read_sheets(source)
-    founds = _sheets_with_rolls(source, sheets, options)
-    tallies: list[Tally] = []
-    notes: list[str] = []
-    for name, found in founds.items():
-        where = f"{source.name}, sheet {name}"
-        found.title += f" {name}"
-        with _blamed_on(where):
-            reading = _settled(found, options, where, name if len(founds) > 1 else source.stem)
-        shared = len(founds) > 1 and len(reading.tallies) > 1
-        tallies += (replace(t, name=f"{name} {t.name}") if shared else t for t in reading.tallies)
-        notes += reading.notes
-    if unused := [sheet.name for sheet in sheets if sheet.rows and sheet.name not in founds]:
-        why = "not asked for" if options.columns else "with no rolls"
-        notes.append(f"Skipped {count_of(len(unused), 'sheet')} {why}: {listing(unused)}.")
-    return Reading(tuple(tallies), tuple(notes))
-
-
-def _sheets_with_rolls(source: Source, sheets: list[Sheet], options: Options) -> dict[str, Found]:
-    """`--column` may name a sheet, or a column that only some sheets have."""
-    wanted = set(map(plain, options.columns))
-    picked = [sheet for sheet in sheets if plain(sheet.name) in wanted]
-    if len(sheets) > 1 and len(picked) == len(wanted) > 0:
-        sheets, options = picked, replace(options, columns=())
-    founds, missing = {}, None
+    """A sheet that cannot be read is passed over, as long as another can."""
+    every = [sheet for sheet in read_sheets(source) if sheet.rows]
+    sheets = _asked_for(every, options)
+    read: dict[str, tuple[Found, Reading]] = {}
+    errors: dict[str, OddsmithError] = {}
     for sheet in sheets:
+        origin = Origin(source, sheet.name, partial(read_sheet, sheet))
         try:
-            with _blamed_on(f"{source.name}, sheet {sheet.name}"):
-                founds[sheet.name] = read_sheet(sheet, options)
-        except NoSuchColumnError as error:
-            missing = error if missing is None or len(sheet.rows) > 9 else missing
-    most = max((found.rolls for found in founds.values()), default=0)
-    if not most:
-        raise missing or OddsmithError(f"{source.name}: {_NOTHING}")
+            with _blamed_on(origin.where):
+                found = origin.find(own := options.within(sheet.name))
+                read[sheet.name] = found, origin.read(found, own)
+        except (LimitError, ImpossibleRollsError):
+            raise
+        except OddsmithError as error:
+            errors[sheet.name] = error
+    if not read:
+        longest = max(sheets, key=lambda sheet: len(sheet.rows), default=None)
+        raise errors[longest.name] if longest else NoRollsError(f"{source.name}: {NOTHING}")
+    wanted = set(map(plain, options.columns))
+    if picked := {n: r for n, r in read.items() if wanted & _column_names(r[1].tables[0])}:
+        read, sheets = picked, [sheet for sheet in sheets if sheet.name in picked]
+    kept = _records_of_dice(read)
+    whole = Reading((), ignored=tuple(sheet.name for sheet in every if sheet not in sheets))
+    for at, (name, reading) in enumerate(kept.items()):
+        label = partial(_in_sheet, name if len(kept) > 1 else "", len(reading.tallies), source.stem)
+        reading = _scoped(reading, name) if len(every) > 1 else reading
+        whole += replace(_renamed(reading, label), notes=reading.notes * (at < _SHEETS_DESCRIBED))
+    if len(kept) > _SHEETS_DESCRIBED:
+        whole += Reading((), (f"Read {count_of(len(kept) - _SHEETS_DESCRIBED, 'more sheet')}.",))
+    return whole + _passed_over([s for s in sheets if s.name not in kept], read, errors)
+
+
+def _asked_for(sheets: list[Sheet], options: Options) -> list[Sheet]:
+    wanted, unwanted = set(map(plain, options.columns)), set(map(plain, options.ignore))
+    sheets = [sheet for sheet in sheets if plain(sheet.name) not in unwanted]
+    return [sheet for sheet in sheets if plain(sheet.name) in wanted] or sheets
+
+
+def _records_of_dice(read: dict[str, tuple[Found, Reading]]) -> dict[str, Reading]:
+    """Leaves out the helpers: sheets of notes or workings, and tallies of the others' rolls."""
+    most = max(found.rolls for found, _ in read.values())
     strays = 2 if most > 9 else 0  # a figure or two on a sheet of notes is not a die
-    return {name: found for name, found in founds.items() if found.rolls > strays}
+    sure = any(found.weight > PLAUSIBLE and found.rolls > strays for found, _ in read.values())
+    listed = [t for _, reading in read.values() for t in reading.tallies if t.order is not None]
+    repeats = {tally.counts for tally in listed}
+    for kind in {tally.die_name for tally in listed}:
+        columns = zip(*(tally.counts for tally in listed if tally.die_name == kind), strict=True)
+        repeats.add(tuple(map(sum, columns)))
+    return {
+        name: reading
+        for name, (found, reading) in read.items()
+        if found.rolls > strays and (found.weight > 0 or not sure)
+        if not all(tally.order is None and tally.counts in repeats for tally in reading.tallies)
+    }
 
 
-def _settled(found: Found, options: Options, where: str, stem: str) -> Reading:
-    entries = _asked_for(found.entries, options)
-    if not entries:
-        raise OddsmithError(" ".join([_NOTHING, *found.notes[-1:]]))
-    FILE_DICE.check(len(entries), "This file", "Pick some with --column.")
-    tallies, doubts = [], []
-    for entry in entries:
-        with _blamed_on(entry.name if len(entries) > 1 else ""):
-            tally, said = settle(entry, options.die, [found.title, stem])
-        tallies.append(replace(tally, name=tally.name or stem))
-        doubts += said + _tally_in_disguise(entry, options)
-    stated = options.die or all(entry.die for entry in entries)
-    reading = f"Read {where} as {found.shape}." + ("" if stated else f" {_assumption(tallies)}")
-    return Reading(tuple(tallies), (reading, *found.notes, *doubts))
+def _passed_over(
+    sheets: list[Sheet], read: dict[str, tuple[Found, Reading]], errors: dict[str, OddsmithError]
+) -> Reading:
+    def is_faulty(sheet: Sheet) -> bool:
+        error = errors.get(sheet.name)
+        return error is not None and (not isinstance(error, NoRollsError) or error.option == "die")
+
+    unread = tuple(
+        Doubt(
+            f"Skipped a sheet that could not be read. {errors[sheet.name].problem}",
+            (Alternative("It holds no dice", (Option("ignore", sheet.name),)),),
+        )
+        for sheet in sheets
+        if is_faulty(sheet)
+    )
+    names = [sheet.name for sheet in sheets if not is_faulty(sheet)]
+    words = f"Skipped {count_of(len(names), 'sheet')} with no rolls of its own: {some_of(names)}."
+    words = words.replace("its own", "their own") if names[1:] else words
+    numbers = any(name in read or errors[name].option for name in names)
+    notes, doubts = ((), (Doubt(words),)) if numbers else ((words,) if names else (), ())
+    return Reading((), notes, doubts, unread=unread)
 
 
-def _asked_for(entries: list[Entry], options: Options) -> list[Entry]:
-    """`--column` also picks among dice that are rows, or that come from a log."""
-    wanted = {plain(name) for name in options.columns}
-    return [entry for entry in entries if plain(entry.name) in wanted] or entries
+def _in_sheet(sheet: str, dice: int, stem: str, name: str) -> str:
+    return f"{sheet} {name}".strip() if dice > 1 else name or sheet or stem
 
 
-def _assumption(tallies: Sequence[Tally]) -> str:
-    kinds = list(dict.fromkeys(tally.die_name for tally in tallies))
-    if len(kinds) == 1:
-        return f"Took the die to be {kinds[0]} (change that with --die)."
-    return f"Took the dice to be {listing(kinds)}, as shown for each (change that with --die)."
+def _renamed(reading: Reading, name_for: Callable[[str], str]) -> Reading:
+    def tallies(given: Iterable[Tally]) -> tuple[Tally, ...]:
+        return tuple(replace(tally, name=name_for(tally.name)) for tally in given)
+
+    rivals = (replace(rival, instead=tallies(rival.instead)) for rival in reading.rivals)
+    tables = (replace(table, dice=tuple(map(name_for, table.dice))) for table in reading.tables)
+    return replace(
+        reading, tallies=tallies(reading.tallies), rivals=tuple(rivals), tables=tuple(tables)
+    )
 
 
-def _tally_in_disguise(entry: Entry, options: Options) -> list[str]:
-    size = len(entry.rolls)
-    one_a_face = size <= 20 and size in ([options.sides] if options.die else COMMON_SIDES)
-    countable = all(isinstance(face, int) and face >= 0 for face in entry.codes)
-    if options.read_as or entry.die or not (one_a_face and countable):
-        return []
-    return [
-        f"These {size} numbers were read as {size} rolls. If they are a tally of how often each"
-        " face came up, add --as counts."
-    ]
+def _scoped(reading: Reading, part: str) -> Reading:
+    """An answer about one sheet or file must not be applied to the others."""
+
+    def narrowed(answer: Alternative) -> Alternative:
+        [option] = answer.options
+        general = option.name in ("die", "read_as") and isinstance(option.value, str)
+        own = Option(option.name, {part: option.value})
+        return replace(answer, options=(own,)) if general else answer
+
+    def asked(choice: Choice) -> Choice:
+        question, other = f"{part}: {choice.question}", choice.other and narrowed(choice.other)
+        return replace(choice, question=question, taken=narrowed(choice.taken), other=other)
+
+    return replace(
+        reading, rivals=tuple(replace(r, choice=asked(r.choice)) for r in reading.rivals)
+    )
 
 
-def _within(source: Source, name: str) -> str:
-    return source.name if name == source.stem else f"{source.stem} {name}"
-
-
-def _numbered(tallies: list[Tally]) -> tuple[Tally, ...]:
+def _numbered(reading: Reading) -> Reading:
     """Results are picked by name, so no two may share one."""
     uses: Counter[str] = Counter()
-    for at, tally in enumerate(tallies):
+    tallies = []
+    for tally in reading.tallies:
         uses[tally.name] += 1
-        if uses[tally.name] > 1:
-            tallies[at] = replace(tally, name=f"{tally.name} ({uses[tally.name]})")
-    return tuple(tallies)
+        number = f" ({uses[tally.name]})" * (uses[tally.name] > 1)
+        tallies.append(replace(tally, name=tally.name + number))
+    names = iter(tally.name for tally in tallies)
+    tables = [replace(t, dice=tuple(next(names) for _ in t.dice)) for t in reading.tables]
+    return replace(reading, tallies=tuple(tallies), tables=tuple(tables))
+
+
+def _column_names(table: TableReading) -> set[str]:
+    spellings = ((c.name, str(c.number), f"column {c.number}") for c in table.columns)
+    return {plain(name) for names in spellings for name in names}
+
+
+def _is_called(die: str, name: str) -> bool:
+    """Whether the result has this name, before or after its sheet's or its file's was added."""
+    return f" {plain(die)}".endswith(f" {plain(name)}")
+
+
+def _check_names(reading: Reading, options: Options) -> None:
+    """A name that matches nothing must not pass for having been obeyed."""
+    columns = {name for table in reading.tables for name in _column_names(table)}
+    sheets = {plain(part) for table in reading.tables for part in (table.sheet, table.file)}
+    dice = [tally.name for tally in reading.tallies]
+    shown = [column.name for table in reading.tables for column in table.columns]
+    for keyword, names, others in (
+        ("column", options.columns, sheets),
+        ("die", options.dice, sheets),
+        ("read_as", options.ways, sheets),
+        ("by", options.by, {"die", *GROUPINGS}),
+        ("ignore", options.ignore, set(map(plain, reading.ignored))),
+        ("faces", options.faces, set()),
+    ):
+        takes_dice = keyword in ("column", "die")
+        for name in names:
+            if plain(name) in columns | others:
+                continue
+            if not (takes_dice and any(_is_called(die, name) for die in dice)):
+                known = [*shown, *dice * takes_dice, *GROUPINGS * (keyword == "by")]
+                raise unknown("column" if shown else "die", name, dict.fromkeys(known), "", keyword)
+
+
+def _picked(reading: Reading, names: Sequence[str]) -> Reading:
+    """`column` picks columns, and with them their sheets. It also picks sheets and dice."""
+    if not names:
+        return reading
+    wanted = set(map(plain, names))
+    columns = {name for table in reading.tables for name in _column_names(table)}
+    exact = wanted & {plain(tally.name) for tally in reading.tallies}
+    kept = {
+        die
+        for table in reading.tables
+        for die in table.dice
+        if plain(table.sheet) in wanted
+        or (wanted <= columns and wanted & _column_names(table))
+        or plain(die) in exact
+        or any(_is_called(die, name) for name in wanted - exact - columns)
+    }
+    tallies = tuple(tally for tally in reading.tallies if tally.name in kept)
+    records = {tally.record for tally in tallies}
+    rivals = (r for r in reading.rivals if all(tally.record in records for tally in r.replaced))
+    return replace(reading, tallies=tallies, rivals=tuple(rivals), unread=())
 
 
 @contextmanager
@@ -226,5 +256,4 @@ def _blamed_on(where: str) -> Iterator[None]:
     try:
         yield
     except OddsmithError as error:
-        kind = type(error) if isinstance(error, LimitError | NoSuchColumnError) else OddsmithError
-        raise kind(f"{where}: {error}" if where else str(error)) from None
+        raise error.saying(f"{where}: {error.problem}") from None

@@ -14,7 +14,7 @@ from oddsmith.fairness.intervals import FaceCount, chances_of, faces_of, questio
 from oddsmith.fairness.live.evidence import face_ranges, log_evidence
 from oddsmith.fairness.settings import Typed, alpha_of, testable_die, tolerance_of
 from oddsmith.fairness.tails.choice import SMALLEST
-from oddsmith.fairness.verdicts import Word, word_for
+from oddsmith.fairness.verdicts import Word, notation_of, word_for
 from oddsmith.limits import LIVE_COUNTS
 from oddsmith.report.result import Result
 from oddsmith.rolls import face_of
@@ -42,6 +42,11 @@ class Live(Result):
     most_share: float
     faces: tuple[FaceCount, ...] = field(repr=False)
     history: tuple[tuple[int, float], ...] = field(repr=False)  # (rolls, evidence), thinned
+
+    @property
+    def notation(self) -> str | None:
+        """The die as it has rolled, as text, if its faces are numbers."""
+        return notation_of(self.faces)
 
 
 class Watch:

@@ -23,13 +23,14 @@ def report(live: Live) -> Report:
         blocks += [face_tables(live.faces, live.alpha, flagged=live.caught_at is not None)]
     blocks += [_evidence_chart(live)]
     blocks += [_chance_chart(live)] if len(live.faces) <= _CHARTED_FACES else []
+    measured = {"faces": face_records(live.faces), "notation": live.notation}
     return Report(
         _headline(live),
         blocks,
         "A mixture e-value, worked out in full after every roll. However often you look, and"
         " whenever you stop, an honest die is accused at most"
         f" {percent(live.alpha, 4)} of the time.",
-        results=lambda: [record_of(live, "history") | {"faces": face_records(live.faces)}],
+        results=lambda: [record_of(live, "history") | measured],
     )
 
 

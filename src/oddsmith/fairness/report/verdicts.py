@@ -9,10 +9,18 @@ from oddsmith.fairness.report.phrases import face_records, method_text, record_o
 from oddsmith.fairness.report.working import working
 from oddsmith.fairness.tails.choice import SMALLEST
 from oddsmith.fairness.verdicts import Verdict, Verdicts
-from oddsmith.report.model import Block, Bullets, Record, Report
+from oddsmith.report.model import Block, Bullets, More, Record, Report, Table
 from oddsmith.report.words import listing
+from oddsmith.rolls.reading import TableReading
 
 _NAMED_DICE = 2
+_USES = {
+    "rolls": "rolls",
+    "counts": "counts",
+    "faces": "the faces counted",
+    "by": "which die",
+    "ignored": "left out",
+}
 
 
 def report(verdicts: Verdicts) -> Report:
@@ -23,9 +31,9 @@ def report(verdicts: Verdicts) -> Report:
         headline, blocks = many.headline(ranked), list(many.blocks(ranked))
     return Report(
         headline,
-        [*blocks, *(_workings(ranked) if verdicts.explain else ())],
+        [*blocks, *_reading(verdicts), *(_workings(ranked) if verdicts.explain else ())],
         _method(ranked),
-        results=lambda: map(_record, verdicts),
+        results=lambda: (_record(verdict, verdicts.reading) for verdict in verdicts),
         rows=lambda: map(_row, verdicts),
         notes=verdicts.notes,
     )
@@ -33,6 +41,22 @@ def report(verdicts: Verdicts) -> Report:
 
 def report_of_one(verdict: Verdict) -> Report:
     return report(Verdicts((verdict,)))
+
+
+def _reading(verdicts: Verdicts) -> Iterator[Block]:
+    tables = [
+        Table(
+            f"How {table.file}{f', sheet {table.sheet},' * bool(table.sheet)} was read",
+            ["Column", "Read as", "Die", "First values"],
+            [[c.name, _USES[c.role], c.die, ", ".join(c.values)] for c in table.columns],
+            f"Correct it with {Option('column')}, {Option('by')}, {Option('ignore')},"
+            f" {Option('faces')}, {Option('read_as')} or {Option('die', {'NAME': 'DIE'})}.",
+            topic="reading",
+        )
+        for table in verdicts.reading
+        if len(table.columns) > 1
+    ]
+    yield from [More(tables)] if tables else []
 
 
 def _workings(ranked: Sequence[Verdict]) -> Iterator[Block]:
@@ -73,9 +97,11 @@ def _row(verdict: Verdict) -> dict[str, object]:
     )
 
 
-def _record(verdict: Verdict) -> Record:
+def _record(verdict: Verdict, tables: Sequence[TableReading]) -> Record:
+    own = [table for table in tables if verdict.name in table.dice]
     return _row(verdict) | {
         "faces": face_records(verdict.faces),
         "targets": list(map(record_of, verdict.impact.targets)) if verdict.impact else None,
         "order": None if verdict.order is None else list(map(asdict, verdict.order)),
+        "reading": [asdict(table) for table in own or tables],
     }

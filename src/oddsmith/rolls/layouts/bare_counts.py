@@ -1,65 +1,125 @@
 """Counts with no faces beside them: one list, or a column or a row for each die."""
 
 from collections.abc import Sequence
+from functools import partial
+from math import inf
 
 from oddsmith.errors import OddsmithError
-from oddsmith.rolls.cells import Face, read_count
-from oddsmith.rolls.dice import COMMON_SIDES, named_in
-from oddsmith.rolls.entries import Entry, Found
-from oddsmith.rolls.layouts.columns import chosen_columns
+from oddsmith.rolls.cells import read_count
+from oddsmith.rolls.dice import named_in
+from oddsmith.rolls.entries import Entry, Found, Proposal
 from oddsmith.rolls.layouts.counted import count_in
-from oddsmith.rolls.layouts.grid import Grid, cell_at, rejoined
+from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value, rejoined
 from oddsmith.rolls.layouts.headings import Role, is_sitting, role_of
-from oddsmith.rolls.options import Options, either_way
+from oddsmith.rolls.options import Options
+from oddsmith.rolls.reading import Use
+from oddsmith.rolls.weighing.counts import lead_of_counts, size_weight
+from oddsmith.rolls.weighing.which_die import die_of_counts
 from oddsmith.sheets.tables import Row
 
 Placed = Sequence[tuple[str, str]]  # each cell, with where it is
+_Lists = list[tuple[str, Placed]]  # each die's name, with its cells
+
+# What each sign adds to the log odds of counts.
+_CALLED_COUNTS, _CALLED_ROLLS, _ROW_EACH, _NO_FACES, _NO_NAMES = 14.0, -6.0, 1.0, -4.0, -6.0
+_AMONG_OTHERS = -20.0
+_LONGEST = 200
 
 
 def bare_counts(name: str, cells: Placed, options: Options) -> Entry:
     """The counts of the faces in order."""
-    die = options.die or named_in(name)
-    fits = die is not None and len(die.die.weights) == len(cells)
-    if options.die and not fits:
+    told = options.die_for([name])
+    if len(cells) < 2 or (told and len(told.die.weights) != len(cells)):
+        needed = f"{told.name} has {len(told.die.weights)}" if told else "a die has 2 or more"
         raise OddsmithError(
-            f"{name or 'The tally'} has {len(cells)} counts, but {options.die.name} has"
-            f" {options.sides} different faces. Give one count for each, 0 if it never came up."
+            f"{name or 'The tally'} has {len(cells)} counts, but {needed} different faces. Give"
+            " one count for each, 0 if it never came up."
         )
+    counts = [count_in(cell, place) for cell, place in cells]
+    die = told or named_in(name)
+    if die is None or len(die.die.weights) != len(cells):
+        die = die_of_counts(counts).honest
     entry = Entry(name, is_tally=True)
-    faces: Sequence[Face] = list(die.die.weights) if die and fits else range(1, len(cells) + 1)
-    for face, (cell, place) in zip(faces, cells, strict=True):
-        entry.add_count(face, count_in(cell, place), place)
+    entry.die = die
+    for face, count, (_, place) in zip(die.die.weights, counts, cells, strict=True):
+        entry.add_count(face, count, place)
     return entry
 
 
-def rows_of_counts(grid: Grid, options: Options) -> Found | None:
-    """A name and then a count for each face, if that is what the rows are."""
-    if all(is_sitting(row.cells[0]) for row in grid.body):
+def rows_of_counts(grid: Grid, options: Options) -> Proposal | None:
+    """A name and then a count for each face."""
+    labels = [row.cells[0] for row in grid.body]
+    if any(not cell or is_value(cell, grid.reader) for cell in labels) or len(labels) > _LONGEST:
         return None
     rows = [(row.cells[0].rstrip(":"), _figures(grid, row, 1)) for row in grid.body]
     rows = [(name, cells) for name, cells in rows if cells]  # a name alone is a subheading
-    if options.read_as is None and not _rows_are_counts(rows, options):
+    if not rows or max(len(cells) for _, cells in rows) < 3 or all(map(is_sitting, labels)):
         return None
-    entries = [bare_counts(name, cells, options) for name, cells in rows]
-    return Found(entries, "a tally with a row for each die")
+    headings = [heading.casefold() for heading in grid.header[1:]]
+    called = any(role_of(name) is Role.COUNT for name, _ in rows) or (
+        len(headings) > 1 and all(h.startswith(("face", "side", "count")) for h in headings[:2])
+    )
+    if not (called or options.read_as) and (len(headings) > 1 or len(set(labels)) < len(labels)):
+        return None
+    weight = _CALLED_COUNTS * called
+    weight = _weighed(rows, options, weight + _ROW_EACH * min(len(rows), 4))
+    uses: dict[int, Use] = dict.fromkeys(range(1, grid.width), "counts")
+    uses[0] = "by"
+    return Proposal(
+        weight, partial(_read, grid, rows, uses, "a tally with a row for each die", options)
+    )
 
 
-def columns_of_counts(grid: Grid, options: Options) -> Found | None:
-    """Counts under headings, or under none, if the user or the numbers say that they are."""
-    filled = [c for c in range(grid.width) if grid.holds_values(c)]
-    headed = len(filled) == 1 and grid.role(filled[0]) is Role.COUNT
-    if not (options.read_as or headed or _columns_are_counts(grid, filled, options)):
+def columns_of_counts(grid: Grid, options: Options) -> Proposal | None:
+    """Counts under headings, or under none."""
+    if grid.width > _LONGEST or (len(grid.body) > _LONGEST and not options.read_as):
         return None
-    if grid.header or grid.width == 1 or options.columns:
+    barred = grid.called(options.ignore)
+    filled = [c for c in range(grid.width) if grid.holds_values(c) and c not in barred]
+    if not filled:
+        return None
+    asked = grid.called(options.columns)
+    if grid.header or grid.width == 1 or asked:
         kept = [c for c in filled if grid.role(c) not in (Role.DERIVED, Role.INDEX, Role.DATE)]
-        lists = [
-            ("" if len(filled) == 1 and grid.role(c) else grid.heading(c), _column(grid, c))
-            for c in chosen_columns(grid, options, kept or filled)
-        ]
+        filled = asked or kept or filled
+        generic = len(filled) == 1 and (grid.role(filled[0]) or not grid.header)
+        lists = [("" if generic else grid.label(c), _column(grid, c)) for c in filled]
+        roles = {grid.role(column) for column in filled}
+        rolls = bool(roles & {Role.ROLL, Role.NATURAL, Role.FACE})
+        weight = _CALLED_COUNTS if roles == {Role.COUNT} else _NO_FACES + _CALLED_ROLLS * rolls
+        # Bare counts stand alone. Beside a numbering they are a tally down, or no tally.
+        numbered = any(
+            counts_up([cell for cell, _ in cells]) for _, cells in lists[:-1] + lists[1:]
+        )
+        weight += _AMONG_OTHERS * (numbered or (len(filled) < grid.width and not asked))
     else:
         lists = _unheaded(grid, options)
+        weight = _NO_FACES + _NO_NAMES * (len(lists) > 1)
+    weight = _weighed(lists, options, weight, pooled=not grid.header)
+    uses: dict[int, Use] = dict.fromkeys(filled, "counts")
+    shape = "counts, one for each face in order"
+    return Proposal(weight, partial(_read, grid, lists, uses, shape, options))
+
+
+def _read(grid: Grid, lists: _Lists, uses: dict[int, Use], shape: str, options: Options) -> Found:
     entries = [bare_counts(name, cells, options) for name, cells in lists]
-    return Found(entries, "counts, one for each face in order")
+    for entry in entries:
+        entry.columns = [entry.name] if entry.name else [grid.label(min(uses))]
+    return Found(entries, shape, columns=grid.described(uses))
+
+
+def _weighed(lists: _Lists, options: Options, weight: float, pooled: bool = False) -> float:
+    """Counts are as many as their die has faces, and need not be faces themselves."""
+    sizes = []
+    for name, cells in lists:
+        die = options.die or named_in(name)
+        sizes.append(size_weight(len(cells), len(die.die.weights) if die else None))
+    counts = [[read_count(cell or "0") for cell, _ in cells] for _, cells in lists]
+    if any(2 * own.count(None) > len(own) for own in counts):
+        return -inf
+    usual = sorted(sizes)[len(sizes) // 2]  # one that is cut short should be an error, not rolls
+    weight += usual * min(len(sizes), 3)
+    return weight + lead_of_counts(counts, options, weight, pooled)
 
 
 def _unheaded(grid: Grid, options: Options) -> list[tuple[str, Placed]]:
@@ -89,44 +149,3 @@ def _column(grid: Grid, column: int) -> Placed:
     while cells and not cells[-1][0]:
         cells.pop()
     return cells
-
-
-def _columns_are_counts(grid: Grid, columns: list[int], options: Options) -> bool:
-    """Under a header, each column has a number for each face of its die, and not all are faces."""
-    if not grid.header or len(grid.body) not in COMMON_SIDES:
-        return False
-    if all((read_count(cell) or 0) > 100 for row in grid.body for cell in row.cells):
-        return True
-    lists = [(grid.heading(column), _column(grid, column)) for column in columns]
-    named = len(lists) > 1 and all(named_in(name) for name, _ in lists)
-    fits = named and all(_one_for_each_face(*pair, options) for pair in lists)
-    return fits and any(_holds_no_face(*pair, options) for pair in lists)
-
-
-def _rows_are_counts(rows: list[tuple[str, Placed]], options: Options) -> bool:
-    """Rows of counts are as long as their dice have faces, and may hold what no face shows."""
-    if any(role_of(name) is Role.COUNT for name, _ in rows):
-        return True
-    fitting = [row for row in rows if _one_for_each_face(*row, options)]
-    if any(_holds_no_face(*row, options) for row in fitting):
-        return rows[0] in fitting or 2 * len(fitting) > len(rows)
-    lengths = {len(cells) for _, cells in rows}
-    if len(fitting) < len(rows) or lengths == {100}:
-        return False
-    if len(lengths) > 2:
-        return True
-    raise either_way("The numbers after each name")
-
-
-def _one_for_each_face(name: str, cells: Placed, options: Options) -> bool:
-    die = options.die or named_in(name)
-    numbers = all(not cell or read_count(cell) is not None for cell, _ in cells)
-    return numbers and len(cells) in ([len(die.die.weights)] if die else COMMON_SIDES)
-
-
-def _holds_no_face(name: str, cells: Placed, options: Options) -> bool:
-    """Whether some number cannot be a roll of a die with that many faces."""
-    die = options.die or named_in(name)
-    faces = die.die.weights if die else range(1, len(cells) + 1)
-    telling = die is not None or len(cells) <= 20
-    return telling and any((read_count(cell) or 0) not in faces for cell, _ in cells)

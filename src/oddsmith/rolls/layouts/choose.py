@@ -1,29 +1,39 @@
-"""Deciding how a sheet is laid out, and reading it that way."""
+"""Deciding how a sheet is laid out: every way to read it as counts is weighed against rolls."""
 
+import re
 from dataclasses import replace
 from itertools import dropwhile, zip_longest
+from math import inf
 
+from oddsmith.advice import Alternative, Option
 from oddsmith.limits import FILE_DICE
-from oddsmith.report.words import count_of, listing
-from oddsmith.rolls.cells import FaceReader, is_date, reader_for
-from oddsmith.rolls.entries import Found
+from oddsmith.report.words import count_of
+from oddsmith.rolls.cells import FaceReader, is_date, is_gap, reader_for
+from oddsmith.rolls.entries import Found, NoRollsError, Proposal, some_of
+from oddsmith.rolls.layouts import bulk
 from oddsmith.rolls.layouts.bare_counts import columns_of_counts, rows_of_counts
 from oddsmith.rolls.layouts.counted import tally_across, tally_down
-from oddsmith.rolls.layouts.grid import Grid, counts_up
+from oddsmith.rolls.layouts.grid import Grid, counts_up, is_data, is_value
 from oddsmith.rolls.layouts.headings import Role, role_of
-from oddsmith.rolls.layouts.listed import column_collector, labelled_rows, row_collector
+from oddsmith.rolls.layouts.listed import collector_for, labelled_rows
 from oddsmith.rolls.layouts.margins import grid_of, without_margin
 from oddsmith.rolls.layouts.sections import Section, is_caption, sections_of
 from oddsmith.rolls.options import Options
-from oddsmith.sheets.splitting import make_row
+from oddsmith.rolls.reading import Choice
+from oddsmith.sheets.splitting import make_row, split_rows
 from oddsmith.sheets.tables import Sheet, text_sheet
 
 _HEAD = 1 << 14  # the layout of a long file is judged from this many bytes
 _TYPED = 1 << 19  # a longer file was not typed by hand
 _FEWEST_ACROSS = 9
+_FEWEST_WORDY, _MOST_WORDY = 5, 0.3  # lines of words among the figures, and their share
+_PAGE = re.compile(rb"\s*<(!doctype|\?xml|html|head|body|div|table|p|br|meta)\b", re.IGNORECASE)
+_ROLLING = re.compile(rb"\brolling \d*d\d")
 
 
 def read_text(data: bytes, encoding: str, options: Options) -> Found:
+    if _PAGE.match(data) or len(_ROLLING.findall(data, 0, _HEAD)) > 1:
+        raise _no_table()
     if len(data) > 4 * _HEAD and (found := _read_long(data, encoding, options)):
         return found
     return read_sheet(text_sheet(data, encoding), options)
@@ -31,9 +41,33 @@ def read_text(data: bytes, encoding: str, options: Options) -> Found:
 
 def read_sheet(sheet: Sheet, options: Options) -> Found:
     reader = _reader(sheet, options)
-    if sections := sections_of(sheet, reader):
+    grid = _table_of(sheet, reader, options)
+    if not options.groups_by("nothing") and (sections := sections_of(sheet, reader)):
         return _read_sections(sections, reader, options)
-    return _read_grid(grid_of(sheet, reader), options)
+    return _read_grid(grid, options)
+
+
+def _table_of(sheet: Sheet, reader: FaceReader, options: Options) -> Grid:
+    """Refuses text in which figures only happen to stand among the words."""
+    grid = grid_of(sheet, reader)
+    if options.read_as or sheet.separator is None or (sheet.separator and len(grid.header) > 1):
+        return grid
+    rows = [row for row in grid.body if is_data(row, reader)]
+    among = [row for row in grid.body if rows and row.line < rows[-1].line]
+    wordy = sum(not (is_data(r, reader) or is_gap(r.cells[-1]) or is_date(r.text)) for r in among)
+    if wordy >= _FEWEST_WORDY:
+        cells = (cell for row in rows for cell in row.cells)
+        if wordy > _MOST_WORDY * sum(len(reader.faces(c)) or is_value(c, reader) for c in cells):
+            raise _no_table()
+    return grid
+
+
+def _no_table() -> NoRollsError:
+    return NoRollsError(
+        "This is not a table of rolls, nor a log of Foundry, Roll20, Fantasy Grounds or Avrae."
+        " Chat that is pasted as text shows totals, not the faces rolled: save the page as HTML,"
+        " and give that file. Otherwise, save the rolls as a list or as CSV."
+    )
 
 
 def _read_sections(sections: list[Section], reader: FaceReader, options: Options) -> Found:
@@ -41,12 +75,16 @@ def _read_sections(sections: list[Section], reader: FaceReader, options: Options
     whole = Found([], "")
     for caption, sheet in sections:
         rows = tuple(row for row in sheet.rows if row.text.rstrip(":") != caption)
-        grid = grid_of(replace(sheet, rows=rows), reader)
-        found = _read_grid(grid, replace(options, columns=()) if not grid.header else options)
+        found = _read_grid(grid_of(replace(sheet, rows=rows), reader), options)
         for entry in found.entries:
             entry.name = f"{caption} {entry.name}".strip()
         whole.entries += found.entries
         whole.notes += found.notes
+        whole.skipped += found.skipped
+        whole.choices += [
+            c for c in found.choices if c.other not in [d.other for d in whole.choices]
+        ]
+        whole.columns = whole.columns or found.columns
         whole.shape = whole.shape or f"{found.shape}, under a caption for each die"
     return whole
 
@@ -54,47 +92,64 @@ def _read_sections(sections: list[Section], reader: FaceReader, options: Options
 def _read_grid(grid: Grid, options: Options) -> Found:
     if not grid.body:
         return Found([], "")
-    if options.read_as != "rolls" and (found := tally_across(grid, options)):
-        return _described(found, grid)
-    grid = _upright(grid)
-    if found := _counts(grid, options):
-        return _described(found, grid)
-    by_row = labelled_rows(grid) and not options.by_player
-    collector, shape = row_collector(grid) if by_row else column_collector(grid, options)
-    collector.take(grid.body)
-    return _described(collector.found(shape), grid)
+    upright = _upright(grid)
+    counts = _best_counts(grid, upright, options)
+    told = options.read_as is not None or bool(options.faces)
+    if counts and (told or counts.weight > 0):
+        found = replace(_described(counts.read(), grid), weight=inf if told else counts.weight)
+    else:
+        collector = collector_for(upright, options)
+        collector.take(upright.body)
+        found = _described(collector.finished(), upright)
+    if counts and not told:
+        found.choices.append(_rolls_or_counts(counts.weight))
+    return found
+
+
+def _best_counts(grid: Grid, upright: Grid, options: Options) -> Proposal | None:
+    if options.read_as == "rolls":
+        return None
+    proposals = [tally_across(grid, options), tally_down(upright, options)]
+    if not options.faces:
+        proposals += [rows_of_counts(upright, options), columns_of_counts(upright, options)]
+    return max(filter(None, proposals), key=lambda proposal: proposal.weight, default=None)
+
+
+def _rolls_or_counts(weight: float) -> Choice:
+    rolls = Alternative("they are rolls", (Option("read_as", "rolls"),))
+    counts = Alternative("they are counts", (Option("read_as", "counts"),))
+    question = "The numbers could be rolls, or counts of how often each face came up."
+    return Choice(question, *((counts, rolls) if weight > 0 else (rolls, counts)), abs(weight))
 
 
 def _read_long(data: bytes, encoding: str, options: Options) -> Found | None:
     """A list or columns of rolls can be read in blocks. Any other layout must be seen whole."""
-    from oddsmith.rolls import bulk
-
     head = bulk.cut(data, 0, _HEAD)
     sheet = text_sheet(data[:head], encoding)
-    grid = replace(grid_of(sheet, _reader(sheet, options)), continues=True)
-    if not grid.body or labelled_rows(grid) or _upright(grid) is not grid or _counts(grid, options):
+    grid = replace(_table_of(sheet, _reader(sheet, options), options), continues=True)
+    if not grid.body or labelled_rows(grid) or _upright(grid) is not grid:
         return None
-    if data.lstrip(b" \n[").startswith(b"{"):
+    counts = _best_counts(grid, grid, options)
+    if data.lstrip(b" \n[").startswith(b"{") or (counts and (counts.weight > 0 or options.read_as)):
         return None
-    collector, shape = column_collector(grid, options)
+    texts = (stretch.decode(errors="replace") for stretch in bulk.stretches(data, head))
+    later = [row for text in texts for row in split_rows(text, sheet.separator or "")]
+    later = [row for row in later if len(row.cells) <= max(grid.width, len(grid.header))]
+    collector = collector_for(replace(grid, body=[*grid.body, *later]), options)
+    if collector.columns == {}:
+        return None
     collector.take(grid.body)
     bulk.take_rest(collector, data, head)
+    found = collector.finished()
     # What was skipped may be the caption of another die.
-    if collector.skipped.count and len(data) < _TYPED and is_caption(sheet.rows[0].text):
+    skipped = any(entry.skipped.count for entry in found.entries)
+    if skipped and len(data) < _TYPED and is_caption(sheet.rows[0].text):
         return None
-    return _described(collector.found(shape), grid)
+    return _described(found, grid)
 
 
 def _reader(sheet: Sheet, options: Options) -> FaceReader:
-    return reader_for({cell for row in sheet.rows for cell in row.cells}, options.faces)
-
-
-def _counts(grid: Grid, options: Options) -> Found | None:
-    if options.read_as == "rolls":
-        return None
-    if labelled_rows(grid) and grid.width > 3:
-        return rows_of_counts(grid, options)
-    return tally_down(grid, options) or columns_of_counts(grid, options)
+    return reader_for({cell for row in sheet.rows for cell in row.cells}, options.known_faces)
 
 
 def _upright(grid: Grid) -> Grid:
@@ -117,11 +172,10 @@ def _upright(grid: Grid) -> Grid:
 
 
 def _described(found: Found, grid: Grid) -> Found:
-    notes = []
     for what, rows in grid.skipped.items():
         if rows:
-            places = listing(grid.sheet.place(row.line) for row in rows[:8])
-            more = " and more" * (len(rows) > 8)
-            notes.append(f"Skipped {count_of(len(rows), 'row')} {what}: {places}{more}.")
+            places = some_of([grid.sheet.place(row.line) for row in rows])
+            said = found.skipped if what == "of remarks" else found.notes
+            said.append(f"Skipped {count_of(len(rows), 'row')} {what}: {places}.")
     title = " ".join(row.text for row in grid.titles)
-    return Found(found.entries, f"{grid.sheet.reading}: {found.shape}", notes + found.notes, title)
+    return replace(found, shape=f"{grid.sheet.reading}: {found.shape}", title=title)

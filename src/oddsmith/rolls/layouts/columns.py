@@ -1,114 +1,233 @@
-"""Which columns of a sheet hold a die's figures, and which say whose they are."""
+"""Which columns of a list hold a die's rolls.
 
-from itertools import pairwise
+Each column gets the log odds that it does, as the sum of what its heading says, how well its values
+suit a die, whether it looks like its neighbours, and whether it follows from other columns.
+"""
 
-from oddsmith.errors import OddsmithError, unknown
-from oddsmith.rolls.cells import is_date, plain, read_count
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsmith.advice import Alternative, Option
+from oddsmith.rolls.cells import is_gap
+from oddsmith.rolls.entries import NoRollsError, some_of
 from oddsmith.rolls.layouts.grid import Grid
-from oddsmith.rolls.layouts.headings import Role, mentions_a_die
+from oddsmith.rolls.layouts.headings import Role, is_numbered, may_be_derived, mentions_a_die
 from oddsmith.rolls.options import Options
+from oddsmith.rolls.reading import PLAUSIBLE, REMOTE, Choice
+from oddsmith.rolls.weighing.likelihood import as_orderly
+from oddsmith.rolls.weighing.which_die import fits, other_score
 
-_NOT_ROLLS = (Role.INDEX, Role.DATE, Role.DERIVED, Role.PLAYER, Role.COUNT)
-_MOST_SEARCHED = 12
+_HEADINGS = {
+    Role.NATURAL: 7.0, Role.ROLL: 5.0, Role.FACE: 4.0, Role.DIE: 2.0, None: 1.0,
+    Role.PLAYER: -4.0, Role.INDEX: -5.0, Role.COUNT: -8.0, Role.DERIVED: -8.0, Role.DATE: -12.0,
+    Role.CONTEXT: -4.0,
+}  # fmt: skip
+_NAMES_A_DIE, _NO_HEADER, _PARTLY_DERIVED = 5.0, 5.0, -1.5
+_BESIDE_ROLLS, _BESIDE_NATURAL, _WHICH_DIE = -3.0, -7.0, -8.0
+_BEST_VALUES, _WORST_VALUES, _CONSTANT, _WORDY, _SPARSE, _FLAG = 4.0, -15.0, -5.0, -6.0, -9.0, -5.0
+_TOO_FEW, _NEIGHBOUR, _FOLLOWS = -3.0, 4.0, -20.0
+_NOT_ROLLS = -6.0  # a table whose best column is below this is refused
+_FEWEST_ROWS = 5
+_MOST_ADDED, _NEARLY_ALL = 12, 0.9
+_Floats = NDArray[np.float64]
 
 
-class NoSuchColumnError(OddsmithError):
-    """In a workbook, another sheet may still have the column."""
+class Chosen(NamedTuple):
+    """The columns to read, the doubtful calls among them, and the log odds of the best."""
+
+    columns: list[int]
+    choices: list[Choice]
+    weight: float = inf
 
 
-def chosen_columns(grid: Grid, options: Options, otherwise: list[int]) -> list[int]:
-    """Those asked for by name or by number."""
-    return [_column_called(grid, name) for name in options.columns] or otherwise
+class _Values(NamedTuple):
+    die: str  # the likeliest, if any suits them
+    weight: float
+    orderly: float  # 0, or less if their order shows them to be no rolls
+    leads: Mapping[str, float] = {}  # the weight that each die would give them
 
 
-def roll_columns(grid: Grid, groups: list[int]) -> list[int]:
-    """Every column of faces, less indexes, dates and totals. A `Natural` outranks the rest."""
-    filled = [c for c in range(grid.width) if c not in groups and grid.holds_values(c)]
+def roll_columns(grid: Grid, options: Options, barred: Sequence[int]) -> Chosen:
+    """Those that were asked for, or else every one that is likelier to be a die than not."""
+    told = grid.called(options.dice)
+    if asked := grid.called(options.columns):
+        return Chosen(asked, [])
+    free = [c for c in range(grid.width) if c not in barred and any(grid.faces(c))]
+    values = {column: _values(grid, column, options) for column in free}
+    weights = _weights(grid, values) | dict.fromkeys(told, inf)
+    taken = [column for column in sorted(weights) if weights[column] > 0]
+    if not taken and weights:  # people sort their rolls, too
+        weights = {column: weight - values[column].orderly for column, weight in weights.items()}
+        best = max(weights.values())
+        if grid.header and best < _NOT_ROLLS and not (options.die or options.read_as):
+            raise _no_column(grid, weights)
+        taken = [column for column, weight in weights.items() if weight > min(0, best - 1)]
+    choices = list(_choices(grid, weights, taken, values))
     if grid.continues:  # a die's column may be empty at first
-        filled += [c for c, name in enumerate(grid.header) if name and not any(grid.column(c))]
-    if len(filled) < 2:
-        return filled
-    likely = [c for c in filled if grid.role(c) not in _NOT_ROLLS and not _is_orderly(grid, c)]
-    likely = [c for c in likely if not _too_large(grid, c) and not _is_aside(grid, c)] or likely
-    likely = [c for c in likely if not _adds_up(grid, c, likely) and not _is_modified(grid, c)]
-    for roles in ((Role.NATURAL,), (Role.ROLL, Role.FACE)):
-        if named := [c for c in likely if grid.role(c) in roles]:
-            return named
-    return likely or [c for c in filled if not _is_orderly(grid, c)] or filled
+        late = (c for c, name in enumerate(grid.header) if name and not any(grid.column(c)))
+        taken += [c for c in late if c not in barred and _heading(grid, c) > 0]
+    return Chosen(taken, choices, max(weights.values(), default=inf))
 
 
-def group_columns(grid: Grid, but: int | None = None) -> list[int]:
-    """The columns that say which die each row is about."""
-    return [c for c in range(grid.width) if c != but and _names_dice(grid, c)]
+def _weights(grid: Grid, values: Mapping[int, _Values]) -> dict[int, float]:
+    roles = {grid.role(c) for c, own in values.items() if own.weight + own.orderly > -PLAUSIBLE}
+    alone = {
+        column: _heading(grid, column, roles) + own.weight + own.orderly
+        for column, own in values.items()
+    }
+    kinds = Counter(values[column].die for column, weight in alone.items() if weight > 0)
+    weights = {}
+    for column, (die, weight, orderly, leads) in values.items():
+        others = kinds - Counter([die] * (alone[column] > 0))
+        gains = (
+            lead - weight + _NEIGHBOUR + 2 * log(others[kind])
+            for kind, lead in leads.items()
+            if others[kind]
+        )
+        weights[column] = alone[column] + max([0.0, *gains])
+        if die in ("coin", "d2", "d3") and not orderly and set(kinds) - {"coin", "d2", "d3"}:
+            weights[column] += _FLAG
+    if len(values) < 2 or len(grid.sample) < _FEWEST_ROWS:
+        return weights
+    numbers = {column: _numbers(grid, column) for column in values}
+    for column in _workings(grid, numbers, values):
+        weights[column] += _FOLLOWS
+    return _less_echoes(numbers, weights)
 
 
-def player_column(grid: Grid) -> int:
-    if columns := grid.with_role(Role.PLAYER):
-        return columns[0]
-    raise OddsmithError("--by player needs a chat log, or a column headed Player or Character.")
+def _heading(
+    grid: Grid, column: int, roles: Sequence[Role | None] | set[Role | None] = ()
+) -> float:
+    """What the heading says. `roles` are those of the headings over values that suit a die."""
+    if not grid.header:
+        return _NO_HEADER
+    heading, role = grid.heading(column), grid.role(column)
+    named = Role.ROLL in roles or Role.NATURAL in roles or Role.FACE in roles
+    if role is Role.DIE:
+        return _HEADINGS[role] + _WHICH_DIE * named
+    if role is Role.ROLL and Role.NATURAL in roles:
+        return _HEADINGS[None] + _BESIDE_NATURAL
+    if role is not None:
+        return _HEADINGS[role]
+    if may_be_derived(heading):
+        weight = _PARTLY_DERIVED
+    elif mentions_a_die(heading) or is_numbered(heading):
+        return _NAMES_A_DIE
+    else:
+        weight = _HEADINGS[None]
+    return weight + (_BESIDE_NATURAL if Role.NATURAL in roles else _BESIDE_ROLLS * named)
 
 
-def _names_dice(grid: Grid, column: int) -> bool:
-    names = set(grid.column(column)) - {""}
-    if grid.role(column) is not Role.DIE:
-        several = grid.width > 1 and 1 < len(names) <= len(grid.body) / 2
-        return several and grid.role(column) is None and all(map(mentions_a_die, names))
-    if not grid.holds_values(column):
-        return not any(map(is_date, names))
-    # A column of numbers headed `Die` holds the rolls themselves, unless another does.
-    rolled = grid.with_role(Role.NATURAL, Role.ROLL, Role.FACE)
-    return any(not _is_modified(grid, other) for other in rolled)
+def _values(grid: Grid, column: int, options: Options) -> _Values:
+    faces = [face for cell in grid.faces(column) for face in cell]
+    seen = Counter(faces)
+    found = fits(seen, [options.die] if options.die else [])
+    if not found:
+        return _Values("", _WORST_VALUES, 0.0)
+    die, score = found[0].honest.name, found[0].score
+    other = other_score(seen)
+    leads = {fit.honest.name: min(_BEST_VALUES, fit.score - other) for fit in found}
+    weight = max(_WORST_VALUES, leads[die]) + _TOO_FEW * (
+        3 * len(faces) < len(found[0].honest.die.weights)
+    )
+    cells = [cell for cell in grid.column(column) if not is_gap(cell)]
+    weight += _WORDY * (2 * sum(map(bool, grid.faces(column))) < len(cells))
+    if grid.header and not grid.heading(column) and 4 * len(cells) < len(grid.sample):
+        weight += _SPARSE  # workings beside the table
+    numbers = [face for face in faces if isinstance(face, int)]
+    if len(seen) == 1 and len(faces) > _FEWEST_ROWS:
+        return _Values(die, _CONSTANT, 0.0)
+    orderly = min(0.0, score - as_orderly(numbers)) if len(numbers) > _FEWEST_ROWS else 0.0
+    if not column and len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1)):
+        orderly = -3.0 * len(numbers)
+    leads = {kind: weight + lead - leads[die] for kind, lead in leads.items()}
+    return _Values(die, weight, max(2 * _WORST_VALUES, orderly), leads)
 
 
-def _column_called(grid: Grid, name: str) -> int:
-    headings = [grid.heading(column) for column in range(max(grid.width, len(grid.header)))]
-    for column, heading in enumerate(headings):
-        if plain(heading) == plain(name):
-            return column
-    if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= grid.width:
-        return int(name) - 1
-    known = [heading or str(column) for column, heading in enumerate(headings, 1)]
-    raise NoSuchColumnError(str(unknown("column", name, known)))
-
-
-def _numbers(grid: Grid, column: int) -> list[int]:
-    return [face for face in map(grid.reader.face, grid.column(column)) if isinstance(face, int)]
-
-
-def _is_orderly(grid: Grid, column: int) -> bool:
-    """An index, a night's number or a date's serial number: too orderly to be rolls."""
-    numbers = _numbers(grid, column)
-    steps = {b - a for a, b in pairwise(numbers)}
-    if len(numbers) >= 4 and steps in ({1}, {-1}):
-        return True
-    return len(numbers) >= 20 and steps != {0} and min(steps) >= 0 and numbers[0] >= 0
-
-
-def _too_large(grid: Grid, column: int) -> bool:
-    numbers = [count for count in map(read_count, grid.column(column)) if count is not None]
-    return 2 * sum(n > 100 or not isinstance(n, int) for n in numbers) > len(numbers)
-
-
-def _adds_up(grid: Grid, column: int, columns: list[int]) -> bool:
-    if len(columns) < 3 or len(columns) > 50 or len(grid.body) < 5:
-        return False
-    rows = zip(*(grid.column(c) for c in (column, *columns)), strict=True)
-    numbers = ([read_count(cell) or 0 for cell in row] for row in rows)
-    return all(2 * own == sum(every) for own, *every in numbers)
-
-
-def _is_modified(grid: Grid, column: int) -> bool:
-    """Whether the column is another one with a modifier added."""
-    modifiers = [c for c in grid.with_role(Role.DERIVED)[:_MOST_SEARCHED] if c != column]
-    return any(
-        _adds_up(grid, column, [column, modifier, roll])
-        for modifier in modifiers
-        for roll in range(min(grid.width, _MOST_SEARCHED))
-        if roll not in (column, modifier) and any(map(read_count, grid.column(modifier)))
+def _numbers(grid: Grid, column: int) -> _Floats:
+    """NaN stands for a cell that is not one whole number."""
+    cells = grid.faces(column)
+    return np.array(
+        [c[0] if len(c) == 1 and isinstance(c[0], int) else np.nan for c in cells], float
     )
 
 
-def _is_aside(grid: Grid, column: int) -> bool:
-    """Whether it holds a few workings, with no heading, beside a table that has headings."""
-    unheaded = len(grid.header) > 0 and not grid.heading(column)
-    return unheaded and 4 * sum(map(bool, grid.column(column))) < len(grid.body)
+def _workings(
+    grid: Grid, numbers: Mapping[int, _Floats], values: Mapping[int, _Values]
+) -> Iterator[int]:
+    """The columns that add up two others, as a roll and its modifier do, or that are the sum,
+    the highest or the lowest of the dice to their left."""
+    filled = {column: np.nan_to_num(own) for column, own in numbers.items()}
+    dice = [c for c, own in values.items() if own.weight + own.orderly > -2 * PLAUSIBLE]
+    terms = [c for c in filled if filled[c].any()][:_MOST_ADDED]
+    for column in {*terms, *list(filled)[-3:]}:
+        known = ~np.isnan(numbers[column])
+        if grid.role(column) is Role.NATURAL or known.sum() < _FEWEST_ROWS:
+            continue
+        left = np.array([filled[other] for other in dice if other < column])
+        worked = [left.sum(0), left.max(0), left.min(0)] if len(left) > 1 else []
+        worked += [
+            filled[a] + filled[b]
+            for a, b in combinations(terms, 2)
+            if column not in (a, b) and max(values[a].weight, values[b].weight) > 0
+        ]
+        if any((filled[column] == own)[known].mean() > _NEARLY_ALL for own in worked):
+            yield column
+
+
+def _less_echoes(numbers: Mapping[int, _Floats], weights: Mapping[int, float]) -> dict[int, float]:
+    """Dice are independent, so a column that moves with a likelier one was worked out from it.
+
+    The evidence of a correlation r over n rows is -n/2 log(1 - r^2), less an allowance for luck.
+    """
+    table = np.array(list(numbers.values()))
+    known = (~np.isnan(table)).astype(float)
+    gaps = np.nan_to_num(table - np.nansum(table, 1, keepdims=True) / known.sum(1).clip(1)[:, None])
+    squares = gaps**2 @ known.T  # over the rows that each pair shares
+    shared = (gaps @ gaps.T) ** 2 / (squares * squares.T).clip(1e-9)
+    rows = (known @ known.T - 2).clip(0)
+    evidence = -rows / 2 * np.log1p(-shared.clip(0, 0.99)) - PLAUSIBLE - log(len(table))
+    own = np.array([weights[column] for column in numbers])
+    likelier = (own[None, :] > own[:, None] + 0.5) & (own[None, :] > 0)
+    echoes = (2 * evidence.clip(0) * likelier).sum(1).clip(0, -_FOLLOWS)
+    return dict(zip(numbers, (own - echoes).tolist(), strict=True))
+
+
+def _choices(
+    grid: Grid, weights: Mapping[int, float], taken: list[int], values: Mapping[int, _Values]
+) -> Iterator[Choice]:
+    """Columns that are alike in their doubt are asked about together."""
+    asked: dict[tuple[bool, bool], list[int]] = {}
+    for column, weight in weights.items():
+        if column in values and values[column].die and abs(weight) < REMOTE and grid.header:
+            asked.setdefault((column in taken, abs(weight) < PLAUSIBLE), []).append(column)
+    for (is_taken, plausible), columns in asked.items():
+        if is_taken and (not plausible or len(columns) == len(taken)):
+            continue
+        names = [grid.label(column) for column in columns]
+        one = len(names) == 1
+        dice = Option("die", {grid.label(column): values[column].die for column in columns})
+        rolls = Alternative("it is a die" if one else "they are dice", (dice,))
+        other = Alternative(
+            "it is no die" if one else "they are not dice", (Option("ignore", names),)
+        )
+        question = f"{some_of(names)} may or may not hold a die's rolls."
+        lead = min(abs(weights[column]) for column in columns)
+        answers = (rolls, other) if is_taken else (other, rolls)
+        yield Choice(question, *answers, lead, hides_die=not is_taken)
+
+
+def _no_column(grid: Grid, weights: Mapping[int, float]) -> NoRollsError:
+    names = [grid.label(column) for column in sorted(weights, key=lambda c: -weights[c])]
+    return NoRollsError(
+        f"No column looks like a die's rolls, going by the headings and values of"
+        f" {some_of(names)}. If one is, name it with {Option('column')}.",
+        option="column",
+        alternatives=[Alternative(f"Test {n}", (Option("column", n),)) for n in names[:3]],
+    )

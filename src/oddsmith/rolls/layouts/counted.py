@@ -1,63 +1,61 @@
 """Sheets that say how often each face came up: tallies down and across."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import dropwhile
-from math import lgamma, log
-from statistics import median
+from math import inf, lgamma, log
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.rolls.cells import Face, is_date, read_count
 from oddsmith.rolls.dice import COMMON_SIDES, TENS
-from oddsmith.rolls.entries import Entry, Found, Skipped
-from oddsmith.rolls.layouts.columns import chosen_columns, group_columns
+from oddsmith.rolls.entries import Entry, Found, Proposal, Skipped
 from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value
-from oddsmith.rolls.layouts.headings import Role, role_of
-from oddsmith.rolls.options import Options, either_way
+from oddsmith.rolls.layouts.headings import Role, may_be_derived, role_of
+from oddsmith.rolls.layouts.labels import label_columns
+from oddsmith.rolls.layouts.listed import owner_name
+from oddsmith.rolls.options import Options
+from oddsmith.rolls.reading import Use
+from oddsmith.rolls.weighing.counts import lead_of_counts, size_weight
 from oddsmith.sheets.splitting import TALLY_MARKS
 from oddsmith.sheets.tables import Row
 
-_DECISIVE = 6.0  # in natural logarithms: about 400 to 1
 _WIDEST = 200
 _NOT_COUNTS = (Role.DERIVED, Role.DATE, Role.FACE, Role.DIE, Role.PLAYER)
+# What each heading adds to the log odds of a tally, over the faces and over the counts.
+_OVER_FACES = {Role.FACE: 8.0, Role.INDEX: -4.0}
+_OVER_COUNTS = {Role.COUNT: 12.0, Role.ROLL: -2.0, Role.NATURAL: -10.0}
+_TALLY_MARKS, _EVERY_FACE, _MOST_FACES, _SOME_FACES, _REPEATED = 20.0, 4.0, 3.0, -8.0, -10.0
+_BESIDE_ROLLS, _BLOCK = -60.0, -3.0
+_FEW_ROWS = 3.0  # hardly anyone tests a die on a dozen rolls
 
 
-def tally_down(grid: Grid, options: Options) -> Found | None:
+def tally_down(grid: Grid, options: Options) -> Proposal | None:
     """A row for each face, and a column of counts for each die."""
-    faces = _face_column(grid, options)
-    if faces is None:
+    unmarked = grid.width < 2 and not all(row.cells[0].endswith(":") for row in grid.body)
+    if unmarked or len(grid.body) < 2:
         return None
-    groups = group_columns(grid, but=faces)
-    others = [c for c in range(grid.width) if c != faces and c not in groups]
-    columns = chosen_columns(grid, options, _count_columns(grid, others))
-    lengths = {column: _faces_in(grid, column, options) for column in columns}
-    entries: dict[tuple[str, int], Entry] = {}
-    skipped = Skipped()
-    for position, (row, owner) in enumerate(zip(grid.body, _owners(grid, groups), strict=True)):
-        face, place = _face_named(grid, row, faces, columns), grid.sheet.place(row.line)
-        if face is None:
-            skipped.add(row.text, place)
-            continue
-        for column in (column for column in columns if position < lengths[column]):
-            name = f"{owner} {_die_name(grid, column, len(columns))}".strip()
-            entry = entries.setdefault((owner.casefold(), column), Entry(name, is_tally=True))
-            entry.add_count(face, count_in(cell_at(row.cells, column), place), place)
-    notes = [skipped.sentence("row", "with no face")] if skipped.count else []
-    return Found(list(entries.values()), "a tally with a row for each face", notes)
+    # Unless a heading says otherwise, faces stand at one side of a table.
+    sides = [c for c in range(grid.width) if c < 3 or c >= grid.width - 2]
+    told = grid.called(options.faces)[:1]
+    barred = grid.called([*options.ignore, *options.by])
+    candidates = [c for c in dict.fromkeys(grid.with_role(Role.FACE) + sides) if c not in barred]
+    weights = {column: _weight(grid, column, options) for column in told or candidates}
+    best = max(weights, key=weights.__getitem__, default=None)
+    if best is None or (weights[best] == -inf and not told):
+        return None
+    return Proposal(weights[best], partial(_read_down, grid, best, options))
 
 
-def tally_across(grid: Grid, options: Options) -> Found | None:
+def tally_across(grid: Grid, options: Options) -> Proposal | None:
     """A first row of faces, and a row of counts for each die."""
-    rows = [Row(0, grid.header)] * bool(grid.header and _names_faces(grid, grid.header))
-    rows += grid.body
+    headed = bool(grid.header and _names_faces(grid, grid.header))
+    rows = [*[Row(0, grid.header)] * headed, *grid.body]
     if len(rows) < 2 or grid.width > _WIDEST or not _names_faces(grid, rows[0].cells):
         return None
     top, *counts = (row.cells for row in rows)
     labelled = not all(is_value(cells[0], grid.reader) for cells in counts)
-    small = all((read_count(cell) or 0) <= grid.width for cells in counts for cell in cells)
-    if small and len(counts) > 1 and not labelled and options.read_as is None:
-        return None  # rolls, whose first row happens to be in order
     if labelled and len(top) == grid.width - 1 and grid.reader.faces(top[0]):
         top = ("", *top)
     labels = next(at for at, cell in enumerate(top) if grid.reader.faces(cell)) or labelled
@@ -65,25 +63,14 @@ def tally_across(grid: Grid, options: Options) -> Found | None:
     header = (_corner(top[0], grid.width), *names) if labels else ()
     columns = [[cell_at(cells, c) for cells in (top, *counts)] for c in range(labels, grid.width)]
     body = [Row(rows[1].line, tuple(c)) for c in columns if role_of(c[0]) is not Role.DERIVED]
-    found = tally_down(replace(grid, header=header, body=body), options)
-    return found and replace(found, shape="a tally with a column for each face")
+    turned = replace(grid, header=header, body=body, titles=())
+    if len(body) < 2 or (weight := _weight(turned, 0, options)) == -inf:
+        return None
 
+    def read() -> Found:
+        return replace(_read_down(turned, 0, options), shape="a tally with a column for each face")
 
-def _corner(heading: str, width: int) -> str:
-    """What the numbers along the top are. They may number the rolls, if there are many."""
-    if role_of(heading) in (Role.INDEX, Role.FACE) or (
-        role_of(heading) is Role.ROLL and width > 14
-    ):
-        return heading
-    return "face" if width < 40 else ""
-
-
-def _owners(grid: Grid, groups: list[int]) -> Iterator[str]:
-    """The die of each row. Its name is often written only beside its first face."""
-    owner = ""
-    for row in grid.body:
-        owner = " ".join(cell_at(row.cells, column) for column in groups).strip() or owner
-        yield owner
+    return Proposal(weight, read)
 
 
 def count_in(cell: str, place: str) -> int:
@@ -96,62 +83,89 @@ def count_in(cell: str, place: str) -> int:
     return count
 
 
-def _face_column(grid: Grid, options: Options) -> int | None:
-    """The column that lists the faces, if the sheet is a tally."""
-    unmarked = grid.width < 2 and not all(row.cells[0].endswith(":") for row in grid.body)
-    if unmarked or len(grid.body) < 2:
-        return None
-    roles = [grid.role(column) for column in range(grid.width)]
-    told = Role.COUNT in roles or options.read_as == "counts"
-    named = [column for column, role in enumerate(roles) if role is Role.FACE][:1]
-    # Unless a heading says otherwise, faces stand at one side of a table.
-    sides = [c for c in range(grid.width) if c < 3 or c >= grid.width - 2]
-    for column in dict.fromkeys(named + sides):
-        if roles[column] in (Role.COUNT, Role.DATE, Role.DERIVED):
-            continue
-        others = _count_columns(grid, [c for c in range(grid.width) if c != column])
-        if others and _lists_faces(grid, column, others, told, options):
-            return column
-    return None
+def _read_down(grid: Grid, first: int, options: Options) -> Found:
+    columns = _count_columns(grid, first, options)
+    faces = {column: _faces_beside(grid, first, column) for column in columns}
+    groups, choices = label_columns(grid, options, [*columns, *faces.values()])
+    lengths = {column: _faces_in(grid, column, options) for column in columns}
+    entries: dict[tuple[str, int], Entry] = {}
+    skipped, owners = Skipped(), [""] * len(groups)
+    for position, row in enumerate(grid.body):
+        owners = [cell_at(row.cells, c) or last for c, last in zip(groups, owners, strict=True)]
+        owner = " ".join(map(partial(owner_name, grid), groups, owners))
+        place = grid.sheet.place(row.line)
+        named = {c: _face_named(grid, row, faces[c], c) for c in columns if position < lengths[c]}
+        if named and all(face is None for face in named.values()):
+            skipped.add(row.text, place)
+        for column, face in named.items():
+            if face is not None:
+                entry = Entry(f"{owner} {_die_name(grid, column, columns)}".strip(), is_tally=True)
+                entry.columns = list(filter(None, grid.names(column)))
+                entry = entries.setdefault((owner.casefold(), column), entry)
+                entry.add_count(face, count_in(cell_at(row.cells, column), place), place)
+    uses: dict[int, Use] = dict.fromkeys(columns, "counts")
+    uses |= dict.fromkeys(faces.values(), "faces")
+    uses |= dict.fromkeys(groups, "by")
+    notes = [skipped.sentence("row", "with no face")] if skipped.count else []
+    shape = "a tally with a row for each face"
+    return Found(list(entries.values()), shape, notes, [], choices, grid.described(uses))
 
 
-def _lists_faces(grid: Grid, column: int, others: list[int], told: bool, options: Options) -> bool:
-    """Whether the column names each face once. `told` is whether anything says there are counts."""
-    role, cells = grid.role(column), _first_dies_cells(grid, column)
+def _weight(grid: Grid, column: int, options: Options) -> float:
+    """The log odds of a tally whose faces are in this column, against a list of rolls."""
+    role, others = grid.role(column), _count_columns(grid, column, options)
+    if not others or role in (Role.COUNT, Role.DATE):
+        return -inf
+    beside = max(_OVER_COUNTS.get(grid.role(other) or Role.DIE, 0.0) for other in others)
+    if role is Role.DERIVED and beside <= 0:  # but `sum, count` is a tally of 2d6
+        return -inf
+    numbers_rows = role is Role.INDEX and grid.heading(column).casefold() != "number"
+    weight = beside + (_OVER_FACES.get(role or Role.DIE, 0.0) * (numbers_rows or role is Role.FACE))
+    rows = _first_dies_rows(grid, column, others, options)
+    cells = [cell for row in rows if (cell := cell_at(row.cells, column))]
     faces = [face for cell in cells if (face := grid.reader.face(cell)) is not None]
-    beside = {grid.role(other) for other in others}
-    counted = told and not beside & {Role.ROLL, Role.NATURAL}
-    if not faces:
-        named = role is Role.FACE or (counted and len(others) == 1 and role is not Role.DIE)
-        return named and len(set(cells)) == len(cells) > 1 and not any(map(is_date, cells))
+    lists = [[cell_at(row.cells, c) for row in rows if cell_at(row.cells, column)] for c in others]
+    marked = any(_is_marks(cell) and len(cell) > 1 for own in lists for cell in own)
+    weight += _TALLY_MARKS * marked + _BLOCK * (len(others) > 3 and not grid.header)
+    weight += _BESIDE_ROLLS * (2 * len(cells) < len(rows))
+    if not faces:  # the faces may be words
+        told = beside > 0 or options.read_as == "counts"
+        named = role is Role.FACE or (told and len(others) == 1 and role is not Role.DIE)
+        distinct = len(set(cells)) == len(cells) > 1 and not any(map(is_date, cells))
+        return weight if named and distinct else -inf
     if len(set(faces)) < len(faces):  # a face may be tallied again on another day
-        return role is Role.FACE and Role.COUNT in beside
-    if 2 * len(faces) <= len(cells) or len(faces) < 2:
-        return False
-    if role is Role.FACE or (counted and role in (Role.ROLL, Role.NATURAL)):
-        return not all(counts_up(grid.column(other)) for other in others)
-    numbered = role is Role.INDEX and grid.heading(column).casefold() != "number"
-    if not _every_face(faces, options):
-        return len(others) == 1 and not numbered and _most_faces(faces)
-    if told or not all(isinstance(face, int) for face in faces):
-        return True
-    if numbered or Role.NATURAL in beside:
-        return False
-    return _counts_not_rolls(grid, faces, others, options)
+        counted = beside > 0 and all(2 * sum(map(bool, own)) > len(own) for own in lists)
+        return weight + _REPEATED if counted and role in (Role.FACE, Role.ROLL) else -inf
+    if 2 * len(faces) <= len(cells) or len(faces) < 2 or (all(map(counts_up, lists)) and faces[2:]):
+        return -inf
+    least = -_EVERY_FACE if weight > 0 else -inf  # odd counts do not overrule plain headings
+    weight += _as_faces(faces, options)
+    counts = [[read_count(cell) for cell in _trimmed(own)] for own in lists]
+    return weight + max(least, lead_of_counts(counts, options, weight))
 
 
-def _first_dies_cells(grid: Grid, column: int) -> list[str]:
-    owners = list(_owners(grid, group_columns(grid, but=column)))
-    cells = zip(grid.column(column), owners, strict=True)
-    return [cell for cell, owner in cells if cell and owner == owners[0]]
-
-
-def _most_faces(faces: list[Face]) -> bool:
-    """Whether these are a die's faces in order, less a few that never came up."""
+def _as_faces(faces: list[Face], options: Options) -> float:
+    """The log odds that these different values list a die's faces, and do not number the rows."""
+    size = len(faces)
+    if faces in (list(range(1, size + 1)), list(range(size))):
+        return _EVERY_FACE + size_weight(size, options.sides) + _FEW_ROWS * (3 < size <= 12)
+    if _every_face(faces, options):  # as rolls, they would hardly all differ
+        return min(2 * _EVERY_FACE, 1 + size * log(size) - lgamma(size + 1))
     numbers = [face for face in faces if isinstance(face, int) and face > 0]
-    if numbers != faces or numbers != sorted(numbers) or len(numbers) < 5:
-        return False
-    return numbers[-1] <= 20 and len(numbers) >= 0.7 * numbers[-1]
+    in_order = numbers == faces == sorted(numbers) and size >= 5
+    most = in_order and numbers[-1] <= 20 and size >= 0.7 * numbers[-1]
+    return _MOST_FACES if most else _SOME_FACES
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    kept = list(dropwhile(lambda cell: cell in ("", "-"), reversed(cells)))
+    return [cell if cell not in ("", "-") else "0" for cell in reversed(kept)]
+
+
+def _first_dies_rows(grid: Grid, faces: int, counts: list[int], options: Options) -> list[Row]:
+    groups = label_columns(grid, options, [faces, *counts]).columns
+    owners = list(zip(*map(grid.carried, groups), strict=True)) or [()] * len(grid.sample)
+    return [row for row, owner in zip(grid.sample, owners, strict=True) if owner == owners[0]]
 
 
 def _every_face(faces: list[Face], options: Options) -> bool:
@@ -165,56 +179,47 @@ def _every_face(faces: list[Face], options: Options) -> bool:
     return in_a_row and numbers[0] in (-4, -1, 0, 1, 2, 3)
 
 
-def _counts_not_rolls(grid: Grid, faces: list[Face], others: list[int], options: Options) -> bool:
-    """Beside 1, 2, 3 and so on may stand a tally, or rolls that were numbered as they fell."""
-    size = len(faces)
-    if faces != list(range(1, size + 1)) and faces != list(range(size)):
-        return bool(grid.header) or (len(others) == 1 and size > 2)
-    cells = [cell for other in others for cell in grid.column(other)]
-    values = [count for count in map(read_count, cells) if isinstance(count, int)]
-    if not values or min(values) < 0 or options.sides not in (None, size):
-        return False
-    if median(values) > 100 or any(map(_is_marks, cells)):
-        return True
-    if size not in COMMON_SIDES or (size == 2 and len(others) > 1 and not grid.header):
-        return False
-    no_roll = max(values) > (options.sides or 100) or (0 in values and max(values) != 9)
-    block = len(others) > 3 and not grid.header
-    return no_roll or (size <= 12 and not block) or _likelier_counts(values, size, options)
-
-
-def _likelier_counts(values: list[int], size: int, options: Options) -> bool:
-    """Counts cluster round their mean, as Poisson variables do, while rolls spread evenly."""
-    mean = sum(values) / len(values)
-    sides = options.sides or min(n for n in COMMON_SIDES if n >= max(values))
-    as_counts = sum(value * log(mean) - mean - lgamma(value + 1) for value in values)
-    lead_of_rolls = -len(values) * log(sides) - as_counts
-    # Twenty rows are far more often a d20's tally, and a hundred more often a hundred rolls.
-    if lead_of_rolls < (_DECISIVE if size <= 20 else -_DECISIVE):
-        return True
-    if size == 100 and lead_of_rolls > _DECISIVE:
-        return False
-    raise either_way(f"The numbers beside 1 to {size}")
+def _corner(heading: str, width: int) -> str:
+    """What the numbers along the top are. They may number the rolls, if there are many."""
+    role = role_of(heading)
+    if role in (Role.INDEX, Role.FACE) or (role is Role.ROLL and width > 14):
+        return heading
+    return "face" if width < 40 else ""
 
 
 def _is_marks(cell: str) -> bool:
     return cell[:1] in TALLY_MARKS and read_count(cell) is not None
 
 
-def _count_columns(grid: Grid, columns: list[int]) -> list[int]:
+def _faces_beside(grid: Grid, first: int, column: int) -> int:
+    """Tallies that stand side by side each have their own column of faces."""
+    heading = grid.heading(first)
+    twins = [c for c in range(column) if heading and grid.heading(c) == heading]
+    return twins[-1] if twins else first
+
+
+def _count_columns(grid: Grid, faces: int, options: Options) -> list[int]:
+    if asked := [c for c in grid.called(options.columns) if c != faces]:
+        return asked
+    barred = {faces, *grid.called([*options.ignore, *options.by])}
+    if grid.heading(faces):
+        barred |= {c for c, heading in enumerate(grid.header) if heading == grid.header[faces]}
+    columns = [column for column in range(grid.width) if column not in barred]
     filled = [c for c in columns if grid.holds_values(c) and grid.role(c) not in _NOT_COUNTS]
-    filled = [c for c in filled if not _is_working(grid, c)]
+    filled = [c for c in filled if not _is_working(grid, c, filled)]
     named = [c for c in filled if grid.role(c) is Role.COUNT]
     whole = [c for c in filled if _mostly_whole(grid.column(c))]
     only_total = [c for c in columns if grid.heading(c).casefold().startswith("total")]
-    return named or whole or filled or only_total
+    return sorted({*(named or whole or filled or only_total), *grid.called(options.dice)} - barred)
 
 
-def _is_working(grid: Grid, column: int) -> bool:
-    """The hand method's expected count, or the sum of the marks to its left."""
-    cells = grid.column(column)
-    if grid.heading(column) == "E":
-        return len(set(cells)) == 1
+def _is_working(grid: Grid, column: int, counts: list[int]) -> bool:
+    """The hand method's expected count, or the sum of the marks or of the counts to its left."""
+    cells, heading = grid.column(column), grid.heading(column)
+    if heading == "E" or (may_be_derived(heading) and grid.role(column) is None):
+        left = [grid.column(other) for other in counts if other < column]
+        sums = [sum(read_count(cell) or 0 for cell in row) for row in zip(*left, strict=True)]
+        return len(set(cells)) == 1 or (len(left) > 1 and sums == list(map(read_count, cells)))
     marks = grid.column(column - 1) if column else []
     same = all(
         (read_count(a) or 0) == (read_count(b) or 0) for a, b in zip(marks, cells, strict=False)
@@ -227,11 +232,11 @@ def _mostly_whole(cells: list[str]) -> bool:
     return kinds[True] >= kinds[False]
 
 
-def _face_named(grid: Grid, row: Row, faces: int, columns: list[int]) -> Face | None:
+def _face_named(grid: Grid, row: Row, faces: int, column: int) -> Face | None:
     cell = cell_at(row.cells, faces)
     if (face := grid.reader.face(cell)) is not None:
         return face
-    counted = any(read_count(cell_at(row.cells, column)) is not None for column in columns)
+    counted = read_count(cell_at(row.cells, column)) is not None
     if not counted or (not cell and row is grid.body[-1]):  # a last row with no face is a total
         return None
     if grid.holds_values(faces):
@@ -244,14 +249,14 @@ def _face_named(grid: Grid, row: Row, faces: int, columns: list[int]) -> Face | 
 
 def _faces_in(grid: Grid, column: int, options: Options) -> int:
     """How many rows belong to a column: a d6's ends early in a sheet that it shares with a d20."""
-    filled = [row for row, cell in enumerate(grid.column(column), 1) if cell.strip("-")]
+    filled = [at for at, row in enumerate(grid.body, 1) if cell_at(row.cells, column).strip("-")]
     if options.die or grid.width < 3 or not filled:
         return len(grid.body)
     return next((sides for sides in COMMON_SIDES if sides >= filled[-1]), len(grid.body))
 
 
-def _die_name(grid: Grid, column: int, columns: int) -> str:
-    plain_count = columns == 1 and (grid.role(column) is not None or not grid.heading(column))
+def _die_name(grid: Grid, column: int, columns: list[int]) -> str:
+    plain_count = len(columns) == 1 and (grid.role(column) is not None or not grid.heading(column))
     return "" if plain_count else grid.label(column)
 
 

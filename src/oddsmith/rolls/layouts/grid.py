@@ -1,15 +1,21 @@
 """A sheet's table, and what can be asked of its cells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
-from oddsmith.rolls.cells import FaceReader, read_count
+from oddsmith.limits import FILE_DICE
+from oddsmith.rolls.cells import Face, FaceReader, plain, read_count
 from oddsmith.rolls.layouts.headings import Role, role_of
+from oddsmith.rolls.reading import ColumnReading, Use
 from oddsmith.sheets.tables import Row, Sheet
 
 _CUT_THOUSANDS = re.compile(r"[1-9]\d? \d{3}")
+_STRETCH, _STRETCHES = 200, 25
+_CELLS_SHOWN, _LONGEST_SHOWN = 5, 40
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Grid:
     header: tuple[str, ...]
     body: Sequence[Row]
     skipped: Mapping[str, Sequence[Row]]  # by what they are
-    continues: bool = False  # the body is only the start of a long file
+    continues: bool = False  # the body is only a part of a long file
 
     @cached_property
     def width(self) -> int:
@@ -44,16 +50,85 @@ class Grid:
             columns.setdefault(self.role(column), []).append(column)
         return columns
 
+    @cached_property
+    def sample(self) -> Sequence[Row]:
+        """The rows that are weighed: all of them, or stretches from all through a long table."""
+        if len(self.body) <= _STRETCH * _STRETCHES:
+            return self.body
+        starts = range(0, len(self.body), len(self.body) // _STRETCHES)
+        return [row for start in starts for row in self.body[start : start + _STRETCH]]
+
     def column(self, column: int) -> list[str]:
-        return [cell_at(row.cells, column) for row in self.body]
+        """Its cells in the sample."""
+        return [cell_at(row.cells, column) for row in self.sample]
+
+    def carried(self, column: int) -> list[str]:
+        """The same, where a name is written only beside the first of its rows."""
+        return _filled_in(self.column(column))
+
+    @cached_property
+    def faces(self) -> Callable[[int], list[tuple[Face, ...]]]:
+        """The faces in each of those cells."""
+        return cache(lambda column: list(map(self.reader.faces, self.column(column))))
 
     def label(self, column: int) -> str:
-        return self.heading(column) or f"column {column + 1}"
+        """A name that no other column has."""
+        return self._labels[column]
+
+    def names(self, column: int) -> list[str]:
+        """All that an option may call the column. A heading outranks another column's number."""
+        number = [str(column + 1)] * (str(column + 1) not in self.header)
+        return [self.label(column), f"column {column + 1}", *number, self.heading(column)]
+
+    def called(self, names: Iterable[str]) -> list[int]:
+        found = (column for name in names for column in self._by_name.get(plain(name), ()))
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        columns: dict[str, list[int]] = {}
+        for column in range(len(self._labels)):
+            for name in filter(None, self.names(column)):
+                columns.setdefault(plain(name), []).append(column)
+        return columns
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        """Repeated headings are told apart by the names in the row above, or by their places."""
+        headings = [self.heading(column) for column in range(max(self.width, len(self.header)))]
+        above = self.titles[-1].cells if self.titles and len(self.titles[-1].filled) > 1 else ()
+        groups = _filled_in([cell_at(above, column) for column in range(len(headings))])
+        uses = Counter(map(plain, headings))
+        names = [
+            f"{group} {heading}".strip() if uses[plain(heading)] > 1 and heading else heading
+            for group, heading in zip(groups, headings, strict=True)
+        ]
+        uses = Counter(map(plain, names))
+        return [
+            f"column {at}" if not name else name + f" (column {at})" * (uses[plain(name)] > 1)
+            for at, name in enumerate(names, 1)
+        ]
+
+    def described(self, uses: Mapping[int, Use]) -> list[ColumnReading]:
+        """Each column that holds anything, with its use and its first few cells."""
+        columns = []
+        for column in range(min(self.width, FILE_DICE.value)):
+            cells = filter(None, (cell_at(row.cells, column) for row in self.sample))
+            if first := tuple(cell[:_LONGEST_SHOWN] for cell in islice(cells, _CELLS_SHOWN)):
+                use = uses.get(column, "ignored")
+                columns.append(ColumnReading(column + 1, self.label(column), use, first))
+        return columns
 
     def holds_values(self, column: int) -> bool:
         """Whether faces or counts fill the column, allowing for many a `n/a` among them."""
         cells = [cell for cell in self.column(column) if cell]
         return 4 * sum(is_value(cell, self.reader) for cell in cells) > len(cells)
+
+
+def _filled_in(cells: list[str]) -> list[str]:
+    """Each empty cell takes the one before it."""
+    last = ""
+    return [last := cell or last for cell in cells]
 
 
 def cell_at(cells: Sequence[str], column: int) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from oddsmith.rolls.cells import FaceReader, is_date, plain
 from oddsmith.rolls.layouts.grid import counts_up, is_data, is_value
-from oddsmith.rolls.layouts.headings import role_of
+from oddsmith.rolls.layouts.headings import Role, role_of
 from oddsmith.sheets.tables import Row
 
 _MOST_TITLE_ROWS = 40
@@ -23,7 +23,9 @@ def head_apart(
     """The titles, the header and the rows beneath."""
     start = _after_details(rows, reader)
     end = next((i for i in range(start, len(rows)) if is_data(rows[i], reader)), len(rows))
-    if _numbers_columns(rows[end : end + 2], reader):
+    if _numbers_columns(rows[end : end + 2], reader) or _only_spells_faces(
+        rows[end : end + 2], reader
+    ):
         return rows[:end], rows[end].cells, rows[end + 1 :]
     at = _header_among(rows[start:end], rows[end:], spaced)
     if at is None:
@@ -34,11 +36,21 @@ def head_apart(
 
 
 def _numbers_columns(rows: Sequence[Row], reader: FaceReader) -> bool:
-    """Whether the first row is a header like `Trial, 1, 2`, where dice have numbers for names."""
+    """Whether the first row is a header like `Trial, 1, 2` or `1, 2, 3, 4`."""
     if len(rows) < 2 or not 2 < len(rows[0].cells) == len(rows[1].cells):
         return False
     corner, *names = rows[0].cells
+    if len(names) > 2 and counts_up(rows[0].cells):
+        return not counts_up(rows[1].cells)
     return role_of(corner) is not None and counts_up(names) and is_value(rows[1].cells[0], reader)
+
+
+def _only_spells_faces(rows: Sequence[Row], reader: FaceReader) -> bool:
+    """Whether the first row is a header in which a word such as `Plus` or `T` could be a face."""
+    if len(rows) < 2 or not any(cell.isdecimal() for cell in rows[1].cells):
+        return False
+    values = [cell for cell in rows[0].cells if is_value(cell, reader)]
+    return all(cell.isalpha() for cell in values) and 2 * len(values) <= len(rows[0].filled)
 
 
 def _after_details(rows: Sequence[Row], reader: FaceReader) -> int:
@@ -46,7 +58,8 @@ def _after_details(rows: Sequence[Row], reader: FaceReader) -> int:
     start = 0
     for i, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
         if not is_data(row, reader):
-            if len(row.cells) > 1 and all(map(role_of, row.cells)):
+            roles = list(map(role_of, row.cells))
+            if len(roles) > 1 and (all(roles) or roles[0] is Role.FACE):
                 break
         elif len(row.filled) > 2 or is_value(row.filled[0], reader) or is_date(row.filled[0]):
             break
@@ -89,12 +102,12 @@ def _header_among(rows: Sequence[Row], body: Sequence[Row], spaced: bool) -> int
             return len(row.cells) == width and (known or not sentence)
         return len(row.cells) > 1 and not row.filled[0].endswith(":")
 
-    def merit(at: int) -> tuple[bool, int, int, int, int]:
+    def merit(at: int) -> tuple[bool, int, int, int, int, int]:
         cells = rows[at].filled
         adjoins = rows[-1].line - rows[at].line == len(rows) - 1 - at
         known = sum(role_of(cell) is not None for cell in cells)
         units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
-        return adjoins, min(len(set(cells)), width), known, -units, at
+        return adjoins, min(len(cells), width), known, len(set(cells)), -units, at
 
     return max((at for at, row in enumerate(rows) if could_be(row)), key=merit, default=None)
 

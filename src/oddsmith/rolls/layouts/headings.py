@@ -8,15 +8,31 @@ from oddsmith.rolls.cells import is_date, plain
 
 TOTAL_WORDS = ("total", "sum", "average", "avg", "mean", "gesamt")
 
+_DATES = "date|time|timestamp|datetime|datum|when"
+_WORKINGS = "totals?|sum|average|avg|mean|gesamt|summe|expected|percent|percentage"
 _TOTAL = re.compile(rf"(grand |sub)?({'|'.join(TOTAL_WORDS)})(s|me)?( rolls)?:?", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(n|all|count|rolls|min(imum)?|max(imum)?|median|mode|variance|sd|st(d|andard)?[. ]*dev\w*"
     r"|expected|sse|limit|df|chi.*|χ.*|p([- ]?value)?|(number|no\.?|#) of .*|nat(ural)? ?\d+s):?",
     re.IGNORECASE,
 )
-_SITTING = re.compile(r"(session|night|day|week|round|game|set|batch|page|row)\b", re.IGNORECASE)
+_SITTING = re.compile(
+    r"(session|night|day|week|round|game|set|batch|page|row|episode|trial)\b", re.IGNORECASE
+)
+_NUMBERED = re.compile(r"(roll|throw|trial|flip|face|side|count|r|f)[ _#.]*\d+", re.IGNORECASE)
+_PARTLY_DERIVED = re.compile(
+    rf"\b({_WORKINGS}|mod|modifier|bonus|damage|dmg|level|dc|count|date|time)\b"
+)
+_MAY_NAME_DICE = re.compile(
+    r"\b(set|brand|make|maker|manufacturer|material|model|label|owner|die|dice|coin)\b"
+    r"|^(name|type|kind|id)$"
+)
+_OUTCOME = re.compile(
+    r"y(es)?|no?|true|false|x|hit|miss|(critical |crit )?(success|fail(ure|ed)?|hit|miss)|crit"
+    r"|critical|fumble|pass(ed)?|win|won|los[est]|tie|high|low|odd|even"
+)
 _A_DIE = re.compile(
-    r"(?<![^\W_])(\d?d(\d{1,3}|f|%)|(?<!the )(die|dice)|red|orange|yellow|green|blue|purple|pink"
+    r"^#\d+$|(?<![^\W_])(\d?d(\d{1,3}|f|%)|(?<!the )(die|dice)|red|orange|yellow|green|blue|purple|pink"
     r"|black|white|gr[ae]y|brown|gold|silver|ivory|clear|metal)(?![^\W_]| ?[-+] ?\d)"
 )
 
@@ -31,20 +47,33 @@ class Role(Enum):
         r"(observed |actual |roll )?(counts?|freq|frequency|tally|tallies|occurrences|anzahl)"
         r"|observed|times( rolled| seen)?|(number|no) of (rolls|times)|how many|qty|quantity"
     )
-    DIE = r"die|dice|sides|colou?r|which (die|dice)|(die|dice) (type|name|size|id|colou?r|set|used)"
-    PLAYER = r"(player|character|user)( name)?|name|who|roller|rolled by|speaker|pc"
+    DIE = (
+        r"die|dice|sides|colou?r|which (die|dice)"
+        r"|(die|dice) ?(type|name|size|id|colou?r|set|used|no|nr|number|#|label|kind|sides)"
+        r"|(type|kind|size|name|colou?r) of (die|dice)|(num|n|number of) ?sides"
+    )
+    PLAYER = (
+        r"(player|character|user)( ?name)?|name|who|roller|rolled by|speaker|pc|person|student"
+        r"|author|sender|actor|spieler"
+    )
     INDEX = (
-        r"#|n|no|nr|num|number|idx|index|id|row|line|seq|order|unnamed 0"
-        r"|(roll|throw|flip) (#|no|nr|num|number|id)"
-        r"|(trial|throw|attempt|session|night|day|week|month|year|round|turn|game|batch)"
+        r"#|n|no|nr|num|number|idx|index|id|row|line|seq|order|unnamed 0|obs|observation"
+        r"|(roll|throw|flip|toss) ?(#|no|nr|num|number|id|index)"
+        r"|(trial|throw|attempt|session|night|day|week|month|year|round|turn|game|batch|episode)"
         r"( (#|no|number|id))?"
     )
-    DATE = r"(\w+ )?(date|time|timestamp|datetime|datum|when)( \w+)?"
+    DATE = rf"((roll|session|game|start) )?({_DATES})( time| utc)?"
     DERIVED = (
-        r"(\w+ )?(total|totals|sum|average|avg|mean|gesamt|summe|expected|percent|percentage)( .*)?"
-        r"|mod|modifier|modified|bonus|dc|ac|target|level|share|diff|difference|deviation"
+        rf"((grand|sub|running|row|roll|dice) ?)?({_WORKINGS})( (value|rolls?|count|so far))?"
+        r"|mod|modifier|modified|bonus|dc|ac|target|level|lvl|share|diff|difference|deviation"
         r"|squared?|cumulative|pct|.*%|notes?|comments?|both|all|combined|overall"
         r"|exp|o e( .*)?|(squared? )?error( .*)?|sse|chi( .*)?|damage|dmg|hp|xp|crit|success"
+        r"|min|max|highest|lowest|kept|hours?|minutes?|seconds?|age|kills|rating|probability"
+        r"|(temp|temperature|humidity|height|weight|duration)( .*)?"
+    )
+    CONTEXT = (
+        r"(type of |kind of )?(roll|check)( (type|kind|for))?|skill|action|ability|reason|purpose"
+        r"|weather|weekday|mood|place|location|campaign|event|spell|weapon|description|context"
     )
 
 
@@ -71,6 +100,25 @@ def is_total_row(cells: tuple[str, ...]) -> bool:
 def is_summary(label: str) -> bool:
     """Whether a row at the foot of a table with this label is a statistic."""
     return bool(_TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label))
+
+
+def is_numbered(heading: str) -> bool:
+    """Whether it is like `Roll 3`: one of a series, which may all be of the same die."""
+    return bool(_NUMBERED.fullmatch(heading))
+
+
+def may_be_derived(heading: str) -> bool:
+    """`Attack total` is worked out from rolls, but `Mean Green` is a die."""
+    return bool(_PARTLY_DERIVED.search(plain(heading).replace("_", " ")))
+
+
+def may_name_dice(heading: str) -> bool:
+    return bool(_MAY_NAME_DICE.search(plain(heading).replace("_", " ")))
+
+
+def is_outcome(label: str) -> bool:
+    """Whether the word says how a roll turned out."""
+    return bool(_OUTCOME.fullmatch(plain(label)))
 
 
 def is_sitting(label: str) -> bool:

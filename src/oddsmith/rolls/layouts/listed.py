@@ -1,43 +1,54 @@
 """Sheets that list rolls: a bare list, a column for each die, or a row for each die."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from oddsmith.advice import Alternative, Option
 from oddsmith.limits import FILE_DICE
-from oddsmith.report.words import listing
-from oddsmith.rolls.entries import Entry, Found, Skipped
-from oddsmith.rolls.layouts.columns import (
-    chosen_columns,
-    group_columns,
-    player_column,
-    roll_columns,
-)
+from oddsmith.rolls.dice import COMMON_SIDES
+from oddsmith.rolls.entries import Entry, Found, Skipped, some_of
+from oddsmith.rolls.layouts.columns import roll_columns
 from oddsmith.rolls.layouts.grid import Grid, cell_at, is_value
-from oddsmith.rolls.layouts.headings import Role, is_sitting, is_total_row, role_of
+from oddsmith.rolls.layouts.headings import Role, is_numbered, is_sitting, is_total_row
+from oddsmith.rolls.layouts.labels import label_columns, told_labels
 from oddsmith.rolls.options import Options
+from oddsmith.rolls.reading import Choice, Use
+from oddsmith.rolls.weighing.which_die import gain_from_parting
 from oddsmith.sheets.tables import Row
 
-_NUMBERED = re.compile(r"(roll|throw|trial|flip|face|side|count|r|f)[ _#]*\d+", re.IGNORECASE)
-_COLUMNS_NAMED = 12
-_MANY_SKIPPED = 0.03
+# The log odds that columns or rows with no names of their own are each a die.
+_UNNAMED_APART = -4.0
+_TWO_NUMBERED_APART, _EACH_MORE_NUMBERED = (
+    4.5,
+    -1.3,
+)  # `Roll 1, Roll 2` against `Roll 1 ... Roll 10`
+_FEWEST_APART = 10  # rolls in each
+_MOST_APART = 24
 
 
 class Collector:
     """Gathers rolls from rows. `columns` maps each column read to its die's name; without it,
-    every cell from `first` on is a roll of one die. `owners` are the columns that name the die."""
+    every cell from `first` on is a roll of one die. `owners` are the columns that name the die,
+    and with `rows_apart` each row is a die. `found` takes the entries when all are in."""
 
     def __init__(
-        self, grid: Grid, columns: dict[int, str] | None, owners: Sequence[int] = (), first: int = 0
+        self,
+        grid: Grid,
+        found: Found,
+        columns: dict[int, str] | None,
+        owners: Sequence[int] = (),
+        first: int = 0,
+        rows_apart: bool = False,
     ) -> None:
         self.grid = grid
+        self.found = found
         self.columns = columns
         self.owners = owners
         self.owner = [""] * len(owners)
         self.first = first
-        self.entries: dict[str, Entry] = {}
-        self.skipped = Skipped()
+        self.rows_apart = rows_apart
+        self.entries: dict[tuple[str, ...], Entry] = {}
         self.totals = Skipped()
-        for name in columns.values() if columns and not owners else ():
+        for name in columns.values() if columns and not (owners or rows_apart) else ():
             self.entry((), name)  # so that dice keep the order of their columns
 
     def take(self, rows: Iterable[Row]) -> None:
@@ -49,98 +60,150 @@ class Collector:
             # A name is often written once, beside the first of its rolls.
             above = zip(self.owners, self.owner, strict=True)
             owner = self.owner = [cell_at(row.cells, column) or last for column, last in above]
-            columns = self.columns or dict.fromkeys(range(self.first, len(row.cells)), "")
+            columns = self.columns
+            if columns is None:
+                columns = dict.fromkeys(range(self.first, len(row.cells)), "")
             for column, name in columns.items():
                 if cell := cell_at(row.cells, column):
-                    self._take_cell(cell, self.entry(owner, name), place)
+                    entry = self.entry(owner, place if self.rows_apart else name)
+                    self._take_cell(cell, entry, place)
 
     def entry(self, owner: Sequence[str], name: str) -> Entry:
-        words = [self._owner_name(c, cell) for c, cell in zip(self.owners, owner, strict=True)]
-        title = " ".join(filter(None, [*words, name]))
-        if (key := title.casefold()) not in self.entries:
-            FILE_DICE.check(len(self.entries) + 1, "This table", "Pick columns with --column.")
-            self.entries[key] = Entry(title)
+        if (key := (*map(str.casefold, owner), name)) not in self.entries:
+            advice = f"Pick columns with {Option('column')}."
+            FILE_DICE.check(len(self.entries) + 1, "This table", advice)
+            words = [owner_name(self.grid, c, cell) for c, cell in zip(self.owners, owner)]  # noqa: B905
+            entry = self.entries[key] = Entry(" ".join(filter(None, [*words, name])))
+            own = [column for column, called in (self.columns or {}).items() if called == name]
+            entry.columns = [spelling for c in own for spelling in self.grid.names(c) if spelling]
         return self.entries[key]
 
-    def found(self, shape: str, notes: Sequence[str] = ()) -> Found:
-        said = [*notes]
+    def finished(self) -> Found:
+        self.found.entries = [entry for entry in self.entries.values() if entry.rolls]
         if self.totals.count:
-            said.append(self.totals.sentence("row", "of totals"))
-        if self.skipped.count:
-            said.append(self.skipped.sentence("cell", "holding no roll"))
-        if self.skipped.count > max(
-            3, _MANY_SKIPPED * sum(len(e.rolls) for e in self.entries.values())
-        ):
-            said.append(
-                "If words such as 'crit' stand for faces, write the numbers instead: leaving them"
-                " out makes an honest die look biased."
-            )
-        return Found([entry for entry in self.entries.values() if entry.rolls], shape, said)
+            self.found.notes.append(self.totals.sentence("row", "of totals"))
+        empty = Skipped()
+        for entry in (entry for entry in self.entries.values() if not entry.rolls):
+            empty.add_all("", entry.skipped.places, entry.skipped.count)
+        if empty.count:
+            self.found.skipped.append(empty.sentence("cell", "holding no roll"))
+        return self.found
 
     def _take_cell(self, cell: str, entry: Entry, place: str) -> None:
         faces = self.grid.reader.faces(cell)
         for face in faces:
             entry.add_roll(face, place)
         if not faces:
-            self.skipped.add(cell, place)
+            entry.skipped.add(cell, place)
 
-    def _owner_name(self, column: int, cell: str) -> str:
-        if cell.isdecimal() and self.grid.role(column) is Role.DIE:
-            return f"d{cell}" if self.grid.heading(column).casefold() == "sides" else f"die {cell}"
+
+def owner_name(grid: Grid, column: int, cell: str) -> str:
+    """A number under `Die` is its size if they all could be, and otherwise tells it from others."""
+    if not cell.isdecimal():
         return cell.rstrip(":")
+    sizes = {str(sides) for sides in COMMON_SIDES[1:]} | {""}
+    heading = grid.heading(column).casefold()
+    if grid.role(column) is not Role.DIE:
+        return f"{grid.heading(column)} {cell}".strip()
+    is_size = "sides" in heading or "size" in heading or set(grid.column(column)) <= sizes
+    return f"d{cell}" if is_size else f"die {cell}"
 
 
 def labelled_rows(grid: Grid) -> bool:
-    """Whether each row is a name followed by several figures of its own."""
+    """Whether each row is a name followed by several figures that have no headings."""
     labels = [row.cells[0] for row in grid.body]
     if not labels or any(not cell or is_value(cell, grid.reader) for cell in labels):
         return False
     if grid.header:
-        headings = [heading for heading in grid.header[1:] if role_of(heading) is not Role.DERIVED]
-        spills = len(grid.header) <= 2 < grid.width - 1
-        return spills or (len(headings) > 1 and all(map(_NUMBERED.fullmatch, headings)))
+        return len(grid.header) <= 2 < grid.width - 1
     rest = [cell for row in grid.body for cell in row.cells[1:] if cell]
     figures = sum(len(grid.reader.faces(cell)) or is_value(cell, grid.reader) for cell in rest)
     return figures > max(2 * len(labels), 0.8 * len(rest))
 
 
-def row_collector(grid: Grid) -> tuple[Collector, str]:
+def collector_for(grid: Grid, options: Options) -> Collector:
+    if labelled_rows(grid) and not grid.called(options.columns) and not options.groups_by("column"):
+        return _by_label(grid, options)
+    if not grid.header and len(grid.body) == 1 and not (options.columns or options.by):
+        return Collector(grid, Found([], "a list of rolls"), None)
+    return _by_column(grid, options)
+
+
+def _by_label(grid: Grid, options: Options) -> Collector:
     """Rows named for a day or a session belong to one die; other names are dice."""
-    columns = None
-    if any(role_of(heading) is Role.DERIVED for heading in grid.header):
-        columns = {c: "" for c in range(1, grid.width) if grid.role(c) is not Role.DERIVED}
-    if all(is_sitting(row.cells[0]) for row in grid.body):
-        return Collector(grid, columns, first=1), "rolls of one die, a row for each sitting"
-    return Collector(grid, columns, [0], first=1), "rolls with a row for each die"
+    sittings = all(is_sitting(row.cells[0]) for row in grid.body)
+    told = options.groups_by("row") or 0 in grid.called(options.by)
+    shared = (
+        options.groups_by("nothing") or 0 in grid.called(options.ignore) or (sittings and not told)
+    )
+    shape = "rolls of one die, in rows" if shared else "rolls with a row for each die"
+    uses: dict[int, Use] = dict.fromkeys(range(1, grid.width), "rolls")
+    found = Found([], shape, columns=grid.described(uses if shared else uses | {0: "by"}))
+    return Collector(grid, found, None, [] if shared else [0], first=1)
 
 
-def column_collector(grid: Grid, options: Options) -> tuple[Collector, str]:
-    unnamed = not grid.header and not options.columns
-    if unnamed and len(grid.body) == 1 and not options.by_player:
-        return Collector(grid, None), "a list of rolls"
-    groups = group_columns(grid)
-    owners = [player_column(grid), *groups] if options.by_player else groups
-    columns = chosen_columns(grid, options, roll_columns(grid, groups))
-    if unnamed and not owners and _is_bare(grid, columns):
-        return Collector(grid, None), "a list of rolls"
-    numbered = all(_NUMBERED.fullmatch(grid.heading(column)) for column in columns)
-    generic = len(columns) == 1 and not options.columns and grid.role(columns[0]) is not None
-    names = {c: "" if unnamed or numbered or generic else grid.label(c) for c in columns}
-    shape = f"rolls in {_some(grid, columns)}"
-    used = {*columns, *owners}
-    if left := [c for c in range(grid.width) if c not in used and any(grid.column(c))]:
-        shape += f", leaving out {_some(grid, left)}"
-    return Collector(grid, names, owners), shape
+def _by_column(grid: Grid, options: Options) -> Collector:
+    barred = [*grid.called(options.ignore), *told_labels(grid, options)]
+    columns, choices, weight = roll_columns(grid, options, barred)
+    owners, doubtful = label_columns(grid, options, columns, columns)
+    parting, open_questions = _parting(grid, options, columns, bool(owners))
+    uses: dict[int, Use] = dict.fromkeys(columns, "rolls")
+    described = grid.described(uses | dict.fromkeys(owners, "by"))
+    left = [column for column in described if column.role == "ignored"]
+    shape = f"rolls in {_some(grid, columns)}" + f", by {_some(grid, owners)}" * bool(owners)
+    shape += f", leaving out {some_of([column.name for column in left])}" * bool(left)
+    found = Found([], shape, [], [], choices + doubtful + open_questions, described, weight=weight)
+    # With no header, a stray word does not make its column something else.
+    stray = all(2 * sum(map(bool, grid.column(c.number - 1))) <= len(grid.sample) for c in left)
+    if not (grid.header or owners or barred or options.columns or parting == "column") and stray:
+        found.shape = "a list of rolls" + ", with a row for each die" * (parting == "row")
+        return Collector(grid, found, None, rows_apart=parting == "row")
+    generic = len(columns) == 1 and (grid.role(columns[0]) or not grid.header)
+    unnamed = parting != "column" or (generic and (owners or not options.columns))
+    names = {column: "" if unnamed else grid.label(column) for column in columns}
+    return Collector(grid, found, names, owners, rows_apart=parting == "row")
 
 
-def _is_bare(grid: Grid, columns: list[int]) -> bool:
-    """With no header, every cell is a roll unless a column is plainly something else."""
-    left = set(range(grid.width)).difference(columns)
-    return not any(2 * sum(map(bool, grid.column(column))) > len(grid.body) for column in left)
+def _parting(
+    grid: Grid, options: Options, columns: list[int], owned: bool
+) -> tuple[str, list[Choice]]:
+    """Whether each column is a die, or each row, or nothing parts them; and what else may be so."""
+    for grouping in ("row", "column", "nothing"):
+        if options.groups_by(grouping):
+            return grouping, []
+    numbered = all(is_numbered(grid.heading(column)) for column in columns)
+    if not grid.header and len(columns) < 2:
+        return "nothing", []
+    if (
+        len(columns) < 2
+        or grid.called([*options.columns, *options.dice])
+        or (grid.header and not numbered)
+    ):
+        return "column", []
+    by_column = [[face for cell in grid.faces(column) for face in cell] for column in columns]
+    rows = zip(*map(grid.faces, columns), strict=True)
+    parts = {"column": by_column, "row": [[f for cell in row for f in cell] for row in rows]}
+    weights = {}
+    for grouping, own in parts.items():
+        if 1 < len(own) <= _MOST_APART and min(map(len, own)) >= _FEWEST_APART and not owned:
+            weights[grouping] = _UNNAMED_APART + gain_from_parting(own)
+    if numbered and not owned:
+        prior = _TWO_NUMBERED_APART + _EACH_MORE_NUMBERED * (len(columns) - 2)
+        weights["column"] = max(_UNNAMED_APART, prior) + gain_from_parting(by_column)
+    weights["nothing"] = 0.0
+    best = max(weights, key=weights.__getitem__)
+    question = "Nothing says whether these are the rolls of one die or of several."
+    return best, [
+        Choice(question, _parted(best), _parted(other), weights[best] - weight, best == "nothing")
+        for other, weight in weights.items()
+        if other != best
+    ]
+
+
+def _parted(grouping: str) -> Alternative:
+    words = "they are all of one die" if grouping == "nothing" else f"each {grouping} is a die"
+    return Alternative(words, (Option("by", grouping),))
 
 
 def _some(grid: Grid, columns: list[int]) -> str:
-    labels = list(map(grid.label, columns))
-    if len(labels) > _COLUMNS_NAMED:
-        labels[_COLUMNS_NAMED - 1 :] = [f"{len(labels) - _COLUMNS_NAMED + 1:,} more columns"]
-    return listing(labels)
+    return some_of([grid.label(column) for column in columns])

@@ -5,17 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from oddsmith.rolls.cells import FaceReader, is_date, plain, read_count
+from oddsmith.rolls.cells import FaceReader, is_date, is_gap, plain, read_count
 from oddsmith.rolls.dice import COMMON_SIDES
 from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value, rejoined
 from oddsmith.rolls.layouts.header_row import head_apart
-from oddsmith.rolls.layouts.headings import is_sitting, is_summary, is_total_row
+from oddsmith.rolls.layouts.headings import Role, is_sitting, is_summary, is_total_row, role_of
 from oddsmith.sheets.splitting import make_row
 from oddsmith.sheets.tables import Row, Sheet
 
 _MOST_GAPS = 20
 _SIZE = re.compile(r"[\d,]+ (rolls|throws|flips)\b.*")
-_NO_ROLL = re.compile(r"n/?a|nan|none|cocked|[x?-]+")
 
 
 def grid_of(sheet: Sheet, reader: FaceReader) -> Grid:
@@ -53,7 +52,9 @@ def _side_apart(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     for gap in [c for c in range(max(used, default=0)) if c not in used][:_MOST_GAPS]:
         aside = [row for row in rows if len(row.cells) > gap]
         labels = (cell for row in aside for cell in row.cells[gap:])
-        if 3 * len(aside) < len(rows) and any(map(is_summary, labels)):
+        if 3 * len(aside) < len(rows) and any(
+            is_summary(c) or role_of(c) is Role.COUNT for c in labels
+        ):
             table = (make_row(row.line, row.cells[:gap]) for row in rows)
             return [row for row in table if row.cells], aside
     return rows, []
@@ -116,7 +117,7 @@ def _remarks(rows: list[Row], reader: FaceReader, loose: bool) -> list[Row]:
 
 def _is_remark(row: Row, reader: FaceReader) -> bool:
     numbers = sum(is_value(cell, reader) for cell in row.cells)
-    return 0 < numbers <= 2 and not _NO_ROLL.fullmatch(plain(row.cells[0]))
+    return 0 < numbers <= 2 and not is_gap(row.cells[0])
 
 
 def _with_thousands(rows: list[Row], header: tuple[str, ...]) -> list[Row]:

@@ -1,57 +1,72 @@
 """The LevelDB folder in which Foundry 11 and later keep chat messages.
 
-Only reading is needed, which is a small part of the format: a journal of recent writes (.log) and
-sorted tables (.ldb), compressed with Snappy. For each key, the highest sequence number stands.
+Only reading is needed, which is a small part of the format. CURRENT names a manifest, which says
+which journals of recent writes (.log) and which sorted tables (.ldb, compressed with Snappy) are
+live. Any other file is a leftover. For each key, the highest sequence number stands.
 """
 
-import os
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
 
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import FILE_BYTES
-from oddsmith.sheets.source import Location, Source, load
+
+Files = Mapping[str, Callable[[], bytes]]  # each file's name, and how to get its content
 
 _PAGE = 32768
-_WHOLE, _LAST = 1, 4  # kinds of journal fragment that end a record
+_WHOLE, _FIRST, _LAST = 1, 2, 4  # kinds of journal fragment
 _FOOTER = 48
 _MAGIC = bytes.fromhex("57fb808b247547db")
+# The fields of each kind of change in a manifest: n is a number, and s a string.
+_LOG_NUMBER, _TABLE_GONE, _TABLE_ADDED, _EARLIER_LOG = 2, 6, 7, 9
+_FIELDS = {1: "s", 2: "n", 3: "n", 4: "n", 5: "ns", 6: "nn", 7: "nnnss", 9: "n"}
 _Write = tuple[bytes, int, bytes | None]  # key, sequence number, and value unless deleted
 
 
-def is_database(location: Location) -> bool:
-    return isinstance(location, str | os.PathLike) and os.path.isdir(location)  # noqa: PTH112
-
-
-def messages_in(location: Location) -> Source:
-    """The messages as lines of JSON, from the database's folder or from its world's."""
-    given = Path(str(location))
-    folders = [
-        f for f in (given / "data/messages", given / "messages", given) if (f / "CURRENT").exists()
-    ]
-    if not folders:
-        raise OddsmithError(
-            f"{given} is a folder. Name the files in it, or a Foundry world's data/messages folder."
-        )
+def messages_in(folder: str, files: Files) -> bytes:
+    """The messages as lines of JSON."""
     newest: dict[bytes, tuple[int, bytes | None]] = {}
-    size = 0
-    for key, sequence, value in _writes(folders[0]):
-        size += len(value or b"")
-        FILE_BYTES.check(size, f"Reading {given}")
-        if key.startswith(b"!messages!") and sequence >= newest.get(key, (0, None))[0]:
-            newest[key] = (sequence, value)
-    return Source(str(given), b"\n".join(value for _, value in newest.values() if value))
+    size, name = 0, "CURRENT"
+
+    def content() -> bytes:
+        if name not in files:
+            raise OddsmithError(
+                f"{folder} lacks its file {name}. Close Foundry, and give the whole folder."
+            )
+        return files[name]()
+
+    try:
+        name = content().decode().strip()[:100]
+        for name in _live_files(content(), files):
+            for key, sequence, value in (_journal if name.endswith(".log") else _table)(content()):
+                FILE_BYTES.check(size := size + len(value or b""), f"Reading {folder}")
+                if key.startswith(b"!messages!") and sequence >= newest.get(key, (0, None))[0]:
+                    newest[key] = (sequence, value)
+    except (LookupError, ValueError):
+        raise OddsmithError(
+            f"{name} in {folder} is damaged. Close Foundry, and try again."
+        ) from None
+    return b"\n".join(value for _, value in newest.values() if value)
 
 
-def _writes(folder: Path) -> Iterator[_Write]:
-    for file in sorted(folder.glob("[0-9]*")):
-        try:
-            if file.suffix == ".log":
-                yield from _journal(load(file).data)
-            elif file.suffix in (".ldb", ".sst"):
-                yield from _table(load(file).data)
-        except (IndexError, ValueError):
-            raise OddsmithError(f"{file} is damaged. Close Foundry, and try again.") from None
+def _live_files(manifest: bytes, files: Files) -> list[str]:
+    """The manifest is a journal of changes to the set of tables."""
+    tables: set[tuple[int, int]] = set()  # each with its level, since a table may move down one
+    logs: dict[int, int] = {}
+    for record in map(_Cursor, _records(manifest)):
+        while record:
+            kind = record.varint()
+            numbers = [record.field(field) for field in _FIELDS[kind]]
+            if kind == _TABLE_ADDED:
+                tables.add((numbers[0], numbers[1]))
+            elif kind == _TABLE_GONE:
+                tables.discard((numbers[0], numbers[1]))
+            elif kind in (_LOG_NUMBER, _EARLIER_LOG):
+                logs[kind] = numbers[0]
+    first, stems = logs[_LOG_NUMBER], [f"{number:06}" for _, number in sorted(tables)]
+    journals = {n: int(n[:-4]) for n in files if n.endswith(".log") and n[:-4].isdecimal()}
+    return [stem + (".sst" if f"{stem}.sst" in files else ".ldb") for stem in stems] + [
+        name for name, n in journals.items() if n >= first or n == logs.get(_EARLIER_LOG)
+    ]
 
 
 class _Cursor:
@@ -80,8 +95,12 @@ class _Cursor:
                 return value
         raise ValueError
 
+    def field(self, kind: str) -> int:
+        """A number, or a string's length once it has been passed over."""
+        return self.varint() if kind == "n" else len(self.take(self.varint()))
 
-def _journal(data: bytes) -> Iterator[_Write]:
+
+def _records(data: bytes) -> Iterator[bytes]:
     record = b""
     for start in range(0, len(data), _PAGE):
         page = _Cursor(data[start : start + _PAGE])
@@ -89,10 +108,14 @@ def _journal(data: bytes) -> Iterator[_Write]:
             _checksum, size, kind = page.take(4), page.number(2), page.number(1)
             if page.at + size > len(page.data) and start + _PAGE >= len(data):
                 return  # a write that a crash cut short never happened
-            record += page.take(size)
+            record = (b"" if kind in (_WHOLE, _FIRST) else record) + page.take(size)
             if kind in (_WHOLE, _LAST):
-                yield from _batch(_Cursor(record))
-                record = b""
+                yield record
+
+
+def _journal(data: bytes) -> Iterator[_Write]:
+    for record in _records(data):
+        yield from _batch(_Cursor(record))
 
 
 def _batch(batch: _Cursor) -> Iterator[_Write]:
@@ -130,7 +153,8 @@ def _block(data: bytes, handle: _Cursor) -> Iterator[tuple[bytes, bytes]]:
 def _unsnapped(packed: _Cursor) -> bytes:
     """Snappy alternates literal bytes with copies of what has been unpacked already."""
     size, out = packed.varint(), bytearray()
-    while packed:
+    FILE_BYTES.check(size, "Unpacking a table of messages")
+    while packed and len(out) <= size:
         rest, kind = divmod(packed.number(1), 4)
         if kind == 0:
             out += packed.take(1 + (rest if rest < 60 else packed.number(rest - 59)))

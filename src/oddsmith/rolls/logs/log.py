@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from oddsmith.rolls.entries import Skipped
 
 MERGED = "that compound or penetrate, since the faces rolled are not shown"
+TOTAL_ONLY = "whose total is shown without the faces rolled"
 UNREADABLE = "that could not be read"
 NOBODY = "Unknown"
 
@@ -21,10 +22,10 @@ class Throw(NamedTuple):
 
 
 class Log:
-    def __init__(self) -> None:
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
         self.throws: list[Throw] = []
         self.skipped: dict[str, Skipped] = defaultdict(Skipped)  # by the reason
-        self.notes: list[str] = []
 
     def add(self, player: str, die: str, face: object, place: str) -> None:
         if isinstance(face, int):

@@ -6,12 +6,15 @@ from html.parser import HTMLParser
 from typing import Any
 
 from oddsmith.errors import OddsmithError
-from oddsmith.rolls.logs.log import MERGED, UNREADABLE, Log, die_of, objects_in
+from oddsmith.rolls.logs.log import MERGED, NOBODY, TOTAL_ONLY, UNREADABLE, Log, die_of, objects_in
 from oddsmith.sheets.source import parsed
+
+KIND = "a Roll20 chat log"
 
 _SIGNS = re.compile(rb"var\s+msgdata|diceroll|inlinerollresult|data-messageid")
 _ARCHIVE = re.compile(r"var\s+msgdata\s*=\s*[\"']([A-Za-z0-9+/=\s]*)[\"']")
 _TERM = re.compile(r"(?<![a-z])(\d*)(?:d(\d+|f|%)|t(?=\[))((?:[a-z!<>=]+\d*)*)")
+_DICE = re.compile(r"Rolling [^=]*?(?<![a-z\d])(?:[1-9]\d*)?d[1-9F]")
 _FACE = re.compile(r"<span[^<>]*basicdiceroll[^<>]*>\s*([^<>]*?)\s*</span>")
 _GROUP = re.compile(r"(?:\0[^\0]*\0\s*\+?\s*(?=\0))*\0[^\0]*\0")
 _FATE = {"+": 1, "-": -1, "−": -1, "": 0}
@@ -21,14 +24,13 @@ def recognises(data: bytes) -> bool:
     return b"<" in data[:2000] and bool(_SIGNS.search(data))
 
 
-def read(text: str, log: Log) -> str:
+def read(text: str, log: Log) -> None:
     if (archive := _ARCHIVE.search(text)) and archive[1].strip():
         _read_archive(archive[1], log)
     else:
         page = _Page(log)
         page.feed(text)
         page.close()
-    return "a Roll20 chat log, counting every die rolled, dropped ones too"
 
 
 def _read_archive(encoded: str, log: Log) -> None:
@@ -79,13 +81,20 @@ class _Page(HTMLParser):
             key = given.get("data-messageid", "")
             self.repeated, self.formula = bool(key) and key in self.messages, ""
             self.messages.add(key)
+            if "emote" in classes or "desc" in classes:  # these name nobody
+                self.player = NOBODY
         if "diceroll" in classes:
             self.die = next(filter(None, (_die(name[1:].lower()) for name in classes)), None)
+            # A Fate die is drawn as a d6, and only the formula or its sign tells them apart.
+            sides = {term[1] for term in _TERM.findall(self.formula.lower())}
+            self.die = "dF" if self.die == "d6" and "f" in sides and "6" not in sides else self.die
         for wanted in {"by", "didroll", "formula"} & set(classes):
             self.inside, self.text = "" if "formattedformula" in classes else wanted, ""
         title = given.get("title") or given.get("original-title", "")
         if "basicdiceroll" in title and not self.repeated:
             _take_inline(title, self.player, self.place, self.log)
+        elif "inlinerollresult" in classes and _DICE.search(title) and not self.repeated:
+            self.log.skip(TOTAL_ONLY, self.place)
 
     def handle_data(self, data: str) -> None:
         if self.inside:
@@ -96,8 +105,12 @@ class _Page(HTMLParser):
             self.player = _player(self.text)
         elif self.inside == "formula":
             self.formula = self.text
-        elif self.inside == "didroll" and self.die and not self.repeated:
-            if _merges(self.formula):
+        elif self.inside == "didroll" and not self.repeated:
+            if self.die == "d6" and self.text.strip() in (*_FATE, "0"):
+                self.die = "dF"
+            if not self.die:
+                self.log.skip(UNREADABLE, self.place)
+            elif _merges(self.formula):
                 self.log.skip(MERGED, self.place)
             else:
                 self.log.add(self.player, self.die, _face(self.text, self.die), self.place)

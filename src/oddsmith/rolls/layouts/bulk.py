@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith.report.progress import progress
-from oddsmith.rolls.entries import Entry
+from oddsmith.rolls.entries import PLACES_SHOWN, Entry
 from oddsmith.rolls.layouts.headings import TOTAL_WORDS
 from oddsmith.rolls.layouts.listed import Collector
 from oddsmith.sheets.splitting import split_rows
 
 _BLOCK = 1 << 18  # small enough for the arrays to stay in the processor's cache
+_STRETCH, _STRETCHES = 1024, 40
 _NEWLINE = ord("\n")
 _DIGITS_AND_GAPS = b"0123456789-+ ,;\t\n"
 _PACKED = 8  # the bytes of a cell that fit in one integer
@@ -26,7 +27,7 @@ _Places = NDArray[np.intp]
 _Rows = slice | NDArray[np.bool_]
 
 
-class _Cells(NamedTuple):
+class _PackedColumn(NamedTuple):
     """A column: its different words, which of them each cell is, and where each cell starts."""
 
     words: list[str]
@@ -34,12 +35,12 @@ class _Cells(NamedTuple):
     starts: _Places
 
     @classmethod
-    def at(cls, text: _Bytes, starts: _Places, ends: _Places) -> "_Cells":
+    def at(cls, text: _Bytes, starts: _Places, ends: _Places) -> "_PackedColumn":
         words, which = _distinct(text, starts, ends)
         return cls([word.decode(errors="replace").strip() for word in words], which, starts)
 
-    def only(self, rows: _Rows) -> "_Cells":
-        return _Cells(self.words, self.which[rows], self.starts[rows])
+    def only(self, rows: _Rows) -> "_PackedColumn":
+        return _PackedColumn(self.words, self.which[rows], self.starts[rows])
 
     def are_distinct_names(self) -> bool:
         """Rows with no name, or with one name in two spellings, must be read in their order."""
@@ -58,6 +59,13 @@ def cut(data: bytes, start: int, size: int = _BLOCK) -> int:
     return end
 
 
+def stretches(data: bytes, start: int) -> Iterator[bytes]:
+    """Whole lines from all through the file, so that its layout is not judged by its head alone."""
+    for place in range(start, len(data), max(_STRETCH, len(data) // _STRETCHES)):
+        lines = data[place : place + _STRETCH].split(b"\n")[1:-1]
+        yield b"\n".join(line for line in lines if not line.count(b'"') % 2)
+
+
 def take_rest(collector: Collector, data: bytes, start: int) -> None:
     line = data.count(b"\n", 0, start) + 1
     separator = collector.grid.sheet.separator or ""
@@ -73,15 +81,15 @@ def take_rest(collector: Collector, data: bytes, start: int) -> None:
 
 def _take_plain(collector: Collector, data: bytes, line: int) -> bool:
     """Takes a block whose cells are short and whose rows are regular; otherwise takes nothing."""
-    if not _is_plain(data, bare=collector.columns is None):
+    if collector.rows_apart or not _is_plain(data, bare=collector.columns is None):
         return False
     text = np.frombuffer(data.removesuffix(b"\n") + b"\n" * (1 + _PACKED), np.uint8)
     columns = _columns(collector, text)
     if columns is None:
         return False
     names = collector.columns or {0: ""}
-    rolls = {name: _Cells.at(text, *columns[column]) for column, name in names.items()}
-    owners = [_Cells.at(text, *columns[column]) for column in collector.owners]
+    rolls = {name: _PackedColumn.at(text, *columns[column]) for column, name in names.items()}
+    owners = [_PackedColumn.at(text, *columns[column]) for column in collector.owners]
     faces = collector.grid.reader.faces
     if any(len(faces(word)) > 1 for cells in rolls.values() for word in cells.words):
         return False
@@ -160,7 +168,7 @@ def _distinct(text: _Bytes, starts: _Places, ends: _Places) -> tuple[list[bytes]
     return [key.to_bytes(_PACKED, "little").rstrip(b"\0") for key in packed.tolist()], which
 
 
-def _groups(owners: list[_Cells]) -> Iterator[tuple[list[str], _Rows]]:
+def _groups(owners: list[_PackedColumn]) -> Iterator[tuple[list[str], _Rows]]:
     """Each combination of the cells that name a die, with its rows."""
     if not owners:
         yield [], slice(None)
@@ -172,7 +180,9 @@ def _groups(owners: list[_Cells]) -> Iterator[tuple[list[str], _Rows]]:
                 yield [word, *rest], both
 
 
-def _take_cells(collector: Collector, entry: Entry, cells: _Cells, text: _Bytes, line: int) -> None:
+def _take_cells(
+    collector: Collector, entry: Entry, cells: _PackedColumn, text: _Bytes, line: int
+) -> None:
     def first_place(code: int) -> str:
         before = text[: cells.starts[np.argmax(cells.which == code)]]
         return collector.grid.sheet.place(line + int(np.count_nonzero(before == _NEWLINE)))
@@ -182,8 +192,9 @@ def _take_cells(collector: Collector, entry: Entry, cells: _Cells, text: _Bytes,
     for code in np.flatnonzero(times).tolist():
         word = cells.words[code]
         if (face := collector.grid.reader.face(word)) is not None:
-            codes[code] = entry.code(face, "" if face in entry.codes else first_place(code))
+            known = face in entry.codes and len(entry.places[entry.codes[face]]) >= PLACES_SHOWN
+            codes[code] = entry.code(face, "" if known else first_place(code))
         elif word:
-            collector.skipped.add(word, first_place(code), int(times[code]))
+            entry.skipped.add(word, first_place(code), int(times[code]))
     rolls = codes.take(cells.which)
     entry.rolls.frombytes((rolls if codes.min(initial=0) >= 0 else rolls[rolls >= 0]).tobytes())

@@ -1,0 +1,131 @@
+"""Which columns tell one die from another, by the log odds of their headings and their values."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from math import inf
+from typing import NamedTuple
+
+from oddsmith.advice import Alternative, Option
+from oddsmith.errors import OddsmithError
+from oddsmith.limits import FILE_DICE
+from oddsmith.rolls.cells import Face, is_date
+from oddsmith.rolls.layouts.grid import Grid
+from oddsmith.rolls.layouts.headings import (
+    Role,
+    is_numbered,
+    is_outcome,
+    is_sitting,
+    may_name_dice,
+    mentions_a_die,
+)
+from oddsmith.rolls.options import Options
+from oddsmith.rolls.reading import REMOTE, Choice
+from oddsmith.rolls.weighing.which_die import best_score, gain_from_parting, other_score
+
+# Players may share dice, so they are parted only on request, or if their rolls plainly differ.
+_HEADINGS = {Role.DIE: 8.0, Role.PLAYER: -5.0, None: -4.0}
+_MAY_NAME, _NAMES_DICE, _IN_TURN, _ROW_EACH = 4.5, 8.0, 4.5, 9.0
+_OUTCOME = 6.0  # by this much, a part that suits no die shows that the rolls decided the label
+_FEWEST_EACH = 4
+_MOST_WEIGHED = 60
+
+
+class Labels(NamedTuple):
+    columns: list[int]
+    choices: list[Choice]
+
+
+def told_labels(grid: Grid, options: Options) -> list[int]:
+    named = grid.called(options.by)
+    if options.groups_by("player") and not grid.called(["player"]):
+        if not (players := grid.with_role(Role.PLAYER)):
+            raise OddsmithError(
+                f"{Option('by', 'player')} needs a chat log, or a column headed Player or"
+                f" Character. {Option('by')} also takes any other column's name.",
+                option="by",
+            )
+        named = [players[0], *named]
+    return named
+
+
+def label_columns(
+    grid: Grid, options: Options, used: Sequence[int], rolls: Sequence[int] = ()
+) -> Labels:
+    """Those that are not `used` for figures. `rolls` are the columns whose values are evidence."""
+    told, barred = told_labels(grid, options), {*used, *grid.called(options.ignore)}
+    if options.groups_by("nothing"):
+        return Labels(told, [])
+    weights = dict.fromkeys(told, inf)
+    priors = {c: _prior(grid, c, rolls) for c in range(grid.width) if c not in {*barred, *told}}
+    for column in sorted(priors, key=lambda column: -priors[column]):
+        taken = [other for other, weight in weights.items() if weight > 0]
+        if -REMOTE < priors[column] < REMOTE:
+            weights[column] = priors[column] + _values(grid, column, taken, rolls)
+        elif priors[column] > 0:
+            weights[column] = priors[column]
+    close = [column for column, weight in weights.items() if abs(weight) < REMOTE]
+    return Labels(
+        [*told, *sorted(c for c, weight in weights.items() if 0 < weight < inf)],
+        [_choice(grid, column, weights[column]) for column in close],
+    )
+
+
+def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
+    cells = [cell.casefold() for cell in grid.column(column) if cell]
+    names, role, heading = set(cells), grid.role(column), grid.heading(column)
+    if not names or len(names) > FILE_DICE.value or any(map(is_date, cells[:5])):
+        return -inf
+    if role is Role.DIE:
+        return _HEADINGS[role]
+    hinted = may_name_dice(heading)
+    if grid.holds_values(column) and not hinted and role is not Role.PLAYER:
+        return -inf
+    headings = [grid.heading(roll) for roll in rolls]
+    row_each = len(rolls) >= _FEWEST_EACH and all(map(is_numbered, headings))
+    written = len(grid.sample) * max(1, len(rolls))
+    if written < (_FEWEST_EACH if rolls else 2) * len(names) or all(map(is_outcome, names)):
+        return -inf
+    if (all(map(is_sitting, names)) and not hinted) or role in (Role.DATE, Role.DERIVED):
+        return -inf
+    if 2 * sum(map(mentions_a_die, names)) > len(names) and role is not Role.CONTEXT:
+        return _NAMES_DICE if role is not Role.PLAYER or hinted else 0.0
+    if len(names) < 2 or (role not in _HEADINGS and not hinted):
+        return -inf
+    weight = _HEADINGS[None] + _MAY_NAME if hinted else _HEADINGS[role]
+    if row_each and role is not Role.PLAYER:
+        return weight + _ROW_EACH
+    # A die is usually given all its rolls before the next is picked up.
+    in_turn = len(list(groupby(cells))) == len(names) and (role is not Role.PLAYER or hinted)
+    return weight + _IN_TURN * in_turn + _ROW_EACH * row_each
+
+
+def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> float:
+    """The evidence that the column parts dice which the columns already `taken` leave together."""
+    if not rolls:
+        return 0.0
+    groups: dict[tuple[str, ...], dict[str, list[Face]]] = {}
+    owners = zip(*map(grid.carried, [column, *taken]), strict=True)
+    for at, (own, *others) in enumerate(owners):
+        for roll in rolls:
+            key = (str(roll), *others) if len(rolls) < _FEWEST_EACH else tuple(others)
+            faces = grid.faces(roll)[at]
+            groups.setdefault(key, {}).setdefault(own.casefold(), []).extend(faces)
+    parted = [list(parts.values()) for parts in groups.values() if len(parts) > 1]
+    if not parted:
+        return -inf
+    if sum(map(len, parted)) > _MOST_WEIGHED:
+        return 0.0
+    seen = [Counter(part) for parts in parted for part in parts if part]
+    if any(other_score(part) > best_score(part) + _OUTCOME for part in seen):
+        return -inf
+    return sum(map(gain_from_parting, parted))
+
+
+def _choice(grid: Grid, column: int, weight: float) -> Choice:
+    name = grid.label(column)
+    apart = Alternative(f"each {name} has its own die", (Option("by", name),))
+    shared = Alternative(f"{name} makes no difference", (Option("ignore", name),))
+    answers = (apart, shared) if weight > 0 else (shared, apart)
+    question = f"{name} may or may not tell one die from another."
+    return Choice(question, *answers, abs(weight), hides_die=weight <= 0)
