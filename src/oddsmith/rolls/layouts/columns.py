@@ -31,7 +31,7 @@ _HEADINGS = {
 _NAMES_A_DIE, _NO_HEADER, _PARTLY_DERIVED = 5.0, 5.0, -1.5
 _BESIDE_ROLLS, _BESIDE_NATURAL, _WHICH_DIE = -3.0, -7.0, -8.0
 _BEST_VALUES, _WORST_VALUES, _CONSTANT, _WORDY, _SPARSE, _FLAG = 4.0, -15.0, -5.0, -6.0, -9.0, -5.0
-_TOO_FEW, _NEIGHBOUR, _FOLLOWS = -3.0, 4.0, -20.0
+_TOO_FEW, _NEIGHBOUR, _FOLLOWS = -6.0, 4.0, -20.0
 _NOT_ROLLS = -6.0  # a table whose best column is below this is refused
 _FEWEST_ROWS = 5
 _MOST_ADDED, _NEARLY_ALL = 12, 0.9
@@ -144,7 +144,7 @@ def _values(grid: Grid, column: int, options: Options) -> _Values:
     if len(seen) == 1 and len(faces) > _FEWEST_ROWS:
         return _Values(die, _CONSTANT, 0.0)
     orderly = min(0.0, score - as_orderly(numbers)) if len(numbers) > _FEWEST_ROWS else 0.0
-    if not column and len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1)):
+    if len(numbers) > (3 if column else 2) and numbers == list(range(1, len(numbers) + 1)):
         orderly = -3.0 * len(numbers)
     leads = {kind: weight + lead - leads[die] for kind, lead in leads.items()}
     return _Values(die, weight, max(2 * _WORST_VALUES, orderly), leads)

@@ -24,7 +24,7 @@ from oddsmith.sheets.tables import Row
 _WIDEST = 200
 _NOT_COUNTS = (Role.DERIVED, Role.DATE, Role.FACE, Role.DIE, Role.PLAYER)
 # What each heading adds to the log odds of a tally, over the faces and over the counts.
-_OVER_FACES = {Role.FACE: 8.0, Role.INDEX: -4.0}
+_OVER_FACES = {Role.FACE: 8.0, Role.INDEX: -8.0}
 _OVER_COUNTS = {Role.COUNT: 12.0, Role.ROLL: -2.0, Role.NATURAL: -10.0}
 _TALLY_MARKS, _EVERY_FACE, _MOST_FACES, _SOME_FACES, _REPEATED = 20.0, 4.0, 3.0, -8.0, -10.0
 _BESIDE_ROLLS, _BLOCK = -60.0, -3.0
@@ -141,7 +141,7 @@ def _weight(grid: Grid, column: int, options: Options) -> float:
     least = -_EVERY_FACE if weight > 0 else -inf  # odd counts do not overrule plain headings
     weight += _as_faces(faces, options)
     counts = [[read_count(cell) for cell in _trimmed(own)] for own in lists]
-    return weight + max(least, lead_of_counts(counts, options, weight))
+    return weight + max(least, lead_of_counts(counts, options, weight, pooled=not grid.header))
 
 
 def _as_faces(faces: list[Face], options: Options) -> float:

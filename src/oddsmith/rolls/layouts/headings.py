@@ -32,8 +32,8 @@ _OUTCOME = re.compile(
     r"|critical|fumble|pass(ed)?|win|won|los[est]|tie|high|low|odd|even"
 )
 _A_DIE = re.compile(
-    r"^#\d+$|(?<![^\W_])(\d?d(\d{1,3}|f|%)|(?<!the )(die|dice)|red|orange|yellow|green|blue|purple|pink"
-    r"|black|white|gr[ae]y|brown|gold|silver|ivory|clear|metal)(?![^\W_]| ?[-+] ?\d)"
+    r"^#\d+$|(?<![^\W_])(\d?d(\d{1,3}|f|%)|(?<!the )(die|dice)|red|orange|yellow|green|blue"
+    r"|purple|pink|black|white|gr[ae]y|brown|gold|silver|ivory|clear|metal)(?![^\W_]| ?[-+] ?\d)"
 )
 
 

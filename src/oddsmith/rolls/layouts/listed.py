@@ -16,12 +16,12 @@ from oddsmith.rolls.weighing.which_die import gain_from_parting
 from oddsmith.sheets.tables import Row
 
 # The log odds that columns or rows with no names of their own are each a die.
-_UNNAMED_APART = -4.0
+_UNNAMED_APART = -5.0
 _TWO_NUMBERED_APART, _EACH_MORE_NUMBERED = (
     4.5,
     -1.3,
 )  # `Roll 1, Roll 2` against `Roll 1 ... Roll 10`
-_FEWEST_APART = 10  # rolls in each
+_FEWEST_APART = 20  # rolls in each
 _MOST_APART = 24
 
 
@@ -183,13 +183,15 @@ def _parting(
     by_column = [[face for cell in grid.faces(column) for face in cell] for column in columns]
     rows = zip(*map(grid.faces, columns), strict=True)
     parts = {"column": by_column, "row": [[f for cell in row for f in cell] for row in rows]}
-    weights = {}
-    for grouping, own in parts.items():
-        if 1 < len(own) <= _MOST_APART and min(map(len, own)) >= _FEWEST_APART and not owned:
-            weights[grouping] = _UNNAMED_APART + gain_from_parting(own)
+    gains = {
+        grouping: gain_from_parting(own)
+        for grouping, own in parts.items()
+        if 1 < len(own) <= _MOST_APART and min(map(len, own)) >= _FEWEST_APART and not owned
+    }
+    weights = {grouping: _UNNAMED_APART + gain for grouping, gain in gains.items()}
     if numbered and not owned:
         prior = _TWO_NUMBERED_APART + _EACH_MORE_NUMBERED * (len(columns) - 2)
-        weights["column"] = max(_UNNAMED_APART, prior) + gain_from_parting(by_column)
+        weights["column"] = max(_UNNAMED_APART, prior) + gains.get("column", 0.0)
     weights["nothing"] = 0.0
     best = max(weights, key=weights.__getitem__)
     question = "Nothing says whether these are the rolls of one die or of several."
