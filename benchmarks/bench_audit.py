@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import ODDSMITH, Measure, run_process
-from oddsmith import Stream
-from oddsmith.forecast.audit.audit import audit
+from oddsmith import Stream, audit
 from oddsmith.sheets.source import Source
 
 ROWS = 10_000_000

@@ -25,6 +25,10 @@ def measures() -> Iterator[Measure]:
     shuffled = shuffled_list_time()
     for spec in DECKS:
         yield from batch_measures(spec, numpy, shuffled)
+    for spec in ("dice:50%", "prd:25%"):
+        ours = per_draw(Stream.batch(spec, PLAYERS, seed=1).draw) / PLAYERS
+        detail = f"{ours * 1e9:.1f} ns a draw against {numpy * 1e9:.1f} ns"
+        yield Measure(f"{spec}: against NumPy integers", numpy / ours, at_least=0.5, detail=detail)
     die, gradual = Stream("dice:50%", seed=1), Stream(f"cards:{CARDS},hit=11", seed=1)
     yield from single_measures("a die", die.draw, die.randomizer.state_bits)
     yield from single_measures("a full shuffle", FullShuffle().draw, FullShuffle.BITS)
@@ -54,7 +58,7 @@ def batch_measures(spec: str, numpy: float, shuffled: float) -> Iterator[Measure
         detail = f"{ours * 1e9:.1f} ns a draw against {theirs * 1e9:.1f} ns"
         return Measure(f"{spec}: against {peer}", theirs / ours, at_least=target, detail=detail)
 
-    yield against("NumPy integers", numpy, 0.334)
+    yield against("NumPy integers", numpy, 0.5)
     yield against("random.shuffle", shuffled, 30)
     yield Measure(f"{spec}: for each player", batch.nbytes / PLAYERS, "bytes", at_most=16)
 

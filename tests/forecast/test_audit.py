@@ -5,9 +5,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from oddsmith import LimitError, OddsmithError, Stream, allow
+from oddsmith import LimitError, OddsmithError, Stream, allow, audit
 from oddsmith.forecast.audit import blocks
-from oddsmith.forecast.audit.audit import audit
 from oddsmith.forecast.audit.histories import _grouped
 from oddsmith.report.result import report_of
 from oddsmith.sheets.source import Source

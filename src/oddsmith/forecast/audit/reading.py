@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -199,7 +200,9 @@ class DesignReader:
 
 
 def _folded(word: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+$", "", " ".join(word.casefold().split()))
+    return re.sub(
+        r"(?<=\d)[.,]0+$", "", " ".join(normalize("NFKC", word).casefold().split())
+    ).rstrip(".")
 
 
 def _some(words: Sequence[str]) -> str:

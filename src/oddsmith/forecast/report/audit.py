@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from math import sqrt
 from statistics import median
 
 from oddsmith.errors import quoted
@@ -9,6 +10,7 @@ from oddsmith.forecast.audit.results import Audit, ImpossibleDraw, RateCheck
 from oddsmith.report.figures import Figure, Percent, figure, one_in, percent
 from oddsmith.report.model import (
     Axis,
+    Band,
     Block,
     Cell,
     Chart,
@@ -178,11 +180,18 @@ def _chart(audit: Audit) -> Chart:
         Axis("Where" if outcome else "Result"),
         Axis(f"Chance of {'a hit' if outcome == 'hit' else outcome or 'each'}", percent=True),
         [
-            Series("Designed", [(name, check.designed) for name, check in named.items()]),
+            Series("Designed", [(name, check.designed) for name, check in named.items()], "point"),
             Series("Seen", [(name, check.seen) for name, check in named.items()], "point"),
         ],
+        Band("Usual luck", [(name, *_usual(check)) for name, check in named.items()]),
         topic="audit",
     )
+
+
+def _usual(check: RateCheck) -> tuple[float, float]:
+    """Two standard deviations each way."""
+    reach = 2 * sqrt(max(0, check.designed * (1 - check.designed)) / check.draws)
+    return max(0, check.designed - reach), min(1, check.designed + reach)
 
 
 def _rows(audit: Audit) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil, floor, sqrt
 
 from oddsmith.forecast.chain.counts import Chance, CountDistribution
-from oddsmith.forecast.report.headlines import NEARLY_ALL, input_words
+from oddsmith.forecast.report.headlines import input_words
 from oddsmith.forecast.results import Forecast, Forecasts
 from oddsmith.report.model import Axis, Chart, Series
 from oddsmith.report.words import count_of
@@ -14,6 +14,7 @@ from oddsmith.report.words import count_of
 Pick = Callable[[Forecast], CountDistribution | None]
 
 _VISIBLE = 1e-3  # of the tallest point
+_MOST_PLAYERS = 0.9  # past this chance of a run, the count of runs shows a difference better
 _COMPARABLE = 15
 _POISSON_POINTS = 120
 
@@ -31,7 +32,7 @@ def _frustration(forecasts: Forecasts) -> Axis:
 
 def _trade_off(forecasts: Forecasts) -> Chart:
     several = forecasts if len(forecasts) > 1 and forecasts[0].run else ()
-    by_count = sum((f.p_run or 0) > NEARLY_ALL for f in several) > 1
+    by_count = sum((f.p_run or 0) > _MOST_PLAYERS for f in several) > 1
     points = [
         Series(
             f.name, [(f.predictability, (f.expected_runs if by_count else f.p_run) or 0)], "point"

@@ -8,7 +8,7 @@ from oddsmith.forecast.results import HONEST, Forecast, Forecasts, InputRate
 from oddsmith.report.figures import figure, percent
 from oddsmith.report.words import capital, count_of, listing
 
-NEARLY_ALL = 0.999  # past this chance of a run, only the number of runs tells randomizers apart
+_NEARLY_ALL = 0.999  # past this chance of a run, only the number of runs tells randomizers apart
 LOWERED = ("breaker:", "pity:")  # the families whose everyday chance `tune` lowers
 _WORTH_A_RATIO = 1.5
 
@@ -65,7 +65,7 @@ def rate_warning(forecast: Forecast) -> str:
 def _runs(forecasts: Forecasts) -> str:
     ordered = sorted(
         forecasts,
-        key=lambda f: (min(f.p_run or 0, NEARLY_ALL), f.expected_runs, is_possible(f.p_run)),
+        key=lambda f: (min(f.p_run or 0, _NEARLY_ALL), f.expected_runs, is_possible(f.p_run)),
     )
     kindest, harshest, question = ordered[0], ordered[-1], forecasts[0].question
     opening = f"In {question.draw_words}, {question.run_words} comes to"
@@ -90,7 +90,7 @@ def _victims(forecast: Forecast) -> str:
     p_run = forecast.p_run
     if not p_run:
         return "fewer than 1 player in 1e300" if is_possible(p_run) else "nobody"
-    if p_run > NEARLY_ALL:
+    if p_run > _NEARLY_ALL:
         # A float of 1 may fall short by too little to hold.
         certain = p_run == 1 and not isinstance(p_run, float)
         return "every player" if certain else "nearly every player"

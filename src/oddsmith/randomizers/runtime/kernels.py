@@ -91,12 +91,8 @@ def _kernel(act: Any, words: int) -> Callable[..., int]:
                 any_again = narrow(any_again | cells[AGAIN])
                 for row in range(rows):
                     buffer[row * lanes + lane] = cells[row]
-            for lane in range(count if any_again else 0):
-                if buffer[AGAIN * lanes + lane]:
-                    again[first + lane] = True
-                    marked += 1
-                    for row in range(words):
-                        buffer[(STATE + row) * lanes + lane] = state[row, first + lane]
+            if any_again:
+                marked += put_back(buffer, lanes, state[:, first : first + count], again[first:])
             for row in range(words):
                 for lane in range(count):
                     state[row, np.uint64(first + lane)] = buffer[(STATE + row) * lanes + lane]
@@ -106,6 +102,18 @@ def _kernel(act: Any, words: int) -> Callable[..., int]:
 
     made: Callable[..., int] = njit(nogil=True, error_model="numpy")(kernel)
     return made
+
+
+@inlined
+def put_back(buffer: Any, lanes: int, state: Any, again: Any) -> int:
+    """Mark the players whose number is thrown away, and give them the state that they had."""
+    marked = 0
+    for lane in range(state.shape[1]):
+        if buffer[AGAIN * lanes + lane]:
+            again[lane], marked = True, marked + 1
+            for row in range(len(state)):
+                buffer[(STATE + row) * lanes + lane] = state[row, lane]
+    return marked
 
 
 def _stack_of(size: int) -> Any:
