@@ -24,7 +24,7 @@ _FOLDED_FROM = 1_000  # options; looking for twins in a smaller game saves nothi
 _LEEWAY = fmpq(1, 10**7)  # how far two inexact figures must differ before it is believed
 
 
-class Tested(NamedTuple):
+class TestedPlan(NamedTuple):
     """A plan, and what it gains against each reply. The first of those is its guarantee."""
 
     plan: Plan
@@ -37,9 +37,9 @@ class Small(NamedTuple):
     plans: "BestPlans"
     folding: Folding
 
-    def unfolded(self, other: "Small") -> Tested:
+    def unfolded(self, other: "Small") -> TestedPlan:
         plan, replies = self.plans._found
-        return Tested(self.folding.unfold(plan), other.folding.share_out(replies))
+        return TestedPlan(self.folding.unfold(plan), other.folding.share_out(replies))
 
 
 class BestPlans:
@@ -50,7 +50,7 @@ class BestPlans:
     """
 
     def __init__(
-        self, side: Viewpoint, found: Tested, against: Tested, small: Small | None
+        self, side: Viewpoint, found: TestedPlan, against: TestedPlan, small: Small | None
     ) -> None:
         self.side, self._small = side, small
         self._found = found
@@ -163,7 +163,7 @@ def _best_plans(mine: Viewpoint, theirs: Viewpoint) -> tuple[BestPlans, BestPlan
     return BestPlans(mine, x, y, None), BestPlans(theirs, y, x, None)
 
 
-def _equilibrium(mine: Viewpoint, theirs: Viewpoint) -> tuple[Tested, Tested]:
+def _equilibrium(mine: Viewpoint, theirs: Viewpoint) -> tuple[TestedPlan, TestedPlan]:
     small = mine.own.count + theirs.own.count <= EXACT_OPTIONS.value
     try:
         optimum = Programme(mine).safest()
@@ -185,9 +185,9 @@ def _equilibrium(mine: Viewpoint, theirs: Viewpoint) -> tuple[Tested, Tested]:
     return _tested(mine, rough[0]), _tested(theirs, rough[1])
 
 
-def _in_fractions(side: Viewpoint) -> Tested:
+def _in_fractions(side: Viewpoint) -> TestedPlan:
     return _tested(side, exact_plan(side))
 
 
-def _tested(side: Viewpoint, plan: Plan) -> Tested:
-    return Tested(plan, side.replies(plan))
+def _tested(side: Viewpoint, plan: Plan) -> TestedPlan:
+    return TestedPlan(plan, side.replies(plan))

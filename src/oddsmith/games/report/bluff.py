@@ -69,7 +69,7 @@ def amount(value: Number) -> str:
 
 
 def _fraction(value: Number) -> str:
-    """A fraction too long to take in is left for --exact."""
+    """A fraction too long to take in is left for the exact form."""
     if isinstance(value, Fraction) and 1 < value.denominator < _SHORT_FRACTION > abs(value):
         return f" ({exact_text(value)})"
     return ""

@@ -1,4 +1,4 @@
-"""The working that `--explain` shows: why neither player would rather do something else."""
+"""The working behind a bluff: why neither player would rather do something else."""
 
 from collections import defaultdict
 from collections.abc import Iterator
