@@ -62,7 +62,7 @@ def measures() -> Iterator[Measure]:
     random = Random(1)
     texts = list(dict.fromkeys(roll(random) for _ in range(ROLLS)))
     answers = run_process(peer_python("d20", ["d20==1.1.2"]), PEER, *texts).json
-    same, warned, refused, different = [], [], [], []
+    same, warned, refused, different = (list[str]() for _ in range(4))
     for text, theirs in zip(texts, answers, strict=True):
         try:
             (ours,) = compare(text, dialect="avrae")

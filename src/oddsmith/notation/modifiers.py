@@ -63,7 +63,7 @@ class Which(NamedTuple):
     @property
     def is_mixed(self) -> bool:
         """Whether it picks in several ways at once, as Avrae's `kh1kl1` does."""
-        return sum(map(bool, self[:3])) > 1
+        return bool(self.conditions) + bool(self.highest) + bool(self.lowest) > 1
 
     def matches(self, face: Value) -> bool:
         return (all if self.all_of else any)(c.holds(face) for c in self.conditions)

@@ -139,8 +139,6 @@ def _thrown(dice: DiceTerm, number: int | Die) -> Pool:
 
 def _modified(dice: Pool, modifier: Modifier) -> Pool:
     match modifier:
-        case Keep(which, drop) if which.is_mixed:
-            return modified(dice, Picking(which.places, "drop" if drop else "keep"))
         case Keep():
             return _kept(dice, *modifier)
         case Reroll(which) if which.is_mixed:
@@ -162,6 +160,8 @@ def _modified(dice: Pool, modifier: Modifier) -> Pool:
 
 
 def _kept(dice: Pool, which: Which, drop: bool) -> Pool:
+    if which.is_mixed:
+        return modified(dice, Picking(which.places, "drop" if drop else "keep"))
     if which.conditions:
         return dice.drop(which.matches) if drop else dice.keep(which.matches)
     count = up_to(max(which.ends), dice)

@@ -74,6 +74,8 @@ def expression(scanner: Scanner, joiner: str = "or") -> Node:
     while True:
         first = scanner.next
         operand = expression(scanner, "and") if joiner == "or" else _arithmetic(scanner)
+        if scanner.at == len(scanner.text) and not operands:
+            return operand
         span = first, scanner.at
         is_comment = scanner.free_words and not (scanner.depth or is_question(operand))
         more = not is_comment and scanner.read(_JOINERS[joiner])

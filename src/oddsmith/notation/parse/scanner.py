@@ -74,7 +74,7 @@ class Scanner:
         self.depth = 0
         self.faces_listed = 0
         self.free_words = False  # whether words after the roll are a comment
-        self.given = {name.casefold(): (name, value) for name, value in given.items()}
+        self.given = {name.casefold(): (name, given[name]) for name in given}
         self.named: dict[str, Node] = {}  # by the text itself, and in scope here
         self.definitions = 0
         self.parameters: dict[str, TextParameter] = {}
@@ -117,9 +117,10 @@ class Scanner:
         return found[0] if found else ""
 
     def read(self, pattern: re.Pattern[str]) -> str:
-        if found := self.peek(pattern):
-            self.at = self.next + len(found)
-        return found
+        if not (found := pattern.match(self.folded, self.next)):
+            return ""
+        self.at = found.end()
+        return found[0]
 
     def keyword(self, word: str) -> bool:
         if found := self.sees(word) and self.peek(WORD) == word:
@@ -127,12 +128,13 @@ class Scanner:
         return found
 
     def number(self) -> Value | None:
-        digits = self.read(_NUMBER)
-        if len(digits) > DIGITS.value:
+        if not (digits := self.read(_NUMBER)):
+            return None
+        if len(digits) > DIGITS.default:  # which is fixed
             DIGITS.check(len(digits), "A number in this roll")
         if "." in digits:
             return simplest(Fraction(digits))
-        return int(digits) if digits else None
+        return int(digits)
 
     def signed_number(self) -> Value | None:
         start = self.at

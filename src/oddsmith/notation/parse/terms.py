@@ -46,6 +46,8 @@ def checked_dice(dice: DiceTerm) -> DiceTerm:
         check_sides(dice.sides.value)
     if not dice.modifiers or dice.rolled_sides:
         return dice
+    if all(isinstance(m, Keep) and not m.which.conditions for m in dice.modifiers):
+        return dice
     faces = dice.sides.weights if isinstance(dice.sides, ListedDie) else (1, _sides(dice))
     ends = {"lowest": min(faces), "highest": max(faces)}
     dice = dice._replace(modifiers=tuple(_aimed(modifier, ends) for modifier in dice.modifiers))
@@ -57,15 +59,12 @@ def checked_dice(dice: DiceTerm) -> DiceTerm:
 
 def rolled_inputs(node: Node) -> list[Node]:
     """What must be rolled before this term can be: the `d6` of `2d(d6)` or of `5d10cs>=(d6)`."""
-    match node:
-        case DiceTerm(number, _, modifiers):
-            first = [number] if _number_comes_first(node) else []
-            return [*first, *filter(None, [node.rolled_sides]), *rolled_amounts(modifiers)]
-        case Group():
-            return rolled_amounts(node.modifiers)
-        case FunctionCall() | Among():
-            return rolled_amounts(node.which)
-    return []
+    if isinstance(node, DiceTerm):
+        first = [node.number] if _number_comes_first(node) else []
+        return [*first, *filter(None, [node.rolled_sides]), *rolled_amounts(node.modifiers)]
+    if isinstance(node, Group):
+        return rolled_amounts(node.modifiers)
+    return rolled_amounts(node.which) if isinstance(node, FunctionCall | Among) else []
 
 
 def with_inputs(node: Term, values: Iterator[Value]) -> Term:
@@ -90,8 +89,7 @@ def _with_inputs(node: DiceTerm | Group | FunctionCall | Among, values: Iterator
 
 def _number_comes_first(dice: DiceTerm) -> bool:
     """Other pools can hold a rolled number of dice."""
-    is_unique = any(isinstance(modifier, Unique) for modifier in dice.modifiers[:1])
-    return is_unique and not isinstance(dice.number, Number)
+    return not isinstance(dice.number, Number) and Unique in map(type, dice.modifiers)
 
 
 def _whole_ends(which: Which) -> Which:
