@@ -1,12 +1,12 @@
 """One turn with its carried arguments withheld: the graph that many positions share."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.engine.backup import Backup, Pick, Roll
 from oddsmith.engine.model import Floats
 from oddsmith.games.stages.carried import by_name
 from oddsmith.games.stages.exits import Exits, Price, side, without_repeats
@@ -22,6 +22,9 @@ from oddsmith.rules.batches.store import UnfitError
 from oddsmith.rules.forks import Fork, Player
 from oddsmith.rules.players import Figures
 from oddsmith.rules.states import Call, Exact, Rule, parameters_of, state_key
+
+if TYPE_CHECKING:
+    from oddsmith.engine.backup import Backup
 
 _MOST_STATES, _MOST_MOVES = 100_000, 2_000_000
 _CELLS = 150_000  # nodes times positions backed up at once, which should fit the processor's cache
@@ -55,8 +58,9 @@ class Stage:
         self._state(call.rule, tuple(x for name, x in arguments.items() if name not in carried))
         while len(self._trees) < len(self._calls):
             self._explore(self._calls[len(self._trees) :])
-        self._constants: list[float] = []
-        self._backup = self._as_backup()
+        paths = (end for _, ends in self._trees for end in ends if isinstance(end, _Within))
+        self._shifts = list({x for end in paths if end[1:] != (1, 0) for x in (0, end.shift)})
+        self._order = self._in_order()
 
     @property
     def states(self) -> int:
@@ -75,7 +79,7 @@ class Stage:
     @property
     def most_gained(self) -> float:
         """A bound on what any path can add or take away before it gets to an exit."""
-        return self.states * max(map(abs, self._constants), default=0)
+        return self.states * float(max(map(abs, self._shifts), default=0))
 
     def visit(self, known: Known, size: int, price: Price) -> None:
         """Only ask the price of every result that these positions can lead to."""
@@ -92,7 +96,7 @@ class Stage:
             ends = np.empty((self._backup.ends, block.stop - first))
             for worth, start, stop in zip(worths, firsts, firsts[1:], strict=False):
                 worth.at(block, out=ends[start:stop])
-            ends[firsts[-1] :] = np.reshape(self._constants, (-1, 1))
+            ends[firsts[-1] :] = np.array(self._shifts, dtype=float)[:, None]
             found[block] = self._backup.worth(ends)
         return found
 
@@ -155,18 +159,22 @@ class Stage:
         is_derived = columns.has_unknown([argument])
         return is_derived and self.premises.are_equal(argument, self.unknowns[name])
 
-    def _as_backup(self) -> Backup:
+    def _in_order(self) -> list[int]:
+        """Each state after all that it leads to."""
         onward = (
             (state, {end.state for end in ends if isinstance(end, _Within)})
             for state, (_, ends) in enumerate(self._trees)
         )
         try:
-            order = list(TopologicalSorter(dict(onward)).static_order())
+            return list(TopologicalSorter(dict(onward)).static_order())
         except CycleError:
             raise UnfitError from None
-        paths = (end for _, ends in self._trees for end in ends if isinstance(end, _Within))
-        shifts = list({x for end in paths if end[1:] != (1, 0) for x in (0, end.shift)})
-        self._constants = list(map(float, shifts))
+
+    @cached_property
+    def _backup(self) -> "Backup":
+        from oddsmith.engine.backup import Backup, Pick, Roll  # SciPy is slow to import
+
+        shifts = self._shifts
         exits = sum(map(len, self.exits))
         nodes: list[Any] = [None] * (exits + len(shifts))
         constant, roots = {x: exits + at for at, x in enumerate(shifts)}, dict[int, int]()
@@ -189,7 +197,7 @@ class Stage:
             weights: Any = end.scale, 1, -end.scale
             return added(Roll((roots[end.state], constant[end.shift], constant[0]), weights))
 
-        for state in order:
+        for state in self._order:
             roots[state] = node_of(*map(iter, self._trees[state]))  # type: ignore[arg-type]
         added(Roll((roots[0],), (1,)))
         return Backup(nodes, range(exits + len(shifts)))
