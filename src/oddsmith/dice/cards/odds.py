@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypedDict, Unpack, overload
+from typing import Any, Required, TypedDict, Unpack, overload
 
 from oddsmith.advice import Option
 from oddsmith.dice.cards.conditions import all_of, read_want
@@ -54,8 +54,8 @@ class CardSweep(Results[CardOdds]):
 
 
 class CardQuestion(TypedDict, total=False):
-    deck: int | None
-    draw: int | None
+    deck: Required[int | None]
+    draw: Required[int | None]
     want: str | Iterable[str]
     settings: Mapping[str, Any] | None
     percentile: Any
@@ -70,8 +70,8 @@ def cards(
 def cards(
     kinds: Kinds,
     *,
-    deck: int | None = None,
-    draw: int | None = None,
+    deck: int | None,
+    draw: int | None,
     want: str | Iterable[str] = (),
     settings: Mapping[str, Any] | None = None,
     sweep: Any = None,
@@ -82,8 +82,9 @@ def cards(
     `kinds` is `{"lands": 24}`, or text such as `"aces=4 kings=4"`. A condition is text such as
     `"2<=lands<=5"`. With none, at least one card of each kind is wanted.
 
-    `settings` and `sweep` can give a kind, `deck`, `draw`, or a name that stands for a number, as
-    in `"lands>=N"`. For each `percentile`, the answer has the fewest cards that give that chance.
+    `settings` and `sweep` can give a kind, `deck` or `draw` (which may then be None), or a name
+    that stands for a number, as in `"lands>=N"`. For each `percentile`, the answer has the fewest
+    cards that give that chance.
     """
     fixed, pairs = dict(settings or {}), _pairs(kinds)
     grid, shares = read_sweeps(sweep, fixed), read_percentiles(percentile)
