@@ -14,3 +14,8 @@ def test_the_design_can_be_adjusted(cli):
     assert [found[key] for key in ("design", "verdict", "draws", "players")] == [
         "prd:30%", "consistent", 960, 12,
     ]  # fmt: skip
+
+
+def test_a_check_can_also_hold_a_figure_to_a_band(cli):
+    assert cli("audit --check --check could_miss=..10%", LOG, "prd:30%").status == 0
+    assert cli("audit --check could_miss=..1%", LOG, "prd:30%").status == 1

@@ -243,3 +243,8 @@ def test_each_verdict_is_short_and_has_a_chart():
         assert len(str(found).splitlines()) <= 40
         assert report_of(found).pictures
         assert found.records()[0]["verdict"] == found.verdict
+
+
+def test_the_word_for_a_hit_shows_which_column_has_results():
+    rows = [(p, n, "5-star" if hit else "3-star", "axe") for p, n, hit in played(PITY)]
+    assert audit(log(rows, "uid,pull,rarity,item"), PITY, hit="5-star").verdict == "consistent"

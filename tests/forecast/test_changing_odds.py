@@ -206,3 +206,10 @@ def test_refusals(spec, options, words):
 )
 def test_reports_are_short(ask):
     assert len(str(ask()).splitlines()) <= 40
+
+
+def test_the_chance_within_a_budget_and_the_unluckiest_player():
+    found = streaks("dice:10%", hits=1, draws=20, players=1000)
+    assert found.p_in_time == pytest.approx(1 - 0.9**20)
+    assert (1 - 0.9 ** (found.unluckiest - 1)) ** 1000 < 0.5 <= (1 - 0.9**found.unluckiest) ** 1000
+    assert "The chance of a hit within 20 draws is 87.8%" in said(found)

@@ -1,16 +1,33 @@
 """`oddsmith audit`."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import click
 
 from oddsmith.cli.options import Command, analysis, set_option
+from oddsmith.inputs.checks import read_checks
 from oddsmith.report.model import Report
 from oddsmith.report.result import report_of
 
+_BAND = re.compile(r"[\w.]+=[^/\\\\]*\.\..*")
 
-@click.command("audit", cls=Command)
+
+class ChecksEitherWay(Command):
+    """`--check` alone is about the verdict. Before a band, it is the usual check."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [
+            "--check-band" if word == "--check" and _BAND.fullmatch(following) else word
+            for word, following in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(
+            ctx, [word.replace("--check=", "--check-band=") for word in words]
+        )
+
+
+@click.command("audit", cls=ChecksEitherWay)
 @analysis
 @click.argument("file")
 @click.argument("spec")
@@ -28,7 +45,16 @@ from oddsmith.report.result import report_of
     help="The chance of a false alarm to accept.  [default: 5%]",
 )
 @set_option
-@click.option("--check", is_flag=True, help="Exit with 1 unless the log is consistent.")
+@click.option(
+    "--check", is_flag=True, help="Exit with 1 unless the log is consistent. It also takes a band."
+)
+@click.option(
+    "--check-band",
+    "checks",
+    multiple=True,
+    hidden=True,
+    callback=lambda _, __, texts: read_checks(texts),
+)
 def command(file: str, spec: str, hit: tuple[str, ...], check: bool, **options: Any) -> Report:
     """Test whether a game's log follows its design.
 
@@ -40,7 +66,7 @@ def command(file: str, spec: str, hit: tuple[str, ...], check: bool, **options: 
     Examples:
       oddsmith audit crits.csv prd:25%
       oddsmith audit pulls.csv pity:0.6%,soft=74,step=6%,hard=90 --hit 5-star
-      oddsmith audit shots.csv luck.py:aim_assist --check
+      oddsmith audit shots.csv luck.py:aim_assist --check --check could_miss=..2%
     """
     from oddsmith.forecast.audit.audit import audit
 

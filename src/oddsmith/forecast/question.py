@@ -28,6 +28,7 @@ class StreakQuestion:
     players: int
     exact: bool = False
     reading: str = ""
+    draws_given: bool = True
     mix: InputMix | None = None
     percentiles: Percentiles = PERCENTILES
     hits: int = 1
@@ -63,7 +64,7 @@ def question_of(
     if per_hour is None and hours is None:
         count = USUAL_DRAWS if draws is None else as_whole(draws, "The number of draws")
         FORECAST_DRAWS.check(count, "This forecast")
-        return StreakQuestion(length, count, people, exact)
+        return StreakQuestion(length, count, people, exact, draws_given=draws is not None)
     if draws is not None:
         timed = f"{Option('per_hour')} with {Option('hours')}"
         raise OddsmithError(f"Give {Option('draws')}, or {timed}, but not both.", option="draws")

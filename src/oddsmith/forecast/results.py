@@ -62,6 +62,8 @@ class Forecast(Result):
     lucky: Lucky | None = None
     shortcut_runs: Chance | None = None
     hits: int | None = None
+    p_in_time: Chance | None = None
+    unluckiest: int | None = None
     longest_run: CountDistribution | None = field(default=None, repr=False)
     wait: CountDistribution | None = field(default=None, repr=False)
     tries: CountDistribution | None = field(default=None, repr=False)

@@ -14,7 +14,7 @@ from oddsmith.forecast.chain.long_run import SteadyState, long_run
 from oddsmith.forecast.chain.lumping import lumped
 from oddsmith.forecast.chain.run_embedding import Pairs
 from oddsmith.forecast.chain.runs import ERROR, Runs
-from oddsmith.forecast.chain.waits import tries_for, wait_between_hits
+from oddsmith.forecast.chain.waits import TriesTail, tries_for, wait_between_hits
 from oddsmith.forecast.chain.work import Work, optional, required
 from oddsmith.forecast.changing_odds import AtInput, MixedDeck, MixedOdds, card_chances
 from oddsmith.forecast.damage import card_total, damage_total
@@ -105,10 +105,7 @@ class Subject:
             doubts=self.randomizer._doubts,
         )
         if question.about_tries:
-            counting = f"Counting the tries for {count_of(question.hits, 'hit')} with {self.name}"
-            tries = required(self._tries, counting, "Ask about fewer hits.")
-            cost = cost_of(tries, question.price) if question.price else None
-            forecast = replace(forecast, hits=question.hits, tries=tries, cost=cost)
+            forecast = self._with_tries(forecast)
         if is_numbered(self.randomizer) and not (mix and mix.in_turn):
             forecast = self._with_totals(forecast)
         figures = (forecast.rate, forecast.p_run, forecast.expected_runs, forecast.predictability)
@@ -124,13 +121,17 @@ class Subject:
                 left_out.append(what)
             return answer
 
-        wait = partial(
-            wait_between_hits, self.chain, self.settled, question.exact, question.percentiles
-        )
+        def first_hit(work: Work) -> CountDistribution:
+            return self._tries(work).distribution(question.percentiles)
+
+        def wait(work: Work) -> CountDistribution:
+            tail = wait_between_hits(self.chain, self.settled, question.exact, work)
+            return tail.distribution(question.percentiles)
+
         forecast = replace(
             forecast,
             hits=question.hits,
-            tries=forecast.tries or extra("the tries for the first hit", self._tries),
+            tries=forecast.tries or extra("the tries for the first hit", first_hit),
             wait=extra("the wait between hits", wait) if self.settled.rate else None,
         )
         if (mean := forecast.population_runs) is not None:
@@ -160,6 +161,20 @@ class Subject:
             "affected": players_meeting(p_run, question) if question.players > 1 else None,
         }
 
+    def _with_tries(self, forecast: Forecast) -> Forecast:
+        question = self.question
+        counting = f"Counting the tries for {count_of(question.hits, 'hit')} with {self.name}"
+        tail = required(self._tries, counting, "Ask about fewer hits.")
+        tries = tail.distribution(question.percentiles)
+        return replace(
+            forecast,
+            hits=question.hits,
+            tries=tries,
+            cost=cost_of(tries, question.price) if question.price else None,
+            p_in_time=1 - tail.at_least(question.draws + 1),
+            unluckiest=tail.unluckiest(question.players) if question.players > 1 else None,
+        )
+
     def _with_totals(self, forecast: Forecast) -> Forecast:
         deck, question = self.randomizer, self.question
         size, top = deck._machine.block or 0, top_card(deck)
@@ -176,11 +191,8 @@ class Subject:
             map(InputRate, mix.draws, mix.shares, shown, (at.rate for at in self.at_inputs))
         )
 
-    def _tries(self, work: Work) -> CountDistribution:
-        question = self.question
-        return tries_for(
-            self.chain, self.settled, question.hits, question.exact, question.percentiles, work
-        )
+    def _tries(self, work: Work) -> TriesTail:
+        return tries_for(self.chain, self.settled, self.question.hits, self.question.exact, work)
 
     def _lucky(self, work: Work) -> Lucky:
         question, chain = self.question, self.chain.mirrored()

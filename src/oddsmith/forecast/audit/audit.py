@@ -37,7 +37,10 @@ def audit(
     from oddsmith.forecast.audit.log import DrawLog
     from oddsmith.forecast.audit.reading import DesignReader
     from oddsmith.randomizers.adjusted import adjusted_name, check_settings, with_settings
+    from oddsmith.randomizers.spec import FAMILIES, is_sheet
 
+    if isinstance(log, str) and log.partition(":")[0] in FAMILIES and is_sheet(randomizer):
+        raise OddsmithError(f"Give the log first, and then its design, {log}.", option="log")
     level = as_chance(alpha, "alpha")
     if not 1e-100 <= level <= 0.5:
         problem = f"alpha must be above 0 and at most 50%, not {quoted(alpha)}."

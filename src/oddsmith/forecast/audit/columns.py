@@ -23,7 +23,7 @@ _HEADINGS = {
 }
 _AROUND = {"id", "is", "was", "number", "num", "no", "nr", "index", "idx", "name", "count", "utc"}
 _TITLE_ROWS = 30
-_ROWS_SAMPLED = 200
+_ROWS_SAMPLED = 1000
 NONE = "none"
 
 
@@ -212,6 +212,8 @@ class _ColumnFinder:
         headed = self._like("result")
         unheaded = [at for at in self.free if at not in self._like("attempt")] or list(self.free)
         fitting = [at for at in headed or unheaded if self._share(at, is_result) > 0.9]
+        # Where only the words for a hit are known, most of the right column's cells are not.
+        fitting = fitting or [at for at in headed if self._share(at, is_result)]
         choices = fitting or headed or unheaded
         if len(choices) == 1:
             del self.free[choices[0]]

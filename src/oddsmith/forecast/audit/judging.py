@@ -22,7 +22,7 @@ _PLAYERS_NAMED = 20
 _STATES_LISTED = 5_000
 
 
-class _Tested(NamedTuple):
+class _TestedGroups(NamedTuple):
     """`factor` turns the p-value of one group into a p-value for the whole audit."""
 
     counts: GroupCounts
@@ -156,7 +156,7 @@ def _outcome_words(outcome: object) -> str:
     return ("a hit" if outcome else "a miss") if isinstance(outcome, bool) else item_name(outcome)
 
 
-def _tests(tallies: Tallies, histories: PlayerHistories, log: DrawLog) -> list[_Tested]:
+def _tests(tallies: Tallies, histories: PlayerHistories, log: DrawLog) -> list[_TestedGroups]:
     def player(at: int) -> str:
         return log.entry(int(histories.rows[histories.firsts[at]])).who
 
@@ -168,7 +168,7 @@ def _tests(tallies: Tallies, histories: PlayerHistories, log: DrawLog) -> list[_
     tests = []
     for way, share in zip([[tallies.overall()], *ways], shares, strict=True):
         factor = max(1, sum(counts.tests for counts in way)) / share
-        tests += [_Tested(c, factor, np.minimum(1, factor * c.p_values())) for c in way]
+        tests += [_TestedGroups(c, factor, np.minimum(1, factor * c.p_values())) for c in way]
     return tests
 
 

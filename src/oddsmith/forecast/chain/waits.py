@@ -1,8 +1,9 @@
 """How many tries it takes to get a hit, or several."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from math import sqrt
+from math import expm1, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -65,31 +66,42 @@ def _misses_one_by_one(
     return np.array(columns).T
 
 
-def wait_between_hits(
-    chain: HitChain, settled: SteadyState, exact: bool, asked: Percentiles, work: Work
-) -> CountDistribution:
+class TriesTail(NamedTuple):
+    """The chance of needing each count of tries or more. Past `most`, it is of never ending."""
+
+    at_least: Callable[[int], Chance]
+    most: int
+    mean: Chance | None
+
+    def distribution(self, asked: Percentiles) -> CountDistribution:
+        return distribution_of(self.at_least, self.most, _POINTS, self.mean, asked)
+
+    def unluckiest(self, players: int) -> int | None:
+        """The median of the most that any needs: the least n with P(n or fewer)^N >= 1/2."""
+        beyond = -expm1(-log(2) / players)
+        count = bisect_left(
+            range(self.most + 1), True, key=lambda n: self.at_least(n + 1) <= beyond
+        )
+        return count if count <= self.most else None
+
+
+def wait_between_hits(chain: HitChain, settled: SteadyState, exact: bool, work: Work) -> TriesTail:
     """From one hit to the next, in the long run."""
     wait = wait_from(chain, chain.vector(settled.after_hit), np.inf, NEGLIGIBLE, work)
-    return _distribution(
-        chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact, asked
-    )
+    return _tail(chain, settled.after_hit, 1, _Tries(0, wait.ends), settled.mean_wait, exact)
 
 
 def tries_for(
-    chain: HitChain, settled: SteadyState, hits: int, exact: bool, asked: Percentiles, work: Work
-) -> CountDistribution:
+    chain: HitChain, settled: SteadyState, hits: int, exact: bool, work: Work
+) -> TriesTail:
     """From a fresh start until that many hits."""
     if chain.renews and chain.hopeful.all() and settled.mean_wait:
         wait = wait_from(chain, chain.vector(chain.start), np.inf, NEGLIGIBLE, work)
         tries = _sum_of_waits(_Tries(0, wait.ends), hits, work)
-        return _distribution(
-            chain, chain.start, hits, tries, hits * settled.mean_wait, exact, asked
-        )
+        return _tail(chain, chain.start, hits, tries, hits * settled.mean_wait, exact)
     tries = _count_hits(chain, hits, work)
     mean = tries.fewest + float(tries.chances @ np.arange(len(tries.chances)))
-    return _distribution(
-        chain, chain.start, hits, tries, None if tries.never else mean, exact, asked
-    )
+    return _tail(chain, chain.start, hits, tries, None if tries.never else mean, exact)
 
 
 class _Tries(NamedTuple):
@@ -143,15 +155,14 @@ def _count_hits(chain: HitChain, hits: int, work: Work) -> _Tries:
         finished.append(float(after[:, hits - fewest :].sum()))
 
 
-def _distribution(
+def _tail(
     chain: HitChain,
     start: Mapping[int, Chance],
     hits: int,
     tries: _Tries,
     mean: Chance | None,
     exact: bool,
-    asked: Percentiles,
-) -> CountDistribution:
+) -> TriesTail:
     most = tries.fewest + len(tries.chances) - 1
     fractions = {state: p for state, p in start.items() if isinstance(p, Fraction)}
     if chain.exact and len(fractions) == len(start):
@@ -160,13 +171,11 @@ def _distribution(
         )
         if waiting:
             mean = mean if waiting[-1] else sum(waiting, Fraction(0))
-            return distribution_of(
-                lambda n: waiting[min(max(n - 1, 0), most)], most, _POINTS, mean, asked
-            )
+            return TriesTail(lambda n: waiting[min(max(n - 1, 0), most)], most, mean)
     onward = np.append(np.cumsum(tries.chances[::-1])[::-1], 0) + tries.never
 
     def at_least(count: int) -> float:
         beyond = count - tries.fewest
         return min(1.0, float(onward[min(beyond, len(onward) - 1)])) if beyond > 0 else 1.0
 
-    return distribution_of(at_least, most, _POINTS, mean, asked)
+    return TriesTail(at_least, most, mean)

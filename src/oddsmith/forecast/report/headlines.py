@@ -20,6 +20,7 @@ def answers(forecasts: Forecasts) -> list[str]:
         return [_tuned(forecasts)]
     asked = [
         (question.about_tries, _tries),
+        (question.about_tries and question.draws_given, _in_time),
         (question.damage, _damage),
         (question.run, _runs),
         (question.mix and not (question.run or question.damage), _changing_odds),
@@ -131,6 +132,13 @@ def _tries(forecasts: Forecasts) -> str:
         f"{opening} or {other}; 9 players in 10 need no more than {amount(least.percentiles[90])}"
         f" with the first, and {amount(most.percentiles[90])} with the second."
     )
+
+
+def _in_time(forecasts: Forecasts) -> str:
+    question = forecasts[0].question
+    shares = [f"{percent(f.p_in_time or 0)} with {f.name}" for f in forecasts]
+    goal = "a hit" if question.hits == 1 else f"{question.hits:,} hits"
+    return f"The chance of {goal} within {question.draw_words} is {listing(shares)}."
 
 
 def _damage(forecasts: Forecasts) -> str:

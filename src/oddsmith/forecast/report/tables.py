@@ -174,14 +174,21 @@ def _tries(qualifier: str, forecasts: Sequence[Forecast]) -> list[Table]:
     question, first = forecasts[0].question, counted[0][1]
     goal = "the first hit" if question.hits == 1 else f"{figure(question.hits)} hits"
     labels = ["Average", *_headers(first)]
-    parts = {"Tries": [[_mean(counts), *_percentiles(counts)] for _, counts in counted]}
+    amounts = [[c.mean, *(c.percentiles[share] for share in _shares(c))] for _, c in counted]
+    if question.about_tries and question.players > 1:
+        labels.append(f"Unluckiest of {question.players:,}")
+        amounts = [[*row, f.unluckiest] for row, f in zip(amounts, forecasts, strict=True)]
+    parts: dict[str, list[list[Cell]]] = {
+        "Tries": [["never" if n is None else n for n in row] for row in amounts]
+    }
     if price := question.price:
-        amounts = ([c.mean, *(c.percentiles[share] for share in _shares(c))] for _, c in counted)
-        costs: list[list[Cell]] = [
+        parts[f"Cost at {price.words(price.amount)} a try"] = [
             [None if n is None else price.words(price.amount * n) for n in row] for row in amounts
         ]
-        parts[f"Cost at {price.words(price.amount)} a try"] = costs
     caption = "That share of players needs no more than this."
+    caption += " The unluckiest's figure is a typical one." * (
+        question.about_tries and question.players > 1
+    )
     if len(counted) == 1:
         rows = list(zip(labels, *(part[0] for part in parts.values()), strict=True))
         return [Table(f"To get {goal}", ["Players", *parts], rows, caption, topic="tries")]
