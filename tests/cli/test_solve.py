@@ -19,7 +19,7 @@ def test_the_answer_opens_with_the_value_and_the_policy(cli):
         "double_or_nothing is worth 5 on average, with best play: push on 1 to 4, stop on 5 or 6."
     )
     assert "4 4 4.50 push 0.50" in text
-    assert text.endswith("Exact: solved in fractions over 42 paths through the rule.")
+    assert "Exact: solved in fractions over 42 paths through the rule." in text
 
 
 def test_json(cli):

@@ -62,6 +62,11 @@ class Distribution:
         return self.die.weights.keys() == {0, 1}
 
     @property
+    def yes(self) -> str:
+        """What a result that is yes or no calls the yes."""
+        return "true" if any(type(outcome) is bool for outcome in self.die.weights) else "1"
+
+    @property
     def is_ruled_by_its_tail(self) -> bool:
         """Whether the results that were left out are large enough to decide the mean."""
         if not self.die.tail or not all(map(is_amount, self.die.weights)):

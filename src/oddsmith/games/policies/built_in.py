@@ -12,6 +12,7 @@ from flint import fmpq
 
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted, unknown
+from oddsmith.games.report.bluff_phrases import action
 from oddsmith.report.words import listing
 from oddsmith.rules.forks import Event, Fork, option_text
 from oddsmith.rules.states import Call
@@ -117,9 +118,6 @@ class Preferences(GivenPolicy):
 
 def branch_named(name: str, fork: Fork) -> int | None:
     """The option that is written this way. Case and spaces count only if they must."""
-    import oddsmith.games.hidden  # noqa: F401  # TRANSITION
-    from oddsmith.games.report.bluff_phrases import action
-
     spellings = [(option_text(o), str(o), action(fork, o)) for o in fork.options]
     for fold in (str, _folded):
         for branch, texts in enumerate(spellings):

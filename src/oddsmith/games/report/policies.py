@@ -92,14 +92,15 @@ def _verdict(trial: PolicyTrial) -> str:
     against = f" against {rival}" if rival else ""
     worth = f"is worth {amount(trial.value)}"
     if trial.is_chance:
-        worth = f"is won {percent(trial.value, 2)} of the time"
+        verb = "is won" if rival else f"comes out {trial.listed.yes if trial.listed else 1}"
+        worth = f"{verb} {percent(trial.value, 2)} of the time"
     worth = f"{trial.name} {worth} with {trial.policy_name}{against}"
     if trial.policy_name == BEST.name:
         return f"{worth}."
     if not trial.loss:
         return f"{worth}, which is as good as best play."
     if trial.is_chance:
-        return f"{worth}, where best play wins {percent(trial.best, 2)}."
+        return f"{worth}, where best play gets {percent(trial.best, 2)}."
     return f"{worth}, which is {figure(trial.loss, 4)} worse than best play."
 
 

@@ -111,7 +111,8 @@ def _estimate(run: Simulation) -> str:
     if run.is_chance:
         value, low, high = (percent(x, max(0, places - 2)) for x in (run.value, *run.interval))
         likely = f"the true chance is very likely between {low} and {high}"
-        return f"{played} was won {value} of the time; {likely}."
+        yes = Distribution(run.distribution, exact=False).yes
+        return f"{played} came out {yes} {value} of the time; {likely}."
     value, low, high = (figure(x, places) for x in (run.value, *run.interval))
     return f"{played} averaged {value}; its true worth is very likely between {low} and {high}."
 
