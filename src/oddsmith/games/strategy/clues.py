@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from functools import lru_cache
 from itertools import compress
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from oddsmith.games.explore.endings import is_amount
 from oddsmith.games.explore.graph import Graph
 from oddsmith.games.strategy.decisions import Decision, Decisions
 from oddsmith.report.figures import figure
-from oddsmith.rules.forks import Event, option_text
+from oddsmith.rules.forks import Event, Fork, option_text
 from oddsmith.rules.states import Call, parameters_of
 
 TOTAL = "the total rolled"
@@ -70,11 +71,16 @@ def total_rolled(events: Sequence[Event]) -> dict[str, int]:
 
 
 def _noun(event: Event) -> str:
-    return event.fork.label or _NOUNS.get(event.fork.verb, "choice")
+    return _label(event.fork) or _NOUNS.get(event.fork.verb, "choice")
+
+
+@lru_cache(maxsize=4096)
+def _label(fork: Fork) -> str:
+    return fork.label
 
 
 def _name(noun: str, nth: int, count: int, event: Event) -> str:
-    is_variable = noun == event.fork.label
+    is_variable = noun == _label(event.fork)
     if count == 1:
         return noun if is_variable else f"the {noun}"
     if is_variable or nth > len(_ORDINALS):
@@ -141,7 +147,7 @@ def _fields(value: Any) -> dict[str, Any]:
 def clues_at(decisions: Decisions) -> dict[str, Clue]:
     """The clues that every one of these decisions has, and that are not always the same."""
     places, place_of = decisions.places()
-    unnamed = [[event for event in path if not event.fork.label] for _, path in places]
+    unnamed = [[event for event in path if not _label(event.fork)] for _, path in places]
     rows = zip(places, unnamed, strict=True)
     events = _columns([happenings(path) | total_rolled(rolls) for (_, path), rolls in rows])
     found = clues_in(decisions.values.graph, decisions.states)

@@ -8,7 +8,7 @@ Once the sum of m_t is negligible, the states met so far are all that matter.
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from math import inf, prod
+from math import inf, log10, prod
 from typing import Any
 
 from oddsmith.rules.loops.outside import Outside
@@ -23,11 +23,12 @@ Key = tuple[Rule, Any]
 
 _FADED = 1e-120  # follow this far if there is time, since a very rare result may be very large
 _NEGLIGIBLE = 1e-18
+_SPARE_MOVES = 20_000
 _SETTLED = 1e-12  # the most that the last steps may add to the average
 
 
 class Survey:
-    """A look along a game's likeliest paths, for at most so many moves."""
+    """A look along a game's likeliest paths."""
 
     def __init__(self, start: Call, outside: Outside) -> None:
         self._start, self._outside = start, outside
@@ -51,17 +52,19 @@ class Survey:
         """Whether the results grow as fast as their chances fade."""
         return max(self._gains[-1 - len(self._gains) // 10 :]) > _SETTLED
 
-    def go_on(self, moves: int, patience: int) -> None:
-        """After `patience` moves it gives up on a game that has hardly begun to end."""
+    def go_on(self, pace: int) -> None:
+        """It gives up unless what is still in play shrinks tenfold for every `pace` moves."""
         with replaying() as replay:
             while len(self.followed) < len(self.calls) and not replay.hidden:
                 left = sum(self._chances.values())
-                if left < _FADED or not self._step(replay, patience if left > 0.5 else moves):
+                if left < _FADED or (left < _NEGLIGIBLE and self._moves > _SPARE_MOVES):
+                    break
+                if not self._step(replay, pace * (0.2 - log10(min(left, 1)))):
                     break
             self.hidden = replay.hidden
         self._check_outside()
 
-    def _step(self, replay: Replay, moves: int) -> bool:
+    def _step(self, replay: Replay, moves: float) -> bool:
         after: dict[Key, float] = defaultdict(float)
         gain = 0.0
         for key, chance in self._chances.items():
@@ -70,7 +73,7 @@ class Survey:
             if key not in self.followed:
                 self._follow(key, replay)
             onward, size = self.followed[key]
-            self._moves += len(onward) / 20
+            self._moves += len(onward) / 30
             gain += chance * size if chance else 0
             for target, p in onward.items():
                 after[target] += chance * p

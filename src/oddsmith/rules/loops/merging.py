@@ -24,7 +24,7 @@ from oddsmith.rules.watchdog import prints_diverted
 Answer = TypeVar("Answer")
 
 _STATES_TRIED = 20
-_FIRST_LOOK, _PATIENCE = 30_000, 2_000  # moves
+_FIRST_PACE = 10_000  # moves
 _SEEN = (
     "a policy asks for seen, which is all that has happened so far. Ask for the rule's own"
     " variables instead."
@@ -88,9 +88,9 @@ def _merged(
 ) -> Answer:
     program = Program(effects, outside_of(start), wanted)
     try:
-        merged = _first_call(program, start, scope)
+        merged = _past_the_opening(_first_call(program, start, scope))
         survey = Survey(merged, program.merging.outside)
-        _look(survey, _FIRST_LOOK, _PATIENCE)
+        _look(survey, _FIRST_PACE)
         if not survey.hidden:
             return _within_horizon(job, merged, program, survey)
     except OddsmithError as error:
@@ -102,10 +102,10 @@ def _merged(
     return job(start)
 
 
-def _look(survey: Survey, moves: int, patience: int) -> None:
+def _look(survey: Survey, pace: int) -> None:
     """A mistake in the rule is left for the job to meet, since it can say what led there."""
     try:
-        survey.go_on(moves, patience)
+        survey.go_on(pace)
     except (OddsmithError, TypeError) as error:
         if obstacle := obstacle_in(error):
             raise obstacle from None
@@ -118,7 +118,7 @@ def _within_horizon(
         try:
             return job(start)
         except LimitError as refusal:
-            _look(survey, ENDLESS_MOVES.value, ENDLESS_MOVES.value // 10)
+            _look(survey, ENDLESS_MOVES.value // 10)
             if not survey.has_faded:
                 raise refusal.saying(f"{refusal.problem}{_in_the_way(program, survey)}") from None
     if survey.is_growing:
@@ -160,6 +160,15 @@ def _first_call(program: Program, start: Call, scope: Scope) -> Call:
     return Call(
         partial(function, *rule.args, **rule.keywords) if isinstance(rule, partial) else function
     )
+
+
+def _past_the_opening(start: Call) -> Call:
+    """Lines that only set the variables up need not be a state of their own."""
+    with suppress(OddsmithError), allow(rule_steps=1), replaying() as replay:
+        match replay.trace(*start):
+            case [None], [Placeholder(scale=1, shift=0) as first] if not start.values:
+                return first.call
+    return start
 
 
 def _unrolled(job: Callable[[Call], Answer], start: Call, obstacle: CannotMergeError) -> Answer:

@@ -53,10 +53,10 @@ def share_rows(solution: Solution) -> Iterator[Record]:
 def _share_blocks(solution: Solution) -> list[Block]:
     """The long-run shares by each argument that varies."""
     graph = solution.values.graph
-    calls = (graph.call(state) for state in solution.long_run.shares)
+    calls = [graph.call(state) for state in solution.long_run.shares]
     names = dict.fromkeys(name for call in calls for name in call.arguments)
     by_name = {name: shares for name in names if len(shares := solution.shares(name)) > 1}
-    if len(graph.rules) > 1 or not by_name:
+    if len({call.rule for call in calls}) > 1 or not by_name:
         by_name["state"] = {str(graph.call(s)): p for s, p in solution.long_run.shares.items()}
     room = max(2, (16 if solution.policy else 30) // len(by_name) - 4)
     return [x for name, shares in by_name.items() for x in _shares_by(name, shares, room)]
