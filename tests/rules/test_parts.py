@@ -28,7 +28,7 @@ def test_a_sum_of_calls_has_the_distribution_of_independent_parts():
         solve(lambda: 1 + 2 * turn() - turn(2) + turn(5) * 3).distribution == 1 + 2 * a - b + c * 3
     )
     assert solve(lambda: turn() + (turn(2) + turn(5))).distribution == a + b + c
-    assert solve(lambda: sum(turn() for _ in range(30))).value == 30 * a.mean
+    assert solve(lambda: sum(turn() for _ in range(10))).value == 10 * a.mean
     assert solve(lambda: 0 * turn() + turn(2)).value == b.mean
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache, partial, wraps
 from numbers import Real
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
 from oddsmith.advice import Analysis
 from oddsmith.errors import OddsmithError, quoted
@@ -17,15 +17,13 @@ from oddsmith.limits import WAITING_PARTS
 from oddsmith.report.figures import as_fraction, figure
 from oddsmith.rules.players import Figures
 
-if TYPE_CHECKING:
-    from oddsmith.rules.replay import Replay
-
 Rule = Callable[..., Any]
 Exact = int | Fraction
 Amount = TypeVar("Amount", bound=int | Fraction | float)
 Arguments = ParamSpec("Arguments")
 
-running: ContextVar["Replay | None"] = ContextVar("running", default=None)
+# The `Replay` that is running a rule, or None.
+running: ContextVar[Any] = ContextVar("running", default=None)
 
 _STAND_IN = """
 def call{signature}:
@@ -201,7 +199,8 @@ def _in_turn(first: Placeholder, second: Placeholder) -> Placeholder:
     if not first.scale:
         return second + first.shift
     ratio = Fraction(second.scale, first.scale)
-    rule, rest = first.rule, second.like(second.rule, ratio if ratio % 1 else int(ratio), 0)
+    rule: Any = first.rule
+    rest = second.like(second.rule, ratio if ratio % 1 else int(ratio), 0)
     if type(rule) is Part:
         rule, rest = rule.func, _in_turn(rule.rest, rest)
     return first.like(Part(rule, rest), first.scale, first.shift + second.shift)

@@ -274,3 +274,22 @@ def test_the_chances_of_a_randomizers_results():
 
     assert results_of(never_the_same)(2) == {(True, 1): Fraction(1, 2), (False, 3): Fraction(1, 2)}
     assert results_of(lambda last: (True, last)) is None
+
+
+def test_a_list_is_sorted_only_if_none_of_its_names_minds_the_order():
+    def first_of_two():
+        added = in_order = []
+        while len(added) < 2 or chance("1/2"):
+            if len(added) < 2:
+                added.append(roll(d(3)))
+        return in_order[0]
+
+    def sum_of_two():
+        added = []
+        while len(added) < 2 or chance("1/2"):
+            if len(added) < 2:
+                added.append(roll(d(3)))
+        return sum(added)
+
+    assert solve(first_of_two).value == 2
+    assert solve(sum_of_two).states < solve(first_of_two).states

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import islice
+from typing import Any
 
 from oddsmith.advice import Option
 from oddsmith.dice import Die
@@ -34,10 +36,23 @@ _DISCOUNTED = (
 )
 
 
+class _Blocks(Sequence[Block]):
+    """Made when first read. JSON and CSV never read them, and a large game's take a while."""
+
+    def __init__(self, solution: Solution) -> None:
+        self._made = cache(lambda: list(_blocks(solution)))
+
+    def __len__(self) -> int:
+        return len(self._made())
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._made()[at]
+
+
 def report(solution: Solution) -> Report:
     return Report(
         _headline(solution),
-        list(_blocks(solution)),
+        _Blocks(solution),
         _method(solution),
         lambda: [_record(solution)],
         lambda: ({"name": solution.name, **row} for row in _rows(solution)),

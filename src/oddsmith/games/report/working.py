@@ -1,4 +1,4 @@
-"""The working that `--explain` shows, as a teacher would set it out."""
+"""The working of a solved game, as a teacher would set it out."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -35,7 +35,7 @@ _COUNT = ".count("
 Part = tuple[str, Any]
 
 
-class Clue(NamedTuple):
+class ClueValues(NamedTuple):
     """One thing's value at many decisions; NaN where it has none. Text is a place in `labels`."""
 
     numbers: Floats
@@ -46,8 +46,8 @@ class Clue(NamedTuple):
             return self.labels[int(number)]
         return str(int(number)) if number.is_integer() else figure(number)
 
-    def at(self, rows: Any) -> "Clue":
-        return Clue(self.numbers[rows], self.labels)
+    def at(self, rows: Any) -> "ClueValues":
+        return ClueValues(self.numbers[rows], self.labels)
 
 
 def known_at(decision: Decision) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def value_text(value: Any) -> str:
         return (
             ", ".join(f"{option_text(key)}: {value_text(x)}" for key, x in value.items()) or "empty"
         )
-    if type(value).__repr__ is object.__repr__ and (named := _fields(value)):
+    if repr(value).startswith("<") and not isinstance(value, Enum) and (named := _fields(value)):
         return ", ".join(f"{name}={option_text(x)}" for name, x in named.items() if _is_plain(x))
     return option_text(frozenset(value) if type(value) is set else value)
 
@@ -144,7 +144,7 @@ def _fields(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in names or own if not name.startswith("_")}
 
 
-def clues_at(decisions: Decisions) -> dict[str, Clue]:
+def clues_at(decisions: Decisions) -> dict[str, ClueValues]:
     """The clues that every one of these decisions has, and that are not always the same."""
     places, place_of = decisions.places()
     unnamed = [[event for event in path if not _label(event.fork)] for _, path in places]
@@ -155,11 +155,13 @@ def clues_at(decisions: Decisions) -> dict[str, Clue]:
     return {name: clue for name, clue in found.items() if clue.numbers.min() < clue.numbers.max()}
 
 
-def clues_in(graph: Graph, states: Ints) -> dict[str, Clue]:
+def clues_in(graph: Graph, states: Ints) -> dict[str, ClueValues]:
     """The variables of some states. There may be millions, so they are read a column at a time."""
     is_wanted = np.bincount(states, minlength=len(graph)) > 0
-    rules, values = (list(compress(x, is_wanted.tolist())) for x in graph.calls(slice(None)))
-    found: dict[str, Clue] = {}
+    every_rule, every_value = graph.calls(slice(None))
+    rules = list(compress(every_rule, is_wanted.tolist()))
+    values = list(compress(every_value, is_wanted.tolist()))
+    found: dict[str, ClueValues] = {}
     if len(set(rules)) > 1 or not _is_as_stored(first := Call(rules[0], values[0])):
         found = _columns([Call(*call).arguments for call in zip(rules, values, strict=True)])
     else:
@@ -184,23 +186,23 @@ def _places(values: Sequence[Any]) -> tuple[list[Any], Ints]:
     return list(places), np.fromiter(map(places.__getitem__, values), int, len(values))
 
 
-def _column(name: str, values: Sequence[Any]) -> dict[str, Clue]:
+def _column(name: str, values: Sequence[Any]) -> dict[str, ClueValues]:
     """One variable's clues, worked out once for each value that it takes."""
     distinct, place_of = _places(values)
     found = _columns([{name: value} for value in distinct])
     return {part: clue.at(place_of) for part, clue in found.items()}
 
 
-def _columns(rows: Sequence[Mapping[str, Any]]) -> dict[str, Clue]:
+def _columns(rows: Sequence[Mapping[str, Any]]) -> dict[str, ClueValues]:
     parts = [dict(part for pair in row.items() for part in parts_of(*pair)) for row in rows]
     found = {}
     for name in dict.fromkeys(name for row in parts for name in row):
         values = [row.get(name, 0 if _COUNT in name else np.nan) for row in parts]
         kinds = {*map(type, values)}
         if kinds != {bool} and all(is_amount(x) and not abs(x) > 1e15 for x in {*values}):
-            found[name] = Clue(np.array(values, dtype=float))
+            found[name] = ClueValues(np.array(values, dtype=float))
         elif len(seen := {*values} - {np.nan}) <= _MOST_LABELS and all(map(is_short, seen)):
             places = {value: place for place, value in enumerate(ordered(seen))}
             numbers = np.array([places.get(value, np.nan) for value in values], dtype=float)
-            found[name] = Clue(numbers, tuple(map(option_text, places)))
+            found[name] = ClueValues(numbers, tuple(map(option_text, places)))
     return found

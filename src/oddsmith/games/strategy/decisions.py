@@ -105,7 +105,7 @@ class Decisions:
         return (
             self
             if len(self) <= count
-            else self[np.sort(np.argsort(-self.visits, kind="stable")[:count])]
+            else self[np.sort(np.argpartition(-self.visits, count)[:count])]
         )
 
     def sample(self, most: int) -> "Decisions":

@@ -10,7 +10,7 @@ import numpy as np
 from oddsmith.dice.outcomes import ordered
 from oddsmith.games.explore.endings import is_amount
 from oddsmith.games.strategy.clues import (
-    Clue,
+    ClueValues,
     clues_at,
     is_short,
     known_at,
@@ -18,7 +18,7 @@ from oddsmith.games.strategy.clues import (
     value_text,
 )
 from oddsmith.games.strategy.decisions import Decision, Decisions
-from oddsmith.games.strategy.habits import Options, act_text
+from oddsmith.games.strategy.tactics import OptionTable, act_text
 from oddsmith.report.words import listing
 from oddsmith.rules.forks import ME, option_text, player_text
 
@@ -59,7 +59,7 @@ def _advice(line: Decisions, is_one_of_several: bool, has_other_lines: bool) -> 
     is_named = words and any(isinstance(option, str) for option in fork.options)
     is_placed = (is_one_of_several if fork.by is ME else has_other_lines) and not is_named
     whose = "" if fork.by is ME else f"for {player_text(fork.by)}, "
-    said = words or _depends(list(line.sample(_FEW if len(line) <= _FEW else _SAMPLE)))
+    said = words or _depends(list(line.sample(_FEW if len(line) <= _FEW else _SAMPLE // 2)))
     return Advice(line, whose + f"at line {fork.site.line}, " * is_placed + said, bool(words))
 
 
@@ -73,7 +73,7 @@ def _of_many(line: Decisions) -> _Said:
     rows = np.arange(len(line))[:: len(line) // _SAMPLE]
     if not (said := _simply(list(line[rows]))).words:
         return said
-    kinds, clues, tried = Options(line).kinds(), dict[str, Clue](), set()
+    kinds, clues, tried = OptionTable(line).kinds(), dict[str, ClueValues](), set()
     while said.words and said.clues not in tried:
         tried.add(said.clues)
         clues = clues or (clues_at(line) if said.clues else {})

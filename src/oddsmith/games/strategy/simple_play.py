@@ -13,10 +13,10 @@ import numpy as np
 from oddsmith.engine.model import END, Board, Floats, Ints, Mask, offsets
 from oddsmith.engine.play.chain import Play, play_of
 from oddsmith.engine.play.tallies import visits
-from oddsmith.games.strategy.clues import Clue, clues_at
+from oddsmith.games.strategy.clues import ClueValues, clues_at
 from oddsmith.games.strategy.decisions import Decisions
-from oddsmith.games.strategy.habits import Options, aims, named_habits
-from oddsmith.games.strategy.thresholds import fit, habits_followed
+from oddsmith.games.strategy.tactics import OptionTable, aims, named_tactics
+from oddsmith.games.strategy.thresholds import fit, tactics_followed
 from oddsmith.limits import STRATEGY_MOVES
 
 _SAMPLE = 6_000  # decisions
@@ -77,35 +77,35 @@ def _simple_play(lines: Sequence[Decisions]) -> SimplePlay | None:
 
 def _fitted(line: Decisions, met: Floats) -> _Fitted | None:
     rows, weights = _sampled(met)
-    options = Options(line[rows])
+    options = OptionTable(line[rows])
     at_random = float(weights @ (np.add.reduceat(options.regrets, options.starts) / options.counts))
-    habits = named_habits(options, weights)
-    has_names = bool(habits) and all(isinstance(option, str) for option in options.listed)
+    tactics = named_tactics(options, weights)
+    has_names = bool(tactics) and all(isinstance(option, str) for option in options.listed)
     measures = {} if has_names else options.measures()
-    habits += aims(options, measures, weights)
-    if not habits:
+    tactics += aims(options, measures, weights)
+    if not tactics:
         return None
-    regrets = [options.regrets[options.highest(h.scores(options, measures))] for h in habits]
-    options, clues = Options(line), clues_at(line)
-    if aim := next((habit.aim for habit in habits if habit.aim), ""):
+    regrets = [options.regrets[options.highest(h.scores(options, measures))] for h in tactics]
+    options, clues = OptionTable(line), clues_at(line)
+    if aim := next((tactic.aim for tactic in tactics if tactic.aim), ""):
         measures = options.measures()
         most = np.maximum.reduceat(np.nan_to_num(measures[aim]), options.starts)
-        clues[f"the highest {aim} on offer"] = Clue(most)
+        clues[f"the highest {aim} on offer"] = ClueValues(most)
     value = abs(float(line.values.seen_by(int(line.nodes[0])).value))
     sampled = {name: clue.at(rows) for name, clue in clues.items()}
     price = (_PRICE if has_names else _PRICE_WITH_AIMS) * max(value, at_random)
     cases = fit(sampled, weights[:, None] * np.array(regrets).T, price)
     if not _is_near(estimate := sum(case.cost for case in cases), at_random, value):
         return None
-    followed = habits_followed(cases, clues, len(line))
+    followed = tactics_followed(cases, clues, len(line))
     edges = np.zeros(len(line), dtype=int)
-    words = [case.words(clues, [habit.words for habit in habits]) for case in cases]
+    words = [case.words(clues, [tactic.words for tactic in tactics]) for case in cases]
     for at in np.unique(followed).tolist():
-        scores = (habit := habits[at]).scores(options, measures)
+        scores = (tactic := tactics[at]).scores(options, measures)
         taken = options.highest(scores)[followed == at]
         edges[followed == at] = options.edges[taken]
-        if habit.otherwise and (scores[taken] < 2).any():
-            words.append(f"where {habit.words} is not allowed, {habit.otherwise}")
+        if tactic.otherwise and (scores[taken] < 2).any():
+            words.append(f"where {tactic.words} is not allowed, {tactic.otherwise}")
     return _Fitted(line, words, edges, estimate, at_random)
 
 

@@ -1,6 +1,6 @@
 """Fits a few thresholds to best play: a small cost-sensitive decision tree.
 
-`costs[i, h]` is what habit h loses at decision i, times how often a game meets that decision. Each
+`costs[i, h]` is what tactic h loses at decision i, times how often a game meets that decision. Each
 leaf has one threshold of its own, and the split that saves the most is made first.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.engine.model import Floats, Ints, Mask
-from oddsmith.games.strategy.clues import Clue
+from oddsmith.games.strategy.clues import ClueValues
 from oddsmith.report.words import listing
 
 _MOST_CASES, _MOST_CLUES, _MOST_CUTS, _FEW_VALUES = 6, 5, 128, 12
@@ -18,8 +18,8 @@ _MOST_CASES, _MOST_CLUES, _MOST_CUTS, _FEW_VALUES = 6, 5, 128, 12
 Ranges = dict[str, tuple[float, float]]  # by clue: from the first, and up to but not the second
 
 
-class Case(NamedTuple):
-    """Within these ranges, follow the habit `above` once `clue` is `least`, and `below` before."""
+class Clause(NamedTuple):
+    """Within these ranges, follow the tactic `above` once `clue` is `least`, and `below` before."""
 
     ranges: Ranges
     cost: float
@@ -28,22 +28,22 @@ class Case(NamedTuple):
     clue: str = ""
     least: float = 0
 
-    def covers(self, clues: Mapping[str, Clue], size: int) -> Mask:
+    def covers(self, clues: Mapping[str, ClueValues], size: int) -> Mask:
         inside = np.ones(size, dtype=bool)
         for name, (low, high) in self.ranges.items():
             inside &= (low <= clues[name].numbers) & (clues[name].numbers < high)
         return inside
 
-    def words(self, clues: Mapping[str, Clue], habits: Sequence[str]) -> str:
+    def words(self, clues: Mapping[str, ClueValues], tactics: Sequence[str]) -> str:
         where = listing(_within(name, clues[name], *ends) for name, ends in self.ranges.items())
-        act = habits[self.below] if where else f"always {habits[self.below]}"
+        act = tactics[self.below] if where else f"always {tactics[self.below]}"
         if self.clue:
             when = _within(self.clue, clues[self.clue], self.least, np.inf)
-            act = f"{habits[self.above]} when {when}, else {habits[self.below]}"
+            act = f"{tactics[self.above]} when {when}, else {tactics[self.below]}"
         return f"if {where}: {act}" if where else act
 
 
-def habits_followed(cases: Sequence[Case], clues: Mapping[str, Clue], size: int) -> Ints:
+def tactics_followed(cases: Sequence[Clause], clues: Mapping[str, ClueValues], size: int) -> Ints:
     followed = np.zeros(size, dtype=int)
     for case in cases:
         is_above = clues[case.clue].numbers >= case.least if case.clue else False
@@ -53,7 +53,7 @@ def habits_followed(cases: Sequence[Case], clues: Mapping[str, Clue], size: int)
     return followed
 
 
-def fit(clues: Mapping[str, Clue], costs: Floats, price: float) -> list[Case]:
+def fit(clues: Mapping[str, ClueValues], costs: Floats, price: float) -> list[Clause]:
     """The best rule when each thing to remember has this price. A perfect one is free."""
     fitter = _Fitter(clues, costs)
     # A table with a row for each value of one clue is the easiest to remember, so try those too.
@@ -63,7 +63,7 @@ def fit(clues: Mapping[str, Clue], costs: Floats, price: float) -> list[Case]:
     return min(perfect or rules, key=lambda cases: _cost(cases) + price * fitter.length(cases))
 
 
-def by_use(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
+def by_use(clues: Mapping[str, ClueValues], costs: Floats) -> list[str]:
     """The clues, starting with the one that does best alone, with a single threshold."""
 
     def alone(name: str) -> float:
@@ -73,12 +73,12 @@ def by_use(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
     return sorted(clues, key=lambda name: float(f"{alone(name):.9e}"))
 
 
-def _cost(cases: Sequence[Case]) -> float:
+def _cost(cases: Sequence[Clause]) -> float:
     return sum(case.cost for case in cases)
 
 
 class _Fitter:
-    def __init__(self, clues: Mapping[str, Clue], costs: Floats) -> None:
+    def __init__(self, clues: Mapping[str, ClueValues], costs: Floats) -> None:
         self._clues, self._costs = clues, costs
         self._noise = 1e-13 * float(costs.sum(axis=0).min())
         self._cuts = {name: _cuts(clue.numbers) for name, clue in clues.items()}
@@ -88,28 +88,28 @@ class _Fitter:
         }
         useful = by_use(clues, costs)[:_MOST_CLUES]
         self.names = [name for name in clues if name in useful]
-        self._splits: dict[object, list[Case]] = {}
+        self._splits: dict[object, list[Clause]] = {}
 
-    def leaf(self, ranges: Ranges) -> Case:
-        rows = Case(ranges, 0, 0, 0).covers(self._clues, len(self._costs))
+    def leaf(self, ranges: Ranges) -> Clause:
+        rows = Clause(ranges, 0, 0, 0).covers(self._clues, len(self._costs))
         totals = self._costs[rows].sum(axis=0)
-        best = Case(ranges, float(totals.min()), int(totals.argmin()), int(totals.argmin()))
+        best = Clause(ranges, float(totals.min()), int(totals.argmin()), int(totals.argmin()))
         for name in self.names:
             table = self._table(rows, name)
             # Where several thresholds do as well, the highest is at a value that really occurs.
             at = len(table) - 1 - int((totals := _best(table))[::-1].argmin())
             if totals[at] < best.cost - self._noise:
                 below, above = (int(part.sum(axis=0).argmin()) for part in np.split(table, [at]))
-                best = Case(ranges, float(totals[at]), below, above, name, self._cuts[name][at])
+                best = Clause(ranges, float(totals[at]), below, above, name, self._cuts[name][at])
         return best
 
-    def length(self, cases: Sequence[Case]) -> float:
+    def length(self, cases: Sequence[Clause]) -> float:
         """How much there is to remember. A range of a clue with many values is a little more."""
         names = [name for case in cases for name in case.ranges]
         wide = sum(len(self._cuts[name]) > _FEW_VALUES for name in names)
         return len(names) + wide / 2 + sum(bool(case.clue) for case in cases)
 
-    def grown(self, headings: Sequence[str]) -> Iterator[list[Case]]:
+    def grown(self, headings: Sequence[str]) -> Iterator[list[Clause]]:
         """Rules with one case, two cases and so on, told apart by these clues."""
         yield (cases := [self.leaf({})])
         while headings and len(cases) < _MOST_CASES:
@@ -119,7 +119,7 @@ class _Fitter:
                 return
             yield (cases := [*cases[:at], *halves, *cases[at + 1 :]])
 
-    def _split(self, case: Case, heading: str) -> list[Case]:
+    def _split(self, case: Clause, heading: str) -> list[Clause]:
         if (key := (*case.ranges.items(), heading)) in self._splits:
             return self._splits[key]
         if len({*case.ranges, heading}) > 2:
@@ -138,15 +138,15 @@ class _Fitter:
         return self._splits.setdefault(key, halves)
 
     def _table(self, rows: Mask, *names: str) -> Floats:
-        """The cost of each habit, added up by the values of these clues."""
+        """The cost of each tactic, added up by the values of these clues."""
         shape = [len(self._cuts[name]) for name in names]
         cells = np.ravel_multi_index([self._bins[name][rows] for name in names], shape)
         sums = [np.bincount(cells, cost, np.prod(shape)) for cost in self._costs[rows].T]
-        return np.stack(sums, axis=-1).reshape(*shape, -1)
+        return np.stack(sums, axis=-1, dtype=float).reshape(*shape, -1)
 
 
 def _best(table: Floats) -> Floats:
-    """For a threshold just below each value: the cost of the best habit on each side of it."""
+    """For a threshold just below each value: the cost of the best tactic on each side of it."""
     below = table.cumsum(axis=-2) - table
     above = table.sum(axis=-2, keepdims=True) - below
     totals: Floats = below.min(axis=-1) + above.min(axis=-1)
@@ -162,7 +162,7 @@ def _cuts(numbers: Floats) -> Floats:
     return np.union1d(common, values[:: 2 * len(values) // _MOST_CUTS + 1])
 
 
-def _within(name: str, clue: Clue, low: float, high: float) -> str:
+def _within(name: str, clue: ClueValues, low: float, high: float) -> str:
     every = np.unique(clue.numbers)
     inside = [clue.text(x) for x in every[(low <= every) & (every < high)].tolist()]
     if clue.labels or len(inside) <= 2:

@@ -7,17 +7,17 @@ from typing import Any
 
 from oddsmith.rules.loops.reading.effects import Effect
 from oddsmith.rules.loops.reading.names import nodes_run
-from oddsmith.rules.loops.reading.scopes import Scope, Variable
+from oddsmith.rules.loops.reading.scopes import CallScope, Variable
 
 
 @dataclass(eq=False)
-class Block:
+class CodeBlock:
     """At a `stop`, play waits to be merged with every other way of getting there.
 
     `shown` are variables to keep at a stop even if the rule is done with them, for a policy's sake.
     """
 
-    scope: Scope
+    scope: CallScope
     at: ast.AST  # the user's statement that it comes from
     shown: tuple[Variable, ...] = ()
     body: list[Any] = field(default_factory=list)
@@ -25,27 +25,27 @@ class Block:
     is_stop: bool = False
     is_entry: bool = False  # whether its scope's function starts here
 
-    def jumps(self) -> Iterator["Jump"]:
-        return (x for statement in self.body for x in nodes_run(statement) if type(x) is Jump)
+    def jumps(self) -> Iterator["Goto"]:
+        return (x for statement in self.body for x in nodes_run(statement) if type(x) is Goto)
 
 
-class Jump(ast.stmt):
+class Goto(ast.stmt):
     """Go to a block. `given` sets variables of another scope on the way, from names in this one."""
 
     _fields = ()
-    block: Block
+    block: CodeBlock
     given: dict[Variable, str]
 
 
-def jump(block: Block, at: ast.AST, given: dict[Variable, str] | None = None) -> Jump:
-    node = Jump()
+def jump(block: CodeBlock, at: ast.AST, given: dict[Variable, str] | None = None) -> Goto:
+    node = Goto()
     node.block, node.given = block, given or {}
     return ast.copy_location(node, at)
 
 
-def reachable(start: Block, *, past_stops: bool = True) -> list[Block]:
+def reachable(start: CodeBlock, *, past_stops: bool = True) -> list[CodeBlock]:
     """The blocks that one jump or more can lead to, nearest first."""
-    found: dict[Block, None] = {}
+    found: dict[CodeBlock, None] = {}
     waiting = [start]
     for block in waiting:
         for onward in (node.block for node in block.jumps()):

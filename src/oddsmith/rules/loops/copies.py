@@ -79,6 +79,7 @@ class Freezer:
         self._numbers: dict[int, int] = {}
         self._seen: list[Any] = []  # keeps each alive, so that its id is not used again
         self._unmade: set[int] = set()
+        self.has_shared = False  # whether anything was met twice
 
     def freeze(self, value: Any, unordered: Sequence[type] = ()) -> tuple[Any, Layout]:
         """If it is a list or a dict whose kind is in `unordered`, its contents are sorted."""
@@ -88,6 +89,7 @@ class Freezer:
         if (known := id(value)) in self._numbers:
             if known in self._unmade:
                 raise UncopiableError(value)
+            self.has_shared = True
             return None, ("again", self._numbers[known])
         if value in self._outside or _is_shared_code(value):
             return _Kept(value, known), ("kept",)
@@ -159,7 +161,8 @@ def _is_shared_code(value: Any) -> bool:
 
 
 def _function(code: _Kept, defaults: Any, cells: Any) -> FunctionType:
-    return FunctionType(*code.thing, None, defaults, cells)
+    text, names = code.thing
+    return FunctionType(text, names, None, defaults, cells)
 
 
 def in_order(contents: Sequence[Any]) -> tuple[Any, ...]:
@@ -177,6 +180,7 @@ def thawed(layouts: Sequence[Layout], contents: Sequence[Any]) -> list[Any]:
 
 
 def _thaw(layout: Layout, contents: Any, made: list[Any]) -> Any:
+    new: Any
     match layout:
         case None:
             return contents

@@ -6,12 +6,14 @@ from itertools import count, cycle
 from typing import Any, NamedTuple
 
 from oddsmith.rules.loops import cursors
-from oddsmith.rules.loops.blocks import Block, jump
+from oddsmith.rules.loops.blocks import CodeBlock, jump
 from oddsmith.rules.loops.hoisting import Hoisting
 from oddsmith.rules.loops.reading.names import bound, expression, quote, read
 from oddsmith.rules.loops.reading.scopes import Variable
 
-Step = Callable[[Block, Block], None]  # writes a jump to the body, or else to the loop's end
+Step = Callable[
+    [CodeBlock, CodeBlock], None
+]  # writes a jump to the body, or else to the loop's end
 
 
 class Steps(NamedTuple):
@@ -117,7 +119,7 @@ def _cursor(source: ast.expr, writer: Hoisting) -> ast.expr:
 
 
 def _step(writer: Hoisting, loop: ast.For, test: str, advance: str) -> Step:
-    def write(body: Block, end: Block) -> None:
+    def write(body: CodeBlock, end: CodeBlock) -> None:
         onward = writer.new_block(loop)
         writer.branch(expression(test, loop), onward, end)
         writer.block = onward

@@ -9,9 +9,9 @@ from abc import ABC, abstractmethod
 from copy import deepcopy
 from typing import Any
 
-from oddsmith.rules.loops.blocks import Block, jump
+from oddsmith.rules.loops.blocks import CodeBlock, jump
 from oddsmith.rules.loops.reading.names import COMPREHENSIONS, bound, expression, nodes_run, quote
-from oddsmith.rules.loops.reading.scopes import UNKNOWN, Scope
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, CallScope
 
 Slot = tuple[Any, Any]  # where a child is: a node and its field, or a list and a place in it
 
@@ -28,23 +28,23 @@ _FOLDS: dict[object, tuple[str, str]] = {
 class Hoisting(ABC):
     """The half of the lowering that deals with expressions."""
 
-    scope: Scope
-    block: Block
+    scope: CallScope
+    block: CodeBlock
 
     @abstractmethod
     def lower(self, statements: list[ast.stmt]) -> None: ...
     @abstractmethod
     def emit(self, statement: ast.stmt) -> None: ...
     @abstractmethod
-    def new_block(self, at: ast.AST) -> Block: ...
+    def new_block(self, at: ast.AST) -> CodeBlock: ...
     @abstractmethod
     def temporary(self) -> str: ...
     @abstractmethod
     def constant(self, value: object) -> str: ...
     @abstractmethod
-    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> Scope | None: ...
+    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> CallScope | None: ...
     @abstractmethod
-    def inline(self, call: ast.Call, callee: Scope, size: int | None) -> ast.expr: ...
+    def inline(self, call: ast.Call, callee: CallScope, size: int | None) -> ast.expr: ...
     @abstractmethod
     def repeats_a_fork(self, node: ast.AST) -> bool: ...
 
@@ -89,7 +89,7 @@ class Hoisting(ABC):
         self._hoist_children(node)
         return node
 
-    def branch(self, test: ast.expr, yes: Block, no: Block) -> None:
+    def branch(self, test: ast.expr, yes: CodeBlock, no: CodeBlock) -> None:
         """Go one way or the other."""
         match test:
             case ast.Constant(truth):
@@ -194,10 +194,10 @@ class Hoisting(ABC):
             if isinstance(part, ast.Name):
                 part.id = fresh.get(part.id, part.id)
         loops[0].iter = source
-        if isinstance(comprehension, ast.DictComp):
+        if hasattr(comprehension, "key"):
             pair = {"KEY": comprehension.key, "VALUE": comprehension.value}
             comprehension.elt, fold = expression("(KEY, VALUE)", node, **pair), dict
-        elif isinstance(comprehension, ast.SetComp):
+        elif type(comprehension) is ast.SetComp:
             fold = set
         first, step = _FOLDS.get(fold, _GATHERING)
         text = step.replace("SET", result).replace("RESULT", result)

@@ -62,7 +62,7 @@ class Survey:
                 if not self._step(replay, pace * (0.2 - log10(min(left, 1)))):
                     break
             self.hidden = replay.hidden
-        self._check_outside()
+        self.check_outside()
 
     def _step(self, replay: Replay, moves: float) -> bool:
         after: dict[Key, float] = defaultdict(float)
@@ -86,7 +86,7 @@ class Survey:
             trace = replay.trace(*self.calls[key], cut=True)
         finally:
             if (count := len(self.followed)) & (count - 1) == 0:
-                self._check_outside()
+                self.check_outside()
         onward: dict[Key, float] = defaultdict(float)
         size = 0.0
         for chance, result in zip(_chances(trace), trace.results, strict=True):
@@ -97,7 +97,7 @@ class Survey:
         self.followed[key] = onward, size
         self._moves += len(trace.results)
 
-    def _check_outside(self) -> None:
+    def check_outside(self) -> None:
         if name := self._outside.changed():
             raise cannot_merge(kept_outside(name), definition(self._start.rule))
 

@@ -12,13 +12,13 @@ import ast
 from collections.abc import Collection
 from fractions import Fraction
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.report.figures import as_fraction
 from oddsmith.rules.forks import Site
-from oddsmith.rules.loops.blocks import Block, Jump
+from oddsmith.rules.loops.blocks import CodeBlock, Goto
 from oddsmith.rules.loops.reading.names import LOOPS, bound, parameters
-from oddsmith.rules.loops.reading.scopes import Scope, Variable
+from oddsmith.rules.loops.reading.scopes import CallScope, Variable
 from oddsmith.rules.players import Figures, figures, is_name
 
 Weight = int | Fraction | Figures
@@ -30,13 +30,14 @@ class Needed(NamedTuple):
 
 Needs = dict[Variable, Needed | Weight]
 Later = Needs | None  # None where no way to the end has been found yet
+Known = TypeVar("Known", Needs, Later)
 
 
 class Liveness:
     """`needs` has what each block needs as it starts. `unsure` variables may have no value yet."""
 
-    def __init__(self, blocks: list[Block], wanted: Collection[str]) -> None:
-        self.needs: dict[Block, Needs] = {}
+    def __init__(self, blocks: list[CodeBlock], wanted: Collection[str]) -> None:
+        self.needs: dict[CodeBlock, Needs] = {}
         self.unsure: set[Variable] = set()
         self._wanted = wanted
         self._scope, self._at = blocks[0].scope, blocks[0].at
@@ -45,19 +46,19 @@ class Liveness:
         self.needs |= {block: {} for block in blocks if block not in self.needs}  # never return
         self._settle(blocks)
 
-    def _settle(self, blocks: list[Block]) -> None:
+    def _settle(self, blocks: list[CodeBlock]) -> None:
         while sum(map(self._update, reversed(blocks))):
             pass
 
-    def taken_by(self, block: Block) -> list[Variable]:
+    def taken_by(self, block: CodeBlock) -> list[Variable]:
         """The variables that a jump must hand over."""
         return [v for v in self.needs[block] if not self._starts_unset(v, block)]
 
-    def _starts_unset(self, variable: Variable, block: Block) -> bool:
+    def _starts_unset(self, variable: Variable, block: CodeBlock) -> bool:
         is_own = block.is_entry and variable.scope is block.scope
         return is_own and variable.name not in parameters(block.scope.tree)
 
-    def _update(self, block: Block) -> bool:
+    def _update(self, block: CodeBlock) -> bool:
         self._scope, self._at = block.scope, block.at
         if (needs := self._before(block.body, None)) is None:
             return False
@@ -76,7 +77,7 @@ class Liveness:
 
     def _through(self, node: Any, later: Later) -> Later:
         match node:
-            case Jump():
+            case Goto():
                 return self._jump(node)
             case ast.Return(result):
                 return self._add({}, result, 1) if result else {}
@@ -122,7 +123,7 @@ class Liveness:
             needs = self._add(needs, value, later.get(self._variable(target.id), 0))
         return needs
 
-    def _jump(self, node: Jump) -> Later:
+    def _jump(self, node: Goto) -> Later:
         if node.block not in self.needs:
             return None
         theirs = {v: self.needs[node.block][v] for v in self.taken_by(node.block)}
@@ -152,7 +153,7 @@ class Liveness:
     def _add(self, needs: Needs, node: Any, weight: Needed | Weight) -> Needs:
         """What is needed if this expression, too, goes into the result with this weight."""
         if isinstance(weight, Needed):
-            return self._read(needs, node)  # type: ignore[no-any-return]
+            return self._read(needs, node)
         match node:
             case ast.Name(name) if (
                 variable := self._scope.variable(name)
@@ -174,14 +175,14 @@ class Liveness:
             case ast.IfExp(test, yes, no):
                 ways = self._add(needs, yes, weight), self._add(needs, no, weight)
                 self._at = node
-                return self._read(self._either(*ways), test)  # type: ignore[no-any-return]
-            case ast.Call() if type(weight) is not Figures and (named := self._figures(node)):
+                return self._read(self._either(*ways) or {}, test)
+            case ast.Call() if not isinstance(weight, Figures) and (named := self._figures(node)):
                 for name, amount in named:
                     label = self._scope.value(name)
                     share = Figures({label: weight}) if is_name(label) else self._needed()
                     needs = self._add(self._read(needs, name, node.func), amount, weight and share)
                 return needs
-        return self._read(needs, node)  # type: ignore[no-any-return]
+        return self._read(needs, node)
 
     def _figures(self, call: ast.Call) -> list[tuple[Any, ast.expr]]:
         """Each name and amount in a call of `figures`, if they are all written out."""
@@ -202,16 +203,18 @@ class Liveness:
             return as_fraction(value)
         return value if type(value) in (int, Fraction) else None
 
-    def _read(self, needs: Any, *nodes: Any) -> Any:
+    def _read(self, needs: Known, *nodes: Any) -> Known:
         """Whatever these nodes read is needed. So is a gain that they might overwrite."""
         if needs is None:
             return None
         self._at = nodes[0] if hasattr(nodes[0], "lineno") else self._at
-        overwritten = (v for v in map(self._variable, bound(*nodes)) if needs.get(v))
+        overwritten: list[Variable] = [
+            v for v in map(self._variable, bound(*nodes)) if needs.get(v)
+        ]
         found = sorted([*self._scope.variables_read(*nodes), *overwritten], key=lambda v: v.name)
         return needs | {v: self._needed() for v in found if type(needs.get(v)) is not Needed}
 
-    def _set(self, needs: Any, *targets: ast.AST) -> Any:
+    def _set(self, needs: Known, *targets: ast.AST) -> Known:
         gone = {self._variable(name) for name in bound(*targets)}
         return needs and {v: need for v, need in needs.items() if v not in gone}
 
@@ -237,6 +240,6 @@ def _pair_up(targets: list[ast.expr], values: list[ast.expr]) -> bool:
     return len(names) == len(targets) == len(values) and ast.Starred not in map(type, values)
 
 
-def _nearest(scope: Scope, name: str) -> Variable | None:
+def _nearest(scope: CallScope, name: str) -> Variable | None:
     owners = (each for each in scope.callers() if name in each.names and name not in each.helpers)
     return next((Variable(owner, name) for owner in owners), None)

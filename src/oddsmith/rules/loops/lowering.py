@@ -9,41 +9,43 @@ from copy import deepcopy
 from itertools import count
 from typing import Any, NamedTuple
 
-from oddsmith.rules.loops.blocks import Block, Jump, jump, reachable
+from oddsmith.rules.loops.blocks import CodeBlock, Goto, jump, reachable
 from oddsmith.rules.loops.for_loops import steps_of
 from oddsmith.rules.loops.hoisting import Hoisting
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import FUNCTIONS, LOOPS, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
-from oddsmith.rules.loops.reading.scopes import UNKNOWN, Scope, Variable
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, CallScope, Variable
 
 _MOST_INLINED = 200  # calls; any more are run as they stand
 
 
-class _Exits(NamedTuple):
+class _WaysOut(NamedTuple):
     """Where `continue`, `break` and `return` go. With no `caller`, a return ends the rule."""
 
-    again: Block | None = None
-    out: Block | None = None
-    caller: Block | None = None
+    again: CodeBlock | None = None
+    out: CodeBlock | None = None
+    caller: CodeBlock | None = None
     results: tuple[str, ...] = ()  # the caller's temporaries for what is returned
     unpacks: bool = False
 
 
-class Lowering(Hoisting):
+class BlockCutter(Hoisting):
     """`constant` gives a name to a value that the new code needs."""
 
-    def __init__(self, scope: Scope, effects: Effects, constant: Callable[[object], str]) -> None:
+    def __init__(
+        self, scope: CallScope, effects: Effects, constant: Callable[[object], str]
+    ) -> None:
         self.scope, self._effects, self._constant = scope, effects, constant
-        self.block = Block(scope, scope.tree, is_entry=True)
+        self.block = CodeBlock(scope, scope.tree, is_entry=True)
         self.obstacles: list[CannotMergeError] = []  # why some helpers were not inlined
         self._has_loop = Effect.LOOP in effects.of_scope(scope)
-        self._exits = _Exits()
+        self._exits = _WaysOut()
         self._shown: tuple[Variable, ...] = ()
-        self._heads: list[Block] = []  # of the loops, innermost first
+        self._heads: list[CodeBlock] = []  # of the loops, innermost first
         self._serial, self._inlined = count(1), 0
 
-    def entry(self) -> Block:
+    def entry(self) -> CodeBlock:
         """The first block of the whole function."""
         first = self.block
         self._function()
@@ -51,8 +53,8 @@ class Lowering(Hoisting):
             head.is_stop |= head in reachable(head, past_stops=False)
         return first
 
-    def new_block(self, at: ast.AST) -> Block:
-        return Block(self.scope, at, self._shown)
+    def new_block(self, at: ast.AST) -> CodeBlock:
+        return CodeBlock(self.scope, at, self._shown)
 
     def temporary(self) -> str:
         self.scope.names.add(name := f"_{next(self._serial)}_")
@@ -66,7 +68,7 @@ class Lowering(Hoisting):
 
     def emit(self, statement: ast.stmt) -> None:
         body = self.block.body
-        if body and isinstance(body[-1], Jump | ast.Return | ast.Raise):
+        if body and isinstance(body[-1], Goto | ast.Return | ast.Raise):
             return
         if self._has_loop and Effect.FORK in (effects := self._effects.of(statement, self.scope)):
             if body or self.block.is_entry:
@@ -93,7 +95,7 @@ class Lowering(Hoisting):
                     for statement in self._redirected(self._hoisted(node), self._exits):
                         self.emit(statement)
 
-    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> Scope | None:
+    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> CallScope | None:
         callee = self.scope.callee(call, function)
         if not callee or callee.arguments(call) is None or self._inlined > _MOST_INLINED:
             return None
@@ -107,17 +109,20 @@ class Lowering(Hoisting):
             self.obstacles.append(obstacle)
         return None if obstacle else callee
 
-    def inline(self, call: ast.Call, callee: Scope, size: int | None) -> ast.expr:
+    def inline(self, call: ast.Call, callee: CallScope, size: int | None) -> ast.expr:
         self._inlined += 1
         arguments: dict[str, Any] = callee.arguments(call) or {}
         names = {name: self.constant(value) for name, value in callee.defaults.items()}
         names |= {name: node.id for name, node in arguments.items()}
-        first, after = Block(callee, callee.tree, self._shown, is_entry=True), self.new_block(call)
+        first, after = (
+            CodeBlock(callee, callee.tree, self._shown, is_entry=True),
+            self.new_block(call),
+        )
         self.emit(jump(first, call, {Variable(callee, name): names[name] for name in names}))
         results = tuple(self.temporary() for _ in range(size or 1))
         before = self.scope, self._exits
         self.scope, self.block = callee, first
-        self._exits = _Exits(caller=after, results=results, unpacks=bool(size))
+        self._exits = _WaysOut(caller=after, results=results, unpacks=bool(size))
         self._function()
         (self.scope, self._exits), self.block = before, after
         return expression(", ".join(results) + "," * bool(size), call)
@@ -126,7 +131,7 @@ class Lowering(Hoisting):
         tree = self.scope.tree
         self.lower([*deepcopy(tree.body), quote("return", tree.body[-1])])
 
-    def _go_on_in(self, block: Block) -> None:
+    def _go_on_in(self, block: CodeBlock) -> None:
         self.emit(jump(block, block.at))
         self.block = block
 
@@ -180,7 +185,7 @@ class Lowering(Hoisting):
     def _hoisted(self, node: Any) -> Any:
         """The statement, less what had to be lifted out of its first expression."""
         match node:
-            case ast.AnnAssign(target, _, given):
+            case ast.AnnAssign(target, _, ast.expr() as given):
                 return self._hoisted(ast.copy_location(ast.Assign([target], given), node))
             case ast.Assign([ast.Tuple(names)], given) if ast.Starred not in map(type, names):
                 node.value = self.value(given, len(names))
@@ -209,7 +214,7 @@ class Lowering(Hoisting):
         self.emit(node)
         return quote(f"TARGET = {name}", node, TARGET=target)
 
-    def _redirected(self, node: Any, exits: _Exits) -> list[Any]:
+    def _redirected(self, node: Any, exits: _WaysOut) -> list[Any]:
         """The statement, with jumps for its ways out."""
         match node:
             case ast.Continue() if exits.again:

@@ -11,11 +11,11 @@ from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.limits import ENDLESS_MOVES, RULE_STEPS, UNROLLED_STEPS, allow
 from oddsmith.rules.loops.horizon import Survey
 from oddsmith.rules.loops.outside import Outside
-from oddsmith.rules.loops.program import Program, scope_of
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import is_temporary
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, cannot_merge, obstacle_in
-from oddsmith.rules.loops.reading.scopes import Scope
+from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.rewriting import RewrittenRule, scope_of
 from oddsmith.rules.mistakes import definition, placed
 from oddsmith.rules.replay import replaying
 from oddsmith.rules.states import Call, Placeholder, Rule, body_of, first_call, parameters_of, state
@@ -38,7 +38,7 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
     """
     effects = Effects()
     scope = (
-        Scope.of(getattr(start.rule, "func", start.rule), {})
+        CallScope.of(getattr(start.rule, "func", start.rule), {})
         if start.values
         else scope_of(start.rule)
     )
@@ -82,17 +82,19 @@ def outside_of(start: Call) -> Outside:
 def _merged(
     job: Callable[[Call], Answer],
     start: Call,
-    scope: Scope,
+    scope: CallScope,
     effects: Effects,
     wanted: Collection[str],
 ) -> Answer:
-    program = Program(effects, outside_of(start), wanted)
+    program = RewrittenRule(effects, outside_of(start), wanted)
     try:
         merged = _past_the_opening(_first_call(program, start, scope))
         survey = Survey(merged, program.merging.outside)
         _look(survey, _FIRST_PACE)
         if not survey.hidden:
-            return _within_horizon(job, merged, program, survey)
+            answer = _within_horizon(job, merged, program, survey)
+            survey.check_outside()
+            return answer
     except OddsmithError as error:
         if obstacle := obstacle_in(error):
             return _unrolled(job, start, obstacle)
@@ -112,7 +114,7 @@ def _look(survey: Survey, pace: int) -> None:
 
 
 def _within_horizon(
-    job: Callable[[Call], Answer], start: Call, program: Program, survey: Survey
+    job: Callable[[Call], Answer], start: Call, program: RewrittenRule, survey: Survey
 ) -> Answer:
     if not survey.has_faded:
         try:
@@ -132,7 +134,7 @@ def _within_horizon(
     return job(start)
 
 
-def _in_the_way(program: Program, survey: Survey) -> str:
+def _in_the_way(program: RewrittenRule, survey: Survey) -> str:
     """Which of a loop's variables has taken the most values, and where it is read."""
     seen: dict[tuple[Rule, str], set[Any]] = defaultdict(set)
     for rule, values in survey.calls.values():
@@ -151,7 +153,7 @@ def _in_the_way(program: Program, survey: Survey) -> str:
     return f"\n\n{placed(problem, program.merging.readers[rule][name])}"
 
 
-def _first_call(program: Program, start: Call, scope: Scope) -> Call:
+def _first_call(program: RewrittenRule, start: Call, scope: CallScope) -> Call:
     if start.values:
         return first_call(state(program.of_state(scope.function)), start.arguments)
     rule, function = start.rule, program.rewritten(scope)

@@ -7,12 +7,12 @@ from copy import deepcopy
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from oddsmith.rules.loops.blocks import Block, Jump
+from oddsmith.rules.loops.blocks import CodeBlock, Goto
 from oddsmith.rules.loops.copies import UNSET
 from oddsmith.rules.loops.liveness import Liveness
 from oddsmith.rules.loops.reading.names import is_temporary, quote, read
 from oddsmith.rules.loops.reading.obstacles import cannot_merge
-from oddsmith.rules.loops.reading.scopes import Scope, Variable
+from oddsmith.rules.loops.reading.scopes import CallScope, Variable
 
 
 class Linker:
@@ -21,7 +21,7 @@ class Linker:
     `replacement` may give a cell to use in place of one of the user's names.
     """
 
-    def __init__(self, replacement: Callable[[Scope, str], CellType | None]) -> None:
+    def __init__(self, replacement: Callable[[CallScope, str], CellType | None]) -> None:
         self._replacement = replacement
         self.cells: dict[str, CellType] = {}
         self._names: dict[int, str] = {}
@@ -37,7 +37,9 @@ class Linker:
         self.cells[name := f"_value{len(self.cells)}_"] = CellType()
         return name
 
-    def function(self, scope: Scope, names: Iterable[str] | ast.arguments, body: list[Any]) -> Any:
+    def function(
+        self, scope: CallScope, names: Iterable[str] | ast.arguments, body: list[Any]
+    ) -> Any:
         is_listed = not isinstance(names, ast.arguments)
         tree = quote(f"def _piece_({', '.join(names) if is_listed else ''}): pass", scope.tree)  # type: ignore[arg-type]
         tree.body, tree.args = body, tree.args if is_listed else names
@@ -53,7 +55,7 @@ class Linker:
         vars(function)["_oddsmith_tree"] = tree  # for running on many states at once
         return function
 
-    def _cell(self, scope: Scope, name: str) -> CellType | None:
+    def _cell(self, scope: CallScope, name: str) -> CellType | None:
         found = self.cells.get(name), self._replacement(scope, name), scope.cells.get(name)
         return next((cell for cell in found if cell is not None), None)
 
@@ -68,7 +70,7 @@ class Pieces:
     A block with just one way in is written out in place instead.
     """
 
-    def __init__(self, blocks: list[Block], liveness: Liveness, linker: Linker) -> None:
+    def __init__(self, blocks: list[CodeBlock], liveness: Liveness, linker: Linker) -> None:
         self._liveness, self._linker = liveness, linker
         jumps = [(block, node) for block in blocks for node in block.jumps()]
         ways_in = Counter(node.block for _, node in jumps)
@@ -78,13 +80,13 @@ class Pieces:
             for block in blocks
             if ways_in[block] != 1 or block.is_stop or block in crossed
         }
-        self._labels: dict[Scope, dict[Variable, str]] = {}
+        self._labels: dict[CallScope, dict[Variable, str]] = {}
 
-    def variables(self, block: Block) -> list[Variable]:
+    def variables(self, block: CodeBlock) -> list[Variable]:
         """What its function takes: callers' variables first, and each scope's as they are met."""
         return sorted(self._liveness.taken_by(block), key=_place)
 
-    def label(self, variable: Variable, scope: Scope) -> str:
+    def label(self, variable: Variable, scope: CallScope) -> str:
         """Its own name, unless it is a caller's and the name means something else in this scope."""
         labels = self._labels.setdefault(scope, {})
         if scope.variable(variable.name) == variable or is_temporary(variable.name):
@@ -102,7 +104,7 @@ class Pieces:
             labels[variable] = label
         return labels[variable]
 
-    def body(self, block: Block) -> list[Any]:
+    def body(self, block: CodeBlock) -> list[Any]:
         scope, at, liveness = block.scope, block.at, self._liveness
         statements = self._written(block.body, scope)
         unset, taken, opening = self._linker.constant(UNSET), self.variables(block), []
@@ -112,7 +114,7 @@ class Pieces:
             opening.append(quote(f"if {name} is {unset}: del {name}", at))
         return [*opening, *self._helpers(statements, scope), *statements]
 
-    def _helpers(self, statements: list[Any], scope: Scope) -> list[ast.FunctionDef]:
+    def _helpers(self, statements: list[Any], scope: CallScope) -> list[ast.FunctionDef]:
         found = []
         for owner, name in sorted(scope.reach(read(*statements)), key=_place):
             if helper := owner.helpers.get(name):
@@ -123,10 +125,10 @@ class Pieces:
                 found.append(_bare(helper))
         return found
 
-    def _written(self, statements: list[Any], scope: Scope) -> list[Any]:
+    def _written(self, statements: list[Any], scope: CallScope) -> list[Any]:
         written = []
         for node in statements:
-            if type(node) is not Jump:
+            if type(node) is not Goto:
                 for field in ("body", "orelse", "cases"):
                     if inner := getattr(node, field, None):
                         setattr(node, field, self._written(inner, scope))
@@ -137,7 +139,7 @@ class Pieces:
                 written += self._written(node.block.body, scope)
         return written
 
-    def _call(self, node: Jump, scope: Scope) -> list[Any]:
+    def _call(self, node: Goto, scope: CallScope) -> list[Any]:
         names, written = [], []
         for variable in self.variables(node.block):
             names.append(name := node.given.get(variable) or self.label(variable, scope))

@@ -13,10 +13,10 @@ from typing import Any
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import ENDLESS_MOVES
 from oddsmith.rules.loops.merging import outside_of, unrolls
-from oddsmith.rules.loops.program import Program
 from oddsmith.rules.loops.reading.effects import Effect, Effects
 from oddsmith.rules.loops.reading.obstacles import cannot_merge, kept_outside, obstacle_in
-from oddsmith.rules.loops.reading.scopes import Scope
+from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.rewriting import RewrittenRule
 from oddsmith.rules.mistakes import definition, mistake
 from oddsmith.rules.replay import Replay, replaying
 from oddsmith.rules.states import Call, Placeholder, Rule
@@ -36,18 +36,18 @@ def rewritten(function: FunctionType) -> Rule:
 def results_of(function: FunctionType) -> Callable[..., Chances | None] | None:
     """From its arguments to the chances, or to None where tracing will do. None with no loop."""
     program, scope = _program(function)
-    return _Results(program, scope) if program and scope else None
+    return _LoopResults(program, scope) if program and scope else None
 
 
-def _program(function: FunctionType) -> tuple[Program | None, Scope | None]:
-    effects, scope = Effects(), Scope.of(function, {})
+def _program(function: FunctionType) -> tuple[RewrittenRule | None, CallScope | None]:
+    effects, scope = Effects(), CallScope.of(function, {})
     if not scope or Effect.LOOP not in effects.of_scope(scope):
         return None, None
-    return Program(effects, outside_of(Call(function)), ()), scope
+    return RewrittenRule(effects, outside_of(Call(function)), ()), scope
 
 
-class _Results:
-    def __init__(self, program: Program, scope: Scope) -> None:
+class _LoopResults:
+    def __init__(self, program: RewrittenRule, scope: CallScope) -> None:
         self._program, self._scope = program, scope
         self._merged: Rule | None = None
         program.merging.pays_numbers = False
@@ -80,7 +80,8 @@ def _rows(start: Call, replay: Replay) -> list[Chances]:
         trace = replay.trace(*call)
         for fork in (fork for fork in trace.shape if fork and fork.by is not None):
             raise mistake("There is no player here to choose.", call, site=fork.site)
-        rows.append(row := defaultdict(Fraction))
+        row: Chances = defaultdict(Fraction)
+        rows.append(row)
         for chance, result, events in paths(trace):
             if type(result) is Placeholder:
                 number = numbers.setdefault((result.rule, result.key), len(calls))

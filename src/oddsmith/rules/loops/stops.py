@@ -8,7 +8,7 @@ from typing import Any
 
 from oddsmith.errors import quoted
 from oddsmith.rules.forks import Site
-from oddsmith.rules.loops.blocks import Block
+from oddsmith.rules.loops.blocks import CodeBlock
 from oddsmith.rules.loops.copies import (
     FLAT_LIST,
     FLAT_SET,
@@ -49,7 +49,9 @@ class Merging:
 class Stop:
     """Called with the variables that a block needs, it gives their gain plus the state's call."""
 
-    def __init__(self, block: Block, pieces: Pieces, liveness: Liveness, merging: Merging) -> None:
+    def __init__(
+        self, block: CodeBlock, pieces: Pieces, liveness: Liveness, merging: Merging
+    ) -> None:
         self._block, self._merging = block, merging
         self._variables = pieces.variables(block)
         self._names = [pieces.label(variable, block.scope) for variable in self._variables]
@@ -65,7 +67,7 @@ class Stop:
         call = shortcut(*values) if shortcut else self._call(values)
         if (horizon := self._merging.horizon) is None or (call.rule, call.key) in horizon:
             return call
-        running.get().unbounded = True  # type: ignore[union-attr]
+        running.get().unbounded = True
         return Cut
 
     def as_function(self, *values: Any) -> Rule | None:
@@ -92,30 +94,35 @@ class Stop:
                     call += value * weight
         return call
 
-    def _frozen(self, values: tuple[Any, ...]) -> tuple[list[Any], tuple[Layout, ...]]:
-        contents, layouts = list(values), [None] * len(values)  # type: list[Any], list[Layout]
+    def _frozen(
+        self, values: tuple[Any, ...], may_sort: bool = True
+    ) -> tuple[list[Any], tuple[Layout, ...]]:
+        contents = list(values)
+        layouts: list[Layout] = [None] * len(values)
         freezer = Freezer(self._merging.outside)
-        for at, weight, unordered in self._plan:
-            value = values[at]
-            if weight is not None and self._is_payable(value, weight):
+        for at, (value, need) in enumerate(zip(values, self._needs, strict=True)):
+            if type(need) is not Needed and self._is_payable(value, need):
                 layouts[at] = _PAID
             elif type(value) not in SCALARS:
                 try:
+                    unordered = self._unordered[at] if may_sort else ()
                     contents[at], layouts[at] = freezer.freeze(value, unordered)
                 except UncopiableError as error:
                     raise self._uncopiable(at, error.args[0]) from None
+        if may_sort and freezer.has_shared and any(self._unordered):
+            return self._frozen(values, may_sort=False)  # its other name may mind the order
         return contents, tuple(layouts)
 
     @cached_property
-    def _plan(self) -> list[tuple[int, Any, list[type]]]:
-        """Those that may be sorted come last, in case another name for them minds their order."""
-        plan = []
-        for at, ((scope, name), need) in enumerate(zip(self._variables, self._needs, strict=True)):
-            is_seen = is_temporary(name) or name in self._merging.wanted
-            kinds = [k for k in (list, dict) if not is_seen and ignores_order(scope, name, k)]
-            plan.append((at, None if isinstance(need, Needed) else need, kinds))
-        plan.sort(key=lambda step: len(step[2]) > 0)
-        return plan
+    def _unordered(self) -> list[list[type]]:
+        """For each variable, whether it may be sorted when it is a list, and when it is a dict."""
+        kinds: tuple[type, ...] = list, dict
+        return [
+            []
+            if is_temporary(name) or name in self._merging.wanted
+            else [kind for kind in kinds if ignores_order(scope, name, kind)]
+            for scope, name in self._variables
+        ]
 
     def _is_payable(self, value: Any, weight: Any) -> bool:
         if type(value) not in _AMOUNTS:
@@ -135,8 +142,8 @@ class Stop:
     def _written(self, layouts: tuple[Layout, ...]) -> Rule:
         linker, at = self._merging.linker, self._block.at
         gains, given = [], []
-        for place, weight, unordered in sorted(self._plan):
-            name, layout = self._names[place], layouts[place]
+        columns = self._names, layouts, self._needs, self._unordered
+        for name, layout, weight, unordered in zip(*columns, strict=True):
             if layout is _PAID:
                 gains += [name if weight == 1 else f"{name} * {linker.constant(weight)}"] * bool(
                     weight
@@ -155,7 +162,7 @@ class Stop:
             return known
         linker, block = self._merging.linker, self._block
         names = [name for name, x in zip(self._names, layouts, strict=True) if x is not _PAID]
-        changing = {self._names[at]: layouts[at] for at, *_ in self._plan if layouts[at]}
+        changing = {name: x for name, x in zip(self._names, layouts, strict=True) if x}
         lines = [f"{name} = 0" for name, layout in changing.items() if layout is _PAID]
         changing = {name: layout for name, layout in changing.items() if layout is not _PAID}
         thaw = partial(thawed, tuple(changing.values()))

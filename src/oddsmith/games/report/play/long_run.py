@@ -74,7 +74,7 @@ def _shares_by(name: str, shares: Mapping[Any, Fraction | float], room: int) -> 
     more += f" {Option('csv', True)} has every state."
     table: Block = Table(title, [name, "Share", ""], rows, more if is_long else "")
     if len(shares) > room:
-        top = [
+        top: list[list[Cell]] = [
             [option_text(key), Percent(shares[key]), Bar(float(shares[key] / most))]
             for key in busiest[:room]
         ]

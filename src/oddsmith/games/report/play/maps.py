@@ -9,9 +9,9 @@ import numpy as np
 
 from oddsmith.engine.model import Floats, Mask
 from oddsmith.games.policy import Policy, matching_states
-from oddsmith.games.strategy.clues import Clue, clues_at, value_text
+from oddsmith.games.strategy.clues import ClueValues, clues_at, value_text
 from oddsmith.games.strategy.decisions import Decisions
-from oddsmith.games.strategy.habits import Options
+from oddsmith.games.strategy.tactics import OptionTable
 from oddsmith.games.strategy.thresholds import by_use
 from oddsmith.report.model import Axis, HeatMap
 from oddsmith.report.words import listing
@@ -19,6 +19,7 @@ from oddsmith.rules.forks import ME, option_text, player_text
 
 _MOST_CELLS, _MOST_COLOURS, _MOST_MAPS, _MOST_AXES = 12_000, 10, 3, 5
 _GLANCE, _MOST_SHOWN = 20_000, 100_000  # decisions looked at: for the axes, and for the cells
+_FEW_VALUES = 40
 _RARE = 0.001  # the share of play that may lie beyond each end of an axis
 
 
@@ -26,10 +27,7 @@ def policy_map(policy: Policy, fixed: Mapping[str, Any]) -> list[HeatMap]:
     """Of the states that best play meets, or else of those with the `fixed` values."""
     values = policy.decisions.values
     states = matching_states(values, fixed) if fixed else []
-    lines = [
-        line.within(states) if fixed else line.reached().commonest(_MOST_SHOWN)
-        for line in policy.lines
-    ]
+    lines = [line.within(states) if fixed else _usual(line.reached()) for line in policy.lines]
     maps = (
         _map(line, fixed)
         for line in sorted(filter(None, lines), key=len, reverse=True)[:_MOST_MAPS]
@@ -37,8 +35,14 @@ def policy_map(policy: Policy, fixed: Mapping[str, Any]) -> list[HeatMap]:
     return list(filter(None, maps))
 
 
+def _usual(line: Decisions) -> Decisions:
+    """The commonest decisions: many of them if their clues are plain numbers, quick to read."""
+    is_plain = all(not x.events and {*map(type, x.state.values())} <= {int} for x in line[-1:])
+    return line.commonest(_MOST_SHOWN if is_plain else _MOST_SHOWN // 30)
+
+
 def _map(line: Decisions, fixed: Mapping[str, Any]) -> HeatMap | None:
-    options = Options(line)
+    options = OptionTable(line)
     texts = np.array(list(map(option_text, options.listed)))
     picks = options.starts + line.values.picks[line.nodes] - line.values.board.first[line.nodes]
     used, listed = np.unique(options.listed_at[picks], return_inverse=True)
@@ -79,7 +83,7 @@ def _title(line: Decisions, held: Mapping[str, str], is_asked: bool) -> str:
     return f"The best option{whose}{f' when {when}' * bool(when)}{where}"
 
 
-def _axes(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
+def _axes(clues: Mapping[str, ClueValues], costs: Floats) -> list[str]:
     """The two clues that together say most about the best option, and then the rest."""
     ranked = by_use(clues, costs)
 
@@ -94,15 +98,15 @@ def _axes(clues: Mapping[str, Clue], costs: Floats) -> list[str]:
     return [x, y, *(name for name in ranked if name not in (x, y))]
 
 
-def _is_usual(clue: Clue, visits: Floats) -> Mask:
+def _is_usual(clue: ClueValues, visits: Floats) -> Mask:
     """A long thin end, such as pots that hardly any game reaches, would squeeze all the rest."""
     numbers, where = np.unique(clue.numbers, return_inverse=True)
     shares = np.bincount(where, visits) / visits.sum()
     is_inside = (shares.cumsum() > _RARE) & (shares[::-1].cumsum()[::-1] > _RARE)
-    return (is_inside | (len(numbers) <= 40))[where]
+    return np.asarray(is_inside[where] | (len(numbers) <= _FEW_VALUES))
 
 
-def _cells(x: Clue, y: Clue, best: Any) -> dict[tuple[float, float], set[str]]:
+def _cells(x: ClueValues, y: ClueValues, best: Any) -> dict[tuple[float, float], set[str]]:
     cells = defaultdict(set)
     for across, down, text in set(
         zip(x.numbers.tolist(), y.numbers.tolist(), best.tolist(), strict=True)
@@ -115,5 +119,5 @@ def _one(texts: set[str]) -> str:
     return min(texts) if len(texts) == 1 else "it depends"
 
 
-def _label(clue: Clue, number: float) -> int | str:
+def _label(clue: ClueValues, number: float) -> int | str:
     return int(number) if number.is_integer() and not clue.labels else clue.text(number)

@@ -22,11 +22,11 @@ EAGER |= {"Counter", "Deck", "Die", "deque", "dict", "frozenset", "list", "set",
 
 
 class Variable(NamedTuple):
-    scope: "Scope"
+    scope: "CallScope"
     name: str
 
 
-class Scope:
+class CallScope:
     """`parent` is the scope that a nested `def` was written in, and `caller` the one that calls it.
 
     `function` supplies the file and the global names. `given` are arguments known beforehand.
@@ -37,8 +37,8 @@ class Scope:
         function: FunctionType,
         tree: ast.FunctionDef,
         given: Mapping[str, Any],
-        caller: "Scope | None" = None,
-        parent: "Scope | None" = None,
+        caller: "CallScope | None" = None,
+        parent: "CallScope | None" = None,
     ) -> None:
         self.function, self.tree, self.caller, self.parent = function, tree, caller, parent
         names, self.bindings = _variables_of(tree)
@@ -47,13 +47,13 @@ class Scope:
 
     @classmethod
     def of(
-        cls, function: object, given: Mapping[str, Any], caller: "Scope | None" = None
-    ) -> "Scope | None":
+        cls, function: object, given: Mapping[str, Any], caller: "CallScope | None" = None
+    ) -> "CallScope | None":
         """None unless it is a user's function whose text can be read."""
         if not isinstance(function, FunctionType) or not is_users(function):
             return None
         tree = definition_of(function)
-        return tree and cls(function, tree, given, caller)
+        return cls(function, tree, given, caller) if tree else None
 
     @property
     def name(self) -> str:
@@ -62,7 +62,7 @@ class Scope:
     def site(self, node: Any) -> Site:
         return Site(self.function.__code__.co_filename, node.lineno)
 
-    def callers(self) -> Iterator["Scope"]:
+    def callers(self) -> Iterator["CallScope"]:
         """This scope, and then those that are waiting for it."""
         yield self
         if self.caller:
@@ -185,13 +185,15 @@ class Scope:
         kinds = dict.fromkeys(x if isinstance(x, type) else type(x) for x in things)
         return list(filter(is_users, dict.fromkeys(base for k in kinds for base in k.__mro__)))
 
-    def callee(self, call: ast.Call, function: object = UNKNOWN) -> "Scope | None":
+    def callee(self, call: ast.Call, function: object = UNKNOWN) -> "CallScope | None":
         """The scope of a call to one of the user's functions, if it can be told which."""
         owner = isinstance(call.func, ast.Name) and self.variable(call.func.id)
         if owner and (helper := owner.scope.helpers.get(owner.name)):
-            scope: Scope | None = Scope(owner.scope.function, helper, {}, self, owner.scope)
+            scope: CallScope | None = CallScope(owner.scope.function, helper, {}, self, owner.scope)
         else:
-            scope = Scope.of(self.value(call.func) if function is UNKNOWN else function, {}, self)
+            scope = CallScope.of(
+                self.value(call.func) if function is UNKNOWN else function, {}, self
+            )
         if scope and (arguments := scope.arguments(call)) is not None:
             values = {name: self.value(node) for name, node in arguments.items()}
             scope.known = {

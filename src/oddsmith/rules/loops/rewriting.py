@@ -9,21 +9,21 @@ from typing import Any
 
 from oddsmith.errors import OddsmithError
 from oddsmith.rules.forks import RIVAL
-from oddsmith.rules.loops.blocks import Block, reachable
+from oddsmith.rules.loops.blocks import CodeBlock, reachable
 from oddsmith.rules.loops.liveness import Liveness
-from oddsmith.rules.loops.lowering import Lowering
+from oddsmith.rules.loops.lowering import BlockCutter
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.pieces import Linker, Pieces, bare_arguments
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import bound, is_temporary, nodes_run
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
-from oddsmith.rules.loops.reading.scopes import Scope, Variable
+from oddsmith.rules.loops.reading.scopes import CallScope, Variable
 from oddsmith.rules.loops.stops import Merging, Stop
 from oddsmith.rules.mistakes import placed
 from oddsmith.rules.states import Rule, is_state, state
 
 
-class Program:
+class RewrittenRule:
     """`wanted` are names that a policy or a look-up will ask for, and so must be in the states."""
 
     def __init__(self, effects: Effects, outside: Outside, wanted: Collection[str]) -> None:
@@ -33,14 +33,14 @@ class Program:
         self._rewritten: dict[FunctionType, Rule] = {}
         self._twins: dict[Rule, CellType] = {}
 
-    def rewritten(self, scope: Scope) -> Rule:
+    def rewritten(self, scope: CallScope) -> Rule:
         """A function with the same signature, whose loops give placeholders."""
         if obstacle := first_obstacle(scope):
             raise obstacle
         merging, linker = self.merging, self.merging.linker
         if Effect.NAMED_PLAYER in self._effects.of_scope(scope) and RIVAL not in merging.outside:
             merging.pays_numbers = False
-        lowering = Lowering(scope, self._effects, linker.constant)
+        lowering = BlockCutter(scope, self._effects, linker.constant)
         blocks = [entry := lowering.entry(), *reachable(entry)]
         self.obstacles += lowering.obstacles
         liveness = Liveness(blocks, merging.wanted)
@@ -64,7 +64,7 @@ class Program:
     def of_state(self, body: FunctionType) -> Rule:
         """The body of a @state function, rewritten once for all its callers."""
         if body not in self._rewritten:
-            scope = Scope.of(body, {})
+            scope = CallScope.of(body, {})
             try:
                 rewritten = self.rewritten(scope) if scope else body
             except CannotMergeError as obstacle:
@@ -73,9 +73,9 @@ class Program:
             self._rewritten.setdefault(body, rewritten)
         return self._rewritten[body]
 
-    def _twin(self, scope: Scope, name: str) -> CellType | None:
+    def _twin(self, scope: CallScope, name: str) -> CellType | None:
         """A call to a @state function that leads to a loop must go to its rewritten twin."""
-        function = scope.outside.get(name)
+        function: Any = scope.outside.get(name)
         if not is_state(function) or not self._effects.of_state(function, scope) & ANY_LOOP:
             return None
         if function not in self._twins:
@@ -84,12 +84,12 @@ class Program:
         return self._twins[function]
 
 
-def scope_of(rule: Any) -> Scope | None:
+def scope_of(rule: Any) -> CallScope | None:
     """The scope of a plain rule that takes no more arguments."""
     values, named = (rule.args, rule.keywords) if isinstance(rule, partial) else ((), {})
-    function = rule.func if isinstance(rule, partial) else rule
+    function: Any = rule.func if isinstance(rule, partial) else rule
     if isinstance(function, MethodType):
-        function, values = function.__func__, (function.__self__, *values)
+        values, function = (function.__self__, *values), function.__func__
     if not isinstance(function, FunctionType):
         return None
     try:
@@ -97,15 +97,15 @@ def scope_of(rule: Any) -> Scope | None:
     except TypeError:
         return None
     given.apply_defaults()
-    return Scope.of(function, given.arguments)
+    return CallScope.of(function, given.arguments)
 
 
-def _can_end(block: Block) -> bool:
+def _can_end(block: CodeBlock) -> bool:
     nodes = (node for statement in block.body for node in nodes_run(statement))
     return any(isinstance(node, ast.Return | ast.Raise) for node in nodes)
 
 
-def _stop_where_paths_meet(blocks: list[Block], liveness: Liveness) -> None:
+def _stop_where_paths_meet(blocks: list[CodeBlock], liveness: Liveness) -> None:
     """Stop between two forks if something is forgotten on the way, so that their ways add up.
 
     Otherwise they multiply: a round with two attacks would have 20 x 8 x 20 x 8 paths.
@@ -113,7 +113,7 @@ def _stop_where_paths_meet(blocks: list[Block], liveness: Liveness) -> None:
     origins = [block for block in blocks if block.is_stop or block is blocks[0]]
     for origin in origins:
         # Each block on the way, with what would tell the paths to it apart, once they have forked.
-        ways: list[tuple[Block, frozenset[Variable | None] | None]] = [(origin, None)]
+        ways: list[tuple[CodeBlock, frozenset[Variable | None] | None]] = [(origin, None)]
         for block, telling in ways:
             if block.forks and telling is not None and not telling <= liveness.needs[block].keys():
                 origins += [block] * (not block.is_stop)
@@ -125,7 +125,7 @@ def _stop_where_paths_meet(blocks: list[Block], liveness: Liveness) -> None:
             ways += [way for way in dict.fromkeys(onward) if way not in ways]
 
 
-def _results(block: Block) -> set[Variable | None]:
+def _results(block: CodeBlock) -> set[Variable | None]:
     """The variables that a roll is kept in. None stands for one that is used and not kept."""
     match block.body[0]:
         case _ if Effect.WIDE not in block.forks:
@@ -135,7 +135,7 @@ def _results(block: Block) -> set[Variable | None]:
     return {None}
 
 
-def _refuse_endless_counting(blocks: list[Block], liveness: Liveness) -> None:
+def _refuse_endless_counting(blocks: list[CodeBlock], liveness: Liveness) -> None:
     """A board that goes round for ever has long-run shares, but a total that does has nothing."""
     for block in (block for block in blocks if block.is_stop):
         for variable, need in liveness.needs[block].items():

@@ -1,6 +1,6 @@
 """The things that a simple rule can tell a player to do, and the option that each comes to.
 
-Where the options have names, a habit is one of them: `bank`. Where they are numbers or handfuls
+Where the options have names, a tactic is one of them: `bank`. Where they are numbers or handfuls
 of dice, it is something to aim for: `pick what makes pot highest`.
 """
 
@@ -30,7 +30,7 @@ _OF_AN_OPTION: dict[str, Callable[[Any], float]] = {
 }
 
 
-class Options:
+class OptionTable:
     """Every option of some decisions, end to end. `regrets` is what each loses against the best."""
 
     def __init__(self, decisions: Decisions) -> None:
@@ -96,9 +96,9 @@ class Options:
         return np.repeat(by_decision, self.counts)
 
 
-class Habit(NamedTuple):
+class Tactic(NamedTuple):
     words: str
-    scores: Callable[[Options, dict[str, Floats]], Floats]  # given the options' measures
+    scores: Callable[[OptionTable, dict[str, Floats]], Floats]  # given the options' measures
     aim: str = ""  # the measure that it mainly goes by, if it is not a named option
     otherwise: str = ""  # what to do when a named option is not on offer
 
@@ -109,27 +109,27 @@ def act_text(option: Any) -> str:
     return f"{'go to' if type(option) is Placeholder else 'choose'} {option_text(option)}"
 
 
-def named_habits(options: Options, weights: Floats) -> list[Habit]:
+def named_tactics(options: OptionTable, weights: Floats) -> list[Tactic]:
     """One for each option, if they are few."""
     acts = list(dict.fromkeys(map(act_text, options.listed)))
     if len(acts) > _MOST_NAMES or not all(map(is_short, acts)):
         return []
     offers = {act: options.named(act) for act in acts}
     always = [act for act in acts if offers[act].sum() == len(options.counts)]
-    habits = []
+    tactics = []
     for act in acts:
         is_best = np.add.reduceat(offers[act] * options.are_best, options.starts)
         costs = {x: cost(options, offers[x], weights * is_best) for x in always if x != act}
         otherwise = min(costs, key=costs.__getitem__, default="")
-        habits.append(Habit(act, partial(_by_name, act, otherwise), otherwise=otherwise))
-    return habits
+        tactics.append(Tactic(act, partial(_by_name, act, otherwise), otherwise=otherwise))
+    return tactics
 
 
-def _by_name(act: str, otherwise: str, options: Options, _: object) -> Floats:
+def _by_name(act: str, otherwise: str, options: OptionTable, _: object) -> Floats:
     return 2 * options.named(act) + options.named(otherwise)
 
 
-def aims(options: Options, measures: dict[str, Floats], weights: Floats) -> list[Habit]:
+def aims(options: OptionTable, measures: dict[str, Floats], weights: Floats) -> list[Tactic]:
     """The best things to make highest or lowest: alone, or traded against a second."""
     share = np.repeat(weights, options.counts)
     usable = {
@@ -139,8 +139,9 @@ def aims(options: Options, measures: dict[str, Floats], weights: Floats) -> list
     }
     usable = {name: measure for name, measure in usable.items() if options.varies(measure)}
 
-    def costs(habit: Habit) -> Floats:
-        return weights * options.regrets[options.highest(habit.scores(options, measures))]
+    def costs(tactic: Tactic) -> Floats:
+        taken = options.highest(tactic.scores(options, measures))
+        return np.asarray(weights * options.regrets[taken])
 
     alone = [(name, sign) for name in list(usable)[:_MOST_MEASURES] for sign in (1, -1)]
     alone.sort(key=lambda aim: costs(_aim(*aim)).sum())
@@ -154,23 +155,23 @@ def aims(options: Options, measures: dict[str, Floats], weights: Floats) -> list
     return [tried[at] for at in dict.fromkeys(kept)]
 
 
-def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Habit]:
+def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Tactic]:
     for other in [each for each in measures if each != name][:_MOST_MEASURES]:
         size = floor(log10(np.ptp(measures[name]) / np.ptp(measures[other])))
         rates = [n * 10.0**power for power in range(size - 2, size + 1) for n in _ROUND_NUMBERS]
         yield from (_aim(name, sign, other, way * rate) for rate in rates for way in (1, -1))
 
 
-def _aim(name: str, sign: int, other: str = "", rate: float = 0) -> Habit:
-    def scores(options: Options, measures: dict[str, Floats]) -> Floats:
+def _aim(name: str, sign: int, other: str = "", rate: float = 0) -> Tactic:
+    def scores(options: OptionTable, measures: dict[str, Floats]) -> Floats:
         missing = np.full(len(options.edges), np.nan)
         total = measures.get(name, missing) + (rate * measures.get(other, missing) if other else 0)
-        return np.nan_to_num(sign * total, nan=-np.inf)
+        return np.where(np.isnan(total), -np.inf, sign * total)
 
     times = "" if abs(rate) == 1 else f"{figure(abs(rate), 4)} x "
     aim = f"{name} {'+' if rate > 0 else '-'} {times}{other}" if other else name
-    return Habit(f"pick what makes {aim} {'highest' if sign > 0 else 'lowest'}", scores, name)
+    return Tactic(f"pick what makes {aim} {'highest' if sign > 0 else 'lowest'}", scores, name)
 
 
-def cost(options: Options, scores: Floats, weights: Floats) -> float:
+def cost(options: OptionTable, scores: Floats, weights: Floats) -> float:
     return float(weights @ options.regrets[options.highest(scores)])
