@@ -21,7 +21,7 @@ def measures() -> Iterator[Measure]:
 def _pig_to_20() -> Iterator[Measure]:
     python = peer_python("openspiel", ["open_spiel", "cvxpy", "ecos"])
     theirs = run_process(python, "benchmarks/peers/openspiel_pig.py")
-    _agree(solve(PIG, {"goal": 20}).value, theirs.json["value"])
+    agree(solve(PIG, {"goal": 20}).value, theirs.json["value"])
     ours, their_solve = best_time(lambda: solve(PIG, {"goal": 20})), theirs.json["seconds"]
     detail = f"{ours:.3f} s against {their_solve:.2f} s"
     yield Measure(
@@ -33,10 +33,10 @@ def _pig_to_20() -> Iterator[Measure]:
 
 
 def _pig_to_100() -> Iterator[Measure]:
-    """This also fills Numba's cache, as any first large game does."""
+    """This also compiles the kernels, as any first large game does."""
     ours = run_process(ODDSMITH, "solve", PIG, "--json")
     [result] = ours.json["results"]
-    _agree(result["value"], PIG_TO_100)
+    agree(result["value"], PIG_TO_100)
     detail = f"{result['states']:,} states in {ours.seconds:.1f} s, error {result['error']:.0e}"
     yield Measure(
         "Two-player Pig to 100, memory", ours.megabytes, "MB", at_most=1000, detail=detail
@@ -50,12 +50,12 @@ def _against_hold_at_20() -> Measure:
     )
     rounds = [[run_process(*command) for command in commands] for _ in range(3)]
     theirs, ours = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True))
-    _agree(ours.json["results"][0]["value"], theirs.json["value"])
+    agree(ours.json["results"][0]["value"], theirs.json["value"])
     name, ratio = "Pig to 100 against hold-at-20, times Storm", ours.seconds / theirs.seconds
     detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s, whole process"
-    return Measure(name, ratio, at_most=4, detail=detail)
+    return Measure(name, ratio, at_most=1.5, detail=detail)
 
 
-def _agree(ours: float, theirs: float) -> None:
+def agree(ours: float, theirs: float) -> None:
     if not isclose(ours, theirs, abs_tol=1e-8):
         raise AssertionError(f"The answers differ: {ours} here and {theirs} there.")

@@ -165,4 +165,10 @@ def miner(depth=0, gold=0, air=70):
         return gold if depth == 0 else 0
     found = roll(d(3)) - 1
     deeper = miner(min(depth + 1, 12), gold, air - 2)
-    return choose([deeper, miner(max(depth - 2, 0), gold, air - 1), miner(depth, min(99, gold + found * depth // 4), air - 3)])
+    return choose(
+        [
+            deeper,
+            miner(max(depth - 2, 0), gold, air - 1),
+            miner(depth, min(99, gold + found * depth // 4), air - 3),
+        ]
+    )

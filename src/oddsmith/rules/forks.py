@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from oddsmith.dice.outcomes import outcome_text
 from oddsmith.errors import quoted
-from oddsmith.rules.syntax import End, _variables, tree_of, variable_given
+from oddsmith.rules.syntax import End, variable_given
 
 _HOME = str(Path(__file__).parent.parent / "_")[:-1]  # every file of ours starts with this
 _RULE_FILES: set[str] = set()
@@ -57,12 +57,6 @@ class Site(NamedTuple):
     @property
     def text(self) -> str:
         return linecache.getline(self.file, self.line).strip()
-
-    @property
-    def variable(self) -> str:
-        """The one variable that a call on this line is given to. `Fork.label` knows better."""
-        names = [x for (n, _), x in _variables(tree_of(self.file)).items() if n == self.line]
-        return names[0] if len(names) == 1 else ""
 
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}"

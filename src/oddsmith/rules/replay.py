@@ -144,7 +144,9 @@ class Replay:
         self.forks, self.picks, self._shape, self.depth = [], [], [], 0
         results = [part(*values)]
         fork, *others = self.forks
-        results += map(rest, () if others else (fork.answers if fork.by is None else fork.options)[1:])
+        results += map(
+            rest, () if others else (fork.answers if fork.by is None else fork.options)[1:]
+        )
         return None if others or None in results else Trace([fork, *[None] * len(results)], results)
 
     def forget(self) -> None:

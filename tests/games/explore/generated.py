@@ -68,7 +68,8 @@ round({N} * 0.3) | int(Fraction({N}, 3)) | near({N}) | sorted({S})[1] | xs.index
 TRUTHS = """
 {N} < {N} | {N} == {N} | {N} >= {N} | {N} < {N} <= {N} | {N} in {S} | {N} not in (1, 2) | not {N}
 ({B} and {B}) | ({B} or {B}) | type({N}) is int | isinstance({N}, bool) | {N} is True | a > 0
-word == "bob" | word < "b" | any(x > {N} for x in {S}) | all({S}) | {N} in range(3) | ts < ({N}, {N})
+word == "bob"
+word < "b" | any(x > {N} for x in {S}) | all({S}) | {N} in range(3) | ts < ({N}, {N})
 tuple({S}) == ts | {N} / 2 > 1 | b % 2 == 0
 """
 SEQUENCES = """
@@ -90,7 +91,8 @@ xs[0], xs[1] = xs[1], xs[0] | a, *rest = {S} | bump(xs, {N}) | ys = xs; ys[0] = 
 ys = bump(xs, a); ys[1] = 0 | xs.insert(0, {N}); b = xs.pop() | xs.append(a); xs.remove(a)
 word = NAMES[{N} % 3] | p = p._replace(y={N}) | p = Pair({N}) | h = replace(h, hp={N})
 seen = {{1: a}}; seen[b] = {N}; a = sum(seen.values()) | grid = [xs, xs]; grid[0][0] = {N}
-grid = [list(ts), [0, 0]]; grid[a % 2][0] += 1; b = grid[0][0] | b = 12 // ({N} - n) | a = ts[a + n]
+grid = [list(ts), [0, 0]]; grid[a % 2][0] += 1; b = grid[0][0]
+b = 12 // ({N} - n) | a = ts[a + n]
 if {B}:\\n {X}\\nelse:\\n {X} | if {B}:\\n {X} | if {B}:\\n return {R}
 for i in range({N} % 3):\\n {X} | for x in {S}:\\n if x > {N}:\\n  break\\n a += x\\nelse:\\n b += 1
 for i, x in enumerate(xs):\\n xs[i] = x + {N} | for x in xs:\\n xs[-1] += 1\\n a += x

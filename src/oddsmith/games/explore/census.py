@@ -4,14 +4,14 @@ If f1 states were met in just one of T plays and f2 in just two, then about
 
     (T - 1) / T * f1^2 / (2 (f2 + 1))
 
-more were missed. This is Chao's estimator, which errs low when some states are likelier than others.
+more were missed. This is Chao's estimator, which errs low where states differ in likelihood.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
-from math import log10, prod
+from math import inf, log10, prod
 from random import Random
 from time import monotonic
 from typing import Any, NamedTuple
@@ -62,7 +62,7 @@ def census(found: Explored, seconds: float, room: float) -> Census:
     with suppress(OddsmithError, TypeError), replaying() as replay:
         while monotonic() < until:
             play = {
-                (x.rule, x.key): x.call for x in _played(found.start, replay, Random(plays), until)
+                (x.rule, x.key): x.call for x in played(found.start, replay, Random(plays), until)
             }
             calls += play.values()
             met.update(play.keys())
@@ -76,8 +76,8 @@ def census(found: Explored, seconds: float, room: float) -> Census:
     return Census(least, most, values, is_growing, found.call(-1))
 
 
-def _played(call: Call, replay: Replay, rng: Random, until: float) -> Iterator[Placeholder]:
-    """Each play leans its own way at each fork, so that plays spread far apart."""
+def played(call: Call, replay: Replay, rng: Random, until: float = inf) -> Iterator[Placeholder]:
+    """The states of one play. It leans its own way at each fork, so that plays spread far apart."""
     leanings: dict[Any, float] = defaultdict(lambda: 4 ** rng.uniform(-1, 1))
 
     def driver(fork: Fork, _: Replay) -> int:
@@ -107,7 +107,7 @@ def _values(calls: list[Call]) -> tuple[dict[str, int], int]:
         columns = [set(column) for column in zip(*(call.values for call in own), strict=True)]
         combinations += prod(map(_possible, columns))
         names, shown = parameters_of(rule) if columns else (), own[0].arguments
-        counts |= {x: len(seen) for x, seen in zip(names, columns, strict=True) if x in shown}  # type: ignore[arg-type]
+        counts |= {x: len(seen) for x, seen in zip(names, columns, strict=True) if x in shown}
     return {name: count for name, count in counts.most_common() if count > 1}, combinations
 
 
@@ -124,11 +124,15 @@ def _roughly(amount: float) -> str:
     return f"{float(f'{amount:.2g}'):,.0f}" if amount < 10**15 else f"10^{log10(amount):.0f}"
 
 
+def _equals_only_itself(kind: type) -> bool:
+    return not any("__eq__" in vars(base) for base in kind.__mro__[:-1])
+
+
 def _never_merged(call: Call) -> str:
     """What to say if an argument would make every state a new one."""
     for name, value in call.arguments.items():
         is_constant = value is None or callable(value) or isinstance(value, Enum)
-        if type(value).__eq__ is object.__eq__ and not is_constant:
+        if _equals_only_itself(type(value)) and not is_constant:
             return (
                 f"The argument {name} is an object that equals only itself, so no two states are"
                 " ever merged. Use a tuple or a frozen dataclass."

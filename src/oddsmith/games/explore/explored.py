@@ -76,11 +76,6 @@ class Explored:
     def shape(self, state: int) -> Shape:
         return self.shapes[self.shape_of[state]]
 
-    def successors(self, state: int) -> list[int]:
-        """The states that one leads to, once for each path."""
-        first, stop = [*self._first_end[state : state + 2], self.moves][:2]
-        return [target for target in self._end_states[first:stop] if target != END]
-
     def state(self, call: Call) -> int:
         return self._states[call.rule][state_key(call.values)]
 
@@ -115,8 +110,8 @@ class Explored:
         result_ofs, call_ofs = [x.result_of for x in found.ends], [x.call_of for x in found.ends]
         for group, at in _in_order_met(payoffs, result_ofs, places).T.tolist():
             result = found.ends[group].results[at]
-            place = self._payoff_places.get(_payoff_key(result))
-            payoffs[group][at] = self._add_payoff(result) if place is None else place
+            known = self._payoff_places.get(_payoff_key(result))
+            payoffs[group][at] = self._add_payoff(result) if known is None else known
         self._number_new(found.ends, states, _in_order_met(states, call_ofs, places))
         end_states, end_payoffs = np.full((2, found.counts.sum()), END, dtype=np.intc)
         for ends, place, state_of, payoff_of in zip(

@@ -82,7 +82,7 @@ def explore_game(
 ) -> Graph:
     """Every state that the call can reach. `rewrite` may change each state's tree on the way.
 
-    If the game looks large, `is_solved_otherwise` is shown the graph so far, and may end the search.
+    If the game looks large, `is_solved_otherwise` sees the graph so far, and may end the search.
     """
 
     def explored(in_batches: bool) -> Graph:

@@ -44,14 +44,14 @@ class _Patterns:
         self.chances = {Fraction(1): CERTAIN}
         self._places: dict[tuple[int, ...], array[int]] = {}
         self._place = cache(self._place_of)
-        self._outlines: dict[tuple[int | None, ...], array[int]] = {}
+        self._outlines: dict[tuple[int, ...], array[int]] = {}
 
     def add(self, shape: Shape) -> None:
         forks: list[Fork | None] = [fork for fork in shape if fork is not None]
         for fork in forks or [None]:
             self._add_node(fork)
         # Where a deck is in the state, thousands of shapes differ only in their chances.
-        outline = tuple([fork and len(fork.options) for fork in shape])
+        outline = tuple([len(fork.options) if fork else 0 for fork in shape])
         if (children := self._outlines.get(outline)) is None:
             children = self._outlines[outline] = array("i", chain(*_children(shape)))
         self.child += children

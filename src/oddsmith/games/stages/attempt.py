@@ -1,7 +1,6 @@
 """Tries a large game in stages. A game whose whole graph would fit is left to be stored whole."""
 
-from contextlib import suppress
-
+from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.census import census
 from oddsmith.games.explore.graph import Graph
 from oddsmith.games.explore.size_limits import too_large
@@ -22,19 +21,30 @@ def in_stages(
     name: str, view: View, graph: Graph, tried: set[frozenset[str]]
 ) -> StagedSolution | None:
     """`graph` is what has been explored so far. `tried` are the guesses made before, and grows."""
-    for carried in [guess for guess in guesses(graph) if guess not in tried]:
+    for carried in [guess for guess in guesses(graph.start) if guess not in tried]:
         tried.add(carried)
-        with suppress(UnfitError, MemoryError, Stuck), replaying() as replay:
-            _explore(turns := Turns(graph.start, carried, graph.minimize, replay), graph)
-            if turns.states <= STATES.value and turns.moves <= MOVES.value:
-                return None
-            for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):
-                if asked:
-                    raise too_large_for(option)
-            turns.solve()
-            check(turns)
-            return solved_in_stages(name, turns, view)
+        try:
+            return _with_carried(name, view, graph, carried)
+        except OddsmithError:
+            raise
+        except (Exception, Stuck):  # as with a batch, the search will meet any fault of the rule's
+            continue
     return None
+
+
+def _with_carried(
+    name: str, view: View, graph: Graph, carried: frozenset[str]
+) -> StagedSolution | None:
+    with replaying() as replay:
+        _explore(turns := Turns(graph.start, carried, graph.minimize, replay), graph)
+        if turns.states <= STATES.value and turns.moves <= MOVES.value:
+            return None
+        for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):
+            if asked:
+                raise too_large_for(option)
+        turns.solve()
+        check(turns)
+        return solved_in_stages(name, turns, view)
 
 
 def _explore(turns: Turns, graph: Graph) -> None:

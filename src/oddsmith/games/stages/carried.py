@@ -1,29 +1,32 @@
-"""Guesses which arguments a turn only passes along. A wrong guess is found out, and costs little."""
+"""Guesses which arguments a turn only passes along. A wrong guess is soon found out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
+from random import Random
 from typing import Any
 
-from oddsmith.games.explore.explored import Explored
+from oddsmith.errors import OddsmithError
+from oddsmith.games.explore.census import played
+from oddsmith.rules.replay import replaying
 from oddsmith.rules.states import Call, parameters_of
 
-_SAMPLE = 300  # states
-_ENDS_SAMPLED = 8
-_MOSTLY = 0.45
+_PLAYS, _STATES = 6, 60  # in each play
+_MOSTLY = 0.6
 
 
-def guesses(found: Explored) -> Iterator[frozenset[str]]:
-    """Sets of arguments that differ from state to state, yet that most states leave alone."""
-    done = len(found.shape_of)
-    states = {done * at * 7919 // _SAMPLE % done for at in range(_SAMPLE)}
-    kept, values = Counter[str](), defaultdict(set)
-    for state in sorted(states):
-        onward = found.successors(state)
-        after = [by_name(found.call(x)) for x in onward[:: 1 + len(onward) // _ENDS_SAMPLED]]
-        for name, value in by_name(found.call(state)).items():
-            values[name].update([value, *(other.get(name, value) for other in after)])
-            kept[name] += bool(after) and all(name in x and x[name] == value for x in after)
-    names = [x for x, n in kept.most_common() if n >= _MOSTLY * len(states) and len(values[x]) > 1]
+def guesses(start: Call) -> Iterator[frozenset[str]]:
+    """Sets of arguments that change in a play at random, but that most of its moves leave alone."""
+    moves: list[tuple[dict[str, Any], dict[str, Any]]] = []
+    with suppress(OddsmithError), replaying() as replay:
+        for seed in range(_PLAYS):
+            play = islice(played(start, replay, Random(seed)), _STATES)
+            moves += pairwise(by_name(onward.call) for onward in play)
+    pairs = [(name, a[name] == b[name]) for a, b in moves for name in a if name in b]
+    kept = Counter(name for name, is_kept in pairs if is_kept)
+    changed = {name for name, is_kept in pairs if not is_kept}
+    names = [x for x, count in kept.most_common() if count >= _MOSTLY * len(moves) and x in changed]
     return (frozenset(names[:count]) for count in range(len(names), 0, -1))
 
 

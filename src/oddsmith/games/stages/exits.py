@@ -17,7 +17,7 @@ from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Coded, Column, Unknown
 from oddsmith.rules.batches.forest import Forest, Shapes
 from oddsmith.rules.batches.grouping import grouped, starts_of
-from oddsmith.rules.batches.machine import Batch, Machine, Stop
+from oddsmith.rules.batches.machine import BatchMachine, Halt, RowBatch
 from oddsmith.rules.batches.premises import Known, filled
 from oddsmith.rules.batches.store import UnfitError
 from oddsmith.rules.forks import ME, RIVAL, Fork, Player
@@ -43,15 +43,15 @@ class Worths(NamedTuple):
 
 
 @dataclass
-class Exits:
+class StageExits:
     """The different rows that stopped at one step. `low` wants the result low."""
 
-    machine: Machine
+    machine: BatchMachine
     shapes: Shapes
     low: Player
-    stop: Stop
+    stop: Halt
     widest_roll: int = 0  # the most terms in one sum of chances, for bounding its rounding
-    _merged: dict[Any, tuple[list[Stop], Ints]] = field(default_factory=dict)
+    _merged: dict[Any, tuple[list[Halt], Ints]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.stop.batch.tips)
@@ -64,8 +64,11 @@ class Exits:
     def _apart(self, known: Known, size: int, price: Price) -> Worths | None:
         """None unless the positions by themselves make at most one choice, all for one player."""
         registers, own = self._hidden(self.stop.batch.registers, "exit")
-        forest, start = Forest(size, self.shapes), Batch(np.arange(size), _filled(registers, known))
-        stops = self.machine.run([Stop(self.stop.step, start)], forest)
+        forest, start = (
+            Forest(size, self.shapes),
+            RowBatch(np.arange(size), _filled(registers, known)),
+        )
+        stops = self.machine.run([Halt(self.stop.step, start)], forest)
         if (chooser := _only_chooser(forest)) is None:
             return None
         best, barred = (np.minimum, np.inf) if chooser is self.low else (np.maximum, -np.inf)
@@ -83,7 +86,7 @@ class Exits:
             options.append((row_of, table))
         return Worths(best, options)
 
-    def _by_option(self, stop: Stop) -> Iterator[Stop]:
+    def _by_option(self, stop: Halt) -> Iterator[Halt]:
         """Divided so that what the next step reads from the positions is constant, if that pays."""
         step, batch, store = stop.step, stop.batch, self.machine.store
         read = [batch.registers[name] for name in step.reads]
@@ -97,17 +100,18 @@ class Exits:
                 piece.registers[name] = columns.mapped(
                     piece.registers[name], lambda x: columns.example(x, store) if _varies(x) else x
                 )
-            yield Stop(step, piece)
+            yield Halt(step, piece)
 
     def _run_alone(
         self, step: Any, registers: dict[str, Column], own: Known
-    ) -> tuple[list[Stop], Ints]:
+    ) -> tuple[list[Halt], Ints]:
         """The exits that still differ when they have gone as far as they can, and which each is."""
         forms = (columns.form(registers[name], self.machine.store) for name in sorted(registers))
         if (key := (step, *sorted(registers), *forms)) not in self._merged:
-            start = Stop(step, Batch(np.arange(len(self)), _filled(registers, own)))
+            start = Halt(step, RowBatch(np.arange(len(self)), _filled(registers, own)))
             stops = self.machine.run([start], forest := Forest(len(self), self.shapes))
-            merged, row_of = [], np.empty(len(self), dtype=np.intp)
+            merged: list[Halt] = []
+            row_of = np.empty(len(self), dtype=np.intp)
             for stop in [start] if forest.growths else stops:
                 different, of_row = without_repeats(stop)
                 row_of[stop.batch.tips] = of_row + sum(len(x.batch.tips) for x in merged)
@@ -115,7 +119,7 @@ class Exits:
             self._merged[key] = merged, row_of
         return self._merged[key]
 
-    def _paired(self, stop: Stop, known: Known, rows: Ints, price: Price) -> Floats:
+    def _paired(self, stop: Halt, known: Known, rows: Ints, price: Price) -> Floats:
         """By exit and by position, with every pair run as a row of its own."""
         exits = len(stop.batch.tips)
         table, width = np.empty((exits, len(rows))), 1 + _PAIRS // exits
@@ -129,7 +133,7 @@ class Exits:
             registers = _filled(registers, {x: columns.take(known[x], right) for x in used})
             forest = Forest(len(left), self.shapes)
             ends = self.machine.run(
-                [Stop(stop.step, Batch(np.arange(len(left)), registers))], forest
+                [Halt(stop.step, RowBatch(np.arange(len(left)), registers))], forest
             )
             worths, places = np.empty(forest.size), rows[right][forest.root_of()]
             for end in ends:
@@ -171,18 +175,18 @@ class Exits:
         return {name: columns.mapped(registers[name], hide) for name in sorted(registers)}, hidden
 
 
-def without_repeats(stop: Stop) -> tuple[Stop, Ints]:
+def without_repeats(stop: Halt) -> tuple[Halt, Ints]:
     """Its different rows, and which of those each row is."""
     needed = stop.batch.registers.keys() & stop.step.needed
     arrays = columns.arrays([stop.batch.registers[name] for name in needed])
     of_row, examples = grouped(arrays, len(stop.batch.tips))
-    return Stop(stop.step, stop.batch.rows(examples, needed)), of_row
+    return Halt(stop.step, stop.batch.rows(examples, needed)), of_row
 
 
 def side(fork: Fork) -> Player:
     if fork.by is not ME and fork.by is not RIVAL:
         raise UnfitError
-    return fork.by  # type: ignore[no-any-return]
+    return fork.by
 
 
 def _only_chooser(forest: Forest) -> Player | None:

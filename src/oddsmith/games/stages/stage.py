@@ -9,15 +9,15 @@ import numpy as np
 
 from oddsmith.engine.model import Floats
 from oddsmith.games.stages.carried import by_name
-from oddsmith.games.stages.exits import Exits, Price, side, without_repeats
+from oddsmith.games.stages.exits import Price, StageExits, side, without_repeats
 from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Column, Onward
 from oddsmith.rules.batches.expansion import Batches, by_rule
 from oddsmith.rules.batches.forest import Forest, Shape
 from oddsmith.rules.batches.grouping import starts_of
-from oddsmith.rules.batches.machine import Stop
+from oddsmith.rules.batches.machine import Halt
 from oddsmith.rules.batches.premises import Known, Premises
-from oddsmith.rules.batches.steps import Return
+from oddsmith.rules.batches.program.steps import Return
 from oddsmith.rules.batches.store import UnfitError
 from oddsmith.rules.forks import Fork, Player
 from oddsmith.rules.players import Figures
@@ -38,7 +38,7 @@ class _Within(NamedTuple):
     shift: Exact
 
 
-class Stage:
+class TurnStage:
     """Starts at a call, whose carried arguments serve as examples. Its states are without them."""
 
     def __init__(self, batches: Batches, call: Call, carried: frozenset[str], low: Player) -> None:
@@ -50,7 +50,7 @@ class Stage:
             for name, value in arguments.items()
             if name in carried
         }
-        self.exits: list[Exits] = []
+        self.exits: list[StageExits] = []
         self.moves = 0
         self._calls: list[Call] = []
         self._states: dict[Any, int] = {}
@@ -79,7 +79,7 @@ class Stage:
     @property
     def most_gained(self) -> float:
         """A bound on what any path can add or take away before it gets to an exit."""
-        return self.states * float(max(map(abs, self._shifts), default=0))
+        return self.states * max((abs(float(x)) for x in self._shifts), default=0)
 
     def visit(self, known: Known, size: int, price: Price) -> None:
         """Only ask the price of every result that these positions can lead to."""
@@ -127,7 +127,7 @@ class Stage:
             found: Sequence[_Within | int] = self._within(different)
             if not found:
                 first = sum(map(len, self.exits))
-                self.exits.append(Exits(machine, batches.shapes, self._low, different))
+                self.exits.append(StageExits(machine, batches.shapes, self._low, different))
                 found = range(first, first + len(self.exits[-1]))
             for place, row in zip(places[stop.batch.tips].tolist(), of_row.tolist(), strict=True):
                 ends[place] = found[row]
@@ -136,7 +136,7 @@ class Stage:
         ):
             self._trees.append((batches.shapes.listed[shape], ends[first : first + count]))
 
-    def _within(self, stop: Stop) -> list[_Within]:
+    def _within(self, stop: Halt) -> list[_Within]:
         """Where each row goes, if they all stay in the turn and leave what is carried alone."""
         if not isinstance(stop.step, Return) or type(call := stop.result) is not Onward:
             return []
@@ -194,7 +194,7 @@ class Stage:
             if end[1:] == (1, 0):
                 return roots[end.state]
             # The weights sum to 1, and the last is on an end that is worth nothing.
-            weights: Any = end.scale, 1, -end.scale
+            weights: Any = float(end.scale), 1, -float(end.scale)
             return added(Roll((roots[end.state], constant[end.shift], constant[0]), weights))
 
         for state in self._order:

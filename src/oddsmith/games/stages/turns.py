@@ -19,7 +19,7 @@ from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.endings import ending, is_amount
 from oddsmith.games.stages.carried import by_name
 from oddsmith.games.stages.positions import Positions
-from oddsmith.games.stages.stage import Stage
+from oddsmith.games.stages.stage import TurnStage
 from oddsmith.limits import BETWEEN_TURNS, STAGED_MOVES
 from oddsmith.report.progress import progress
 from oddsmith.rules.batches import columns
@@ -35,6 +35,7 @@ from oddsmith.rules.states import Call, Placeholder, state_key
 
 _BLOCK = 8192  # positions
 _MOST_STAGES = 100
+_UNSHARED, _SHARERS = 4, 20  # past the first few large stages, each must serve this many positions
 _PATIENCE = 50  # positions, by when a stage must have turned up that is worth sharing
 
 
@@ -46,10 +47,10 @@ class FaultyTurnError(Exception):
     """The rule makes a mistake somewhere in the turn that starts at its argument."""
 
 
-class _Block(NamedTuple):
+class _Sharers(NamedTuple):
     """Positions that share a stage, with what is carried at each."""
 
-    stage: Stage
+    stage: TurnStage
     positions: Ints
     known: Known
 
@@ -62,7 +63,7 @@ class Turns:
     ) -> None:
         self.start, self.carried, self.minimize = start, carried, minimize
         self._batches = Batches(replay)
-        self._stages: dict[Any, list[Stage]] = defaultdict(list)  # by how the turn starts
+        self._stages: dict[Any, list[TurnStage]] = defaultdict(list)  # by how the turn starts
         self.positions = Positions(self._batches.store)
         self.positions.number(start)
         self.states = self.moves = 0  # as if every turn were stored, though some are in several
@@ -119,7 +120,7 @@ class Turns:
     def _has_shared_stage(self) -> bool:
         return any(stage.is_worth_sharing for alike in self._stages.values() for stage in alike)
 
-    def _onward(self, block: _Block) -> tuple[list[Ints], int, int]:
+    def _onward(self, block: _Sharers) -> tuple[list[Ints], int, int]:
         """The edges to later positions, and how many states and moves they stand for."""
         edges, size = [], len(block.positions)
 
@@ -136,7 +137,7 @@ class Turns:
             size * (block.stage.moves - exits) + sum(map(len, edges)),
         )
 
-    def _back_up(self, block: _Block) -> float:
+    def _back_up(self, block: _Sharers) -> float:
         """Set the positions' worths, and give the most that rounding added to any."""
 
         def price(result: Column, rows: Ints) -> Floats:
@@ -168,7 +169,7 @@ class Turns:
             targets = np.array(numbers)[of_row]
         return targets, scales[of_row], shifts[of_row]
 
-    def _each(self, positions: Ints, job: Callable[[_Block], Any]) -> list[Any]:
+    def _each(self, positions: Ints, job: Callable[[_Sharers], Any]) -> list[Any]:
         """What the job gives for each block. After a mistake, the halves are tried to place it."""
         try:
             while True:
@@ -182,7 +183,7 @@ class Turns:
                 self._each(half, job)
             raise UnfitError from None
 
-    def _blocks(self, positions: Ints) -> Iterator[_Block]:
+    def _blocks(self, positions: Ints) -> Iterator[_Sharers]:
         for rule, own, arguments in self.positions.columns(positions):
             named = by_name(Call(rule, tuple(arguments)))
             others = [column for name, column in named.items() if name not in self.carried]
@@ -194,22 +195,28 @@ class Turns:
                 stages = self._stages[rule, state_key(tuple(values))]
                 yield from self._sharing(stages, own, named, np.flatnonzero(of_row == group))
 
+    def _may_add_a_stage(self) -> bool:
+        """Not if few positions share each, as when something else is carried too."""
+        sizes = [stage.moves for alike in self._stages.values() for stage in alike]
+        allowed = _UNSHARED * max(sizes, default=0) + self.moves / _SHARERS
+        return len(sizes) < _MOST_STAGES and sum(sizes) <= allowed
+
     def _sharing(
-        self, stages: list[Stage], positions: Ints, named: dict[str, Column], rows: Ints
-    ) -> Iterator[_Block]:
+        self, stages: list[TurnStage], positions: Ints, named: dict[str, Column], rows: Ints
+    ) -> Iterator[_Sharers]:
         """Each position goes to the first stage whose premises hold for it, or has one made."""
         for at in range(_MOST_STAGES):
             if at == len(stages):
-                if sum(map(len, self._stages.values())) > _MOST_STAGES:
+                if not self._may_add_a_stage():
                     break
                 call = self.positions.call(positions[rows[0]])
                 stages.append(
-                    Stage(self._batches, call, self.carried, ME if self.minimize else RIVAL)
+                    TurnStage(self._batches, call, self.carried, ME if self.minimize else RIVAL)
                 )
             given = {x: columns.take(named[name], rows) for name, x in stages[at].unknowns.items()}
             admitted, known = stages[at].premises.admitted(given, len(rows))
             if len(admitted):
-                yield _Block(stages[at], positions[rows[admitted]], known)
+                yield _Sharers(stages[at], positions[rows[admitted]], known)
             if not len(rows := np.delete(rows, admitted)):
                 return
         raise UnfitError

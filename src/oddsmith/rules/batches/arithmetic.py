@@ -37,16 +37,16 @@ def calculated(operate: Operator, left: Column, right: Column) -> Column:
         return operate(left, right)
     left, right = whole(left), whole(right)
     if operate in (operator.floordiv, operator.mod):
-        _insist(np.all(right))
+        insist(np.all(right))
     elif operate is operator.mul:
-        _insist(_size(left) * _size(right) <= LARGEST)
+        insist(_size(left) * _size(right) <= LARGEST)
     elif operate in (operator.lshift, operator.rshift, operator.pow):
-        _insist(np.min(right) >= 0 and (most := _size(right)) < _BITS)
-        _insist(operate is operator.rshift or operate(_size(left), most) <= LARGEST)
+        insist(np.min(right) >= 0 and (most := _size(right)) < _BITS)
+        insist(operate is operator.rshift or operate(_size(left), most) <= LARGEST)
     else:
-        _insist(operate in (operator.add, operator.sub, *_BITWISE))
+        insist(operate in (operator.add, operator.sub, *_BITWISE))
         result = operate(left, right)
-        _insist(_size(result) <= LARGEST)
+        insist(_size(result) <= LARGEST)
         return result
     return operate(left, right)
 
@@ -77,14 +77,14 @@ def where(truth: Column, yes: Column, no: Column) -> Column:
     if is_number(yes) and form(yes) is form(no):
         return np.where(truth, yes, no)
     kind = kind_of(yes)
-    _insist(kind is tuple and kind_of(no) is tuple and len(items_of(yes)) == len(items_of(no)))
+    insist(kind is tuple and kind_of(no) is tuple and len(items_of(yes)) == len(items_of(no)))
     pairs = zip(items_of(yes), items_of(no), strict=True)
     return Record(kind, [where(truth, *pair) for pair in pairs])
 
 
 def extreme(beats: Operator, items: Sequence[Column]) -> Column:
     """`max` or `min`: the first item that no other beats."""
-    _insist(items)
+    insist(items)
     return reduce(lambda best, item: where(compared(beats, item, best), item, best), items)
 
 
@@ -102,7 +102,7 @@ def in_order(items: Sequence[Column], beats: Operator) -> list[Column]:
 def places(index: Column, length: int) -> Column:
     """An index into a sequence of this length, counted from its start."""
     index = whole(index)
-    _insist(-length <= np.min(index) and np.max(index) < length)
+    insist(-length <= np.min(index) and np.max(index) < length)
     return index % length
 
 
@@ -111,13 +111,13 @@ def kind_of(column: Column) -> Any:
 
 
 def items_of(column: Column) -> Sequence[Column]:
-    return column.items if type(column) is Record else column  # type: ignore[no-any-return]
+    return column.items if type(column) is Record else column
 
 
 def _size(numbers: Column) -> int:
     return abs(numbers) if type(numbers) is int else max(-int(numbers.min()), int(numbers.max()))
 
 
-def _insist(condition: object) -> None:
+def insist(condition: object) -> None:
     if not condition:
         raise NoShortcutError

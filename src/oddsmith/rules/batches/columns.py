@@ -211,7 +211,7 @@ def field_names(kind: Any) -> tuple[str, ...]:
         return ()
     settings, made = (
         vars(kind).get("__dataclass_params__"),
-        getattr(kind.__init__, "__code__", None),
+        getattr(vars(kind).get("__init__"), "__code__", None),
     )
     if not (settings and settings.frozen and made and made.co_filename.startswith("<")):
         return ()

@@ -14,7 +14,7 @@ from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Coded, Column, Ints, Onward
 from oddsmith.rules.batches.forest import Forest, Shape, Shapes
 from oddsmith.rules.batches.grouping import Groups, grouped
-from oddsmith.rules.batches.machine import Machine, RecutError, Stop
+from oddsmith.rules.batches.machine import BatchMachine, Halt, RecutError
 from oddsmith.rules.batches.store import Store, UnfitError
 from oddsmith.rules.forks import Fork
 from oddsmith.rules.replay import Replay, Trace
@@ -63,13 +63,15 @@ class Batches:
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self.store, self.shapes = replay, Store(), Shapes()
-        self._machines: dict[Rule, Machine] = {}
+        self._machines: dict[Rule, BatchMachine] = {}
 
-    def machine(self, rule: Rule, arguments: int) -> Machine:
+    def machine(self, rule: Rule, arguments: int) -> BatchMachine:
         if rule not in self._machines:
             if len(self._machines) > _MOST_RULES:
                 raise UnfitError
-            self._machines[rule] = Machine(rule, arguments, self.store, self.shapes, self.replay)
+            self._machines[rule] = BatchMachine(
+                rule, arguments, self.store, self.shapes, self.replay
+            )
         return self._machines[rule]
 
     def columns(self, calls: Sequence[Values]) -> list[Column]:
@@ -92,8 +94,8 @@ class Batches:
         shapes = [self.shapes.listed[number] for number in numbers.tolist()]
         return Expansion(shapes, shape_of, *forest.ends(), self.ends(stops))
 
-    def ends(self, stops: Sequence[Stop]) -> list[Ends]:
-        alike: dict[Any, list[Stop]] = defaultdict(list)
+    def ends(self, stops: Sequence[Halt]) -> list[Ends]:
+        alike: dict[Any, list[Halt]] = defaultdict(list)
         for stop in stops:
             alike[columns.form(stop.result)].append(stop)
         found: list[Ends] = []

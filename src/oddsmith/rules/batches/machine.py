@@ -14,24 +14,25 @@ from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Coded, Column, Ints, Unknown
 from oddsmith.rules.batches.forest import Forest, Shapes
 from oddsmith.rules.batches.grouping import grouped
-from oddsmith.rules.batches.lowering import program_of, smaller_steps
+from oddsmith.rules.batches.operations import UnevenError
 from oddsmith.rules.batches.premises import Premises
-from oddsmith.rules.batches.scopes import is_adaptable, minds_identity
-from oddsmith.rules.batches.shortcuts import Shortcut, UnevenError
-from oddsmith.rules.batches.steps import (
+from oddsmith.rules.batches.program.lowering import program_of, smaller_steps
+from oddsmith.rules.batches.program.scopes import is_adaptable, minds_identity
+from oddsmith.rules.batches.program.steps import (
     Address,
     Compute,
     Delete,
-    Jump,
+    Goto,
     Move,
-    Program,
     Return,
     Step,
+    StepList,
     Unfit,
     has_loop,
 )
+from oddsmith.rules.batches.shortcuts import Shortcut
 from oddsmith.rules.batches.store import Store, UnfitError
-from oddsmith.rules.batches.tables import Inputs, Table
+from oddsmith.rules.batches.tables import Inputs, StepTable
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Rule
 
@@ -45,20 +46,20 @@ class RecutError(Exception):
     """A step that was cut has been made whole again, so the run must start afresh."""
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     tips: Ints  # in the forest, a row each
     registers: dict[str, Column]
 
-    def rows(self, rows: Ints, needed: Iterable[str]) -> "Batch":
+    def rows(self, rows: Ints, needed: Iterable[str]) -> "RowBatch":
         kept = self.registers.keys() & needed
-        return Batch(self.tips[rows], {x: columns.take(self.registers[x], rows) for x in kept})
+        return RowBatch(self.tips[rows], {x: columns.take(self.registers[x], rows) for x in kept})
 
 
-class Stop(NamedTuple):
+class Halt(NamedTuple):
     """Rows that have returned, or that wait at a step for something unknown."""
 
     step: Step
-    batch: Batch
+    batch: RowBatch
 
     @property
     def result(self) -> Column:
@@ -69,14 +70,14 @@ class Stop(NamedTuple):
 class _Habits:
     """What has been learnt about a step."""
 
-    table: Table
+    table: StepTable
     leads_on: bool
     spreads: bool = False
     smaller: list[Step] | None = None  # what it can be cut into, once that has been asked
     no_shortcut: set[Any] = field(default_factory=set)  # for inputs of these forms
 
 
-class Machine:
+class BatchMachine:
     """For one rule. The machines of a game share a store, the shapes and a replay."""
 
     def __init__(
@@ -90,19 +91,19 @@ class Machine:
         self._premises: Premises | None = None
         self._reset()
 
-    def start(self, tips: Ints, arguments: Sequence[Column]) -> Stop:
+    def start(self, tips: Ints, arguments: Sequence[Column]) -> Halt:
         registers = dict(zip(self._program.parameters, arguments, strict=True))
-        return Stop(self._program.steps[0], Batch(tips, registers))
+        return Halt(self._program.steps[0], RowBatch(tips, registers))
 
     def run(
-        self, starts: Iterable[Stop], forest: Forest, premises: Premises | None = None
-    ) -> list[Stop]:
+        self, starts: Iterable[Halt], forest: Forest, premises: Premises | None = None
+    ) -> list[Halt]:
         """Earlier steps go first, so that the pieces of a batch meet again after an `if`.
 
         Rows stop where they need something unknown, unless it can be made one of the `premises`.
         """
         self._premises = premises
-        waiting: dict[Step, list[Batch]] = defaultdict(list)
+        waiting: dict[Step, list[RowBatch]] = defaultdict(list)
         for step, batch in starts:
             waiting[step].append(batch)
         stops, taken, program = [], 0, self._program
@@ -114,7 +115,7 @@ class Machine:
                     taken += 1
                     for onward, piece in self._take(step, batch, forest):
                         if onward is None:
-                            stops.append(Stop(step, piece))
+                            stops.append(Halt(step, piece))
                         else:
                             waiting[onward].append(piece)
                 if (program.shares and program.changes) or taken > _MOST_STEPS:
@@ -130,15 +131,15 @@ class Machine:
         return stops
 
     def _reset(self) -> None:
-        self._program: Program = program_of(self._rule, self._count)
+        self._program: StepList = program_of(self._rule, self._count)
         self._habits: dict[Step, _Habits] = {}
 
-    def _joined(self, batches: list[Batch], needed: frozenset[str]) -> Iterator[Batch]:
-        alike: dict[Any, list[Batch]] = defaultdict(list)
+    def _joined(self, batches: list[RowBatch], needed: frozenset[str]) -> Iterator[RowBatch]:
+        alike: dict[Any, list[RowBatch]] = defaultdict(list)
         for tips, registers in batches:
             kept = {name: registers[name] for name in needed if name in registers}
             forms = [(name, columns.form(x)) for name, x in kept.items() if batches[1:]]
-            alike[tuple(forms)].append(Batch(tips, kept))
+            alike[tuple(forms)].append(RowBatch(tips, kept))
         for first, *others in alike.values():
             tips, registers = first
             if others:
@@ -147,16 +148,18 @@ class Machine:
                 for name in registers:
                     pieces = [part.registers[name] for part in parts]
                     registers[name] = columns.join(pieces, sizes, self.store)
-            yield Batch(tips, registers)
+            yield RowBatch(tips, registers)
 
-    def _take(self, step: Step, batch: Batch, forest: Forest) -> list[tuple[Step | None, Batch]]:
+    def _take(
+        self, step: Step, batch: RowBatch, forest: Forest
+    ) -> list[tuple[Step | None, RowBatch]]:
         """Where each piece of the batch goes next: nowhere, if it stops here."""
         if isinstance(step, Return):
             return [(None, batch)]
         if isinstance(step, Unfit):
             raise UnfitError
         following, registers = self._program.steps[step.place + 1], batch.registers
-        if isinstance(step, Jump):
+        if isinstance(step, Goto):
             return self._jump(step, following, batch)
         if isinstance(step, Delete):
             registers.pop(step.writes[0], None)
@@ -166,7 +169,9 @@ class Machine:
             return self._compute(step, batch, forest)
         return [(following, batch)]
 
-    def _jump(self, step: Jump, following: Step, batch: Batch) -> list[tuple[Step | None, Batch]]:
+    def _jump(
+        self, step: Goto, following: Step, batch: RowBatch
+    ) -> list[tuple[Step | None, RowBatch]]:
         if step.if_set:
             return [(step.target if step.reads[0] in batch.registers else following, batch)]
         truth = batch.registers[step.reads[0]] if step.reads else False
@@ -188,10 +193,10 @@ class Machine:
             self._program.shares = True
 
     def _compute(
-        self, step: Compute, batch: Batch, forest: Forest
-    ) -> list[tuple[Step | None, Batch]]:
+        self, step: Compute, batch: RowBatch, forest: Forest
+    ) -> list[tuple[Step | None, RowBatch]]:
         if (habits := self._habits.get(step)) is None:
-            table = Table(step, self.store, self._shapes, self._replay)
+            table = StepTable(step, self.store, self._shapes, self._replay)
             habits = self._habits[step] = _Habits(table, step.scope.leads_on(step.statement))
             # The top of a loop keeps lists for later steps to change, and minds which are shared.
             named = map(step.scope.meaning, ast.walk(step.statement))
@@ -223,7 +228,9 @@ class Machine:
         onward = self._looked_up(step, habits.table, inputs, batch, forest)
         return [(self._program.steps[step.place + 1], onward)]
 
-    def _shortcut(self, step: Compute, habits: _Habits, batch: Batch, given: list[Column]) -> bool:
+    def _shortcut(
+        self, step: Compute, habits: _Habits, batch: RowBatch, given: list[Column]
+    ) -> bool:
         if (forms := (habits.spreads, *map(columns.form, given))) in habits.no_shortcut:
             return False
         variables = dict(zip(step.inputs, given, strict=True))
@@ -254,7 +261,7 @@ class Machine:
         return True
 
     def _cut(self, step: Compute, habits: _Habits, given: list[Column], runs: float) -> bool:
-        """`runs` is what this batch would cost in Python. A loop must save more than other steps."""
+        """`runs` is what this batch would cost in Python. Only a high cost pays for a loop."""
         if habits.smaller is None:
             examples = (self.store.copy(columns.example(column, self.store)) for column in given)
             named = dict(zip(step.inputs, examples, strict=True))
@@ -265,8 +272,8 @@ class Machine:
         return True
 
     def _looked_up(
-        self, step: Compute, table: Table, inputs: Inputs, batch: Batch, forest: Forest
-    ) -> Batch:
+        self, step: Compute, table: StepTable, inputs: Inputs, batch: RowBatch, forest: Forest
+    ) -> RowBatch:
         outputs = table.outputs(inputs)
         self._program.shares |= table.shares
         self._program.changes |= table.changes
@@ -275,12 +282,12 @@ class Machine:
             rows = np.repeat(np.arange(len(batch.tips)), outputs.counts)
             kept = step.needed_after.difference(written).intersection(batch.registers)
             registers = {name: columns.take(batch.registers[name], rows) for name in kept}
-            batch = Batch(forest.grow(batch.tips, outputs.shapes, outputs.counts), registers)
+            batch = RowBatch(forest.grow(batch.tips, outputs.shapes, outputs.counts), registers)
         batch.registers.update(zip(written, outputs.columns, strict=True))
         return batch
 
 
-def _is_costly(inputs: Inputs, table: Table) -> bool:
+def _is_costly(inputs: Inputs, table: StepTable) -> bool:
     """Whether so many inputs differ that looking them up saves little."""
     new, rows = len(inputs.new), len(inputs.of_row)
     is_learning = new > max(_FEW / 50, rows / 50) and (len(table) + new) * table.paths > _FEW

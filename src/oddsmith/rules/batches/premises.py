@@ -13,13 +13,13 @@ from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Column, Ints, Unknown
 from oddsmith.rules.batches.grouping import grouped
 from oddsmith.rules.batches.store import Store, UnfitError
-from oddsmith.rules.batches.tables import Table
+from oddsmith.rules.batches.tables import StepTable
 
 Known = Mapping[Unknown, Column]
 
 
 class _Derivation(NamedTuple):
-    table: Table
+    table: StepTable
     given: Sequence[Column]
     outputs: list[Unknown]
 
@@ -34,7 +34,7 @@ class Premises:
         self._store = store
         self._listed: dict[Any, _Derivation | _Equality] = {}  # in the order made
 
-    def derived(self, table: Table, given: Sequence[Column]) -> list[Unknown]:
+    def derived(self, table: StepTable, given: Sequence[Column]) -> list[Unknown]:
         """The outputs of a step. Empty if it also needs what differs by row, or does more."""
         if columns.arrays(given):
             return []
@@ -45,7 +45,7 @@ class Premises:
             names = ((len(self._listed), at) for at in range(len(found)))
             outputs = [columns.withheld(*x, self._store) for x in zip(names, found, strict=True)]
             self._listed[key] = _Derivation(table, given, outputs)
-        return self._listed[key][-1]  # type: ignore[no-any-return]
+        return self._listed[key][-1]
 
     def assumed(self, truth: Unknown) -> bool:
         self.are_equal(truth, truth.example)
@@ -99,7 +99,7 @@ def filled(given: Sequence[Column], known: Known) -> list[Column]:
     return [columns.mapped(column, fill) for column in given]
 
 
-def _applied(table: Table, given: Sequence[Column], size: int) -> list[Column] | None:
+def _applied(table: StepTable, given: Sequence[Column], size: int) -> list[Column] | None:
     """None if the step rolls, chooses, or changes or shares a list."""
     found = table.outputs(table.inputs(given, size))
     return None if found.shapes is not None or table.changes or table.shares else found.columns

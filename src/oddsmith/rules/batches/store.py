@@ -113,7 +113,7 @@ class Store:
             raise UnfitError
         return key
 
-    def _rare_key(self, kind: type, value: Any) -> Any:
+    def _rare_key(self, kind: Any, value: Any) -> Any:
         if isinstance(value, Die):
             return luck_key(value)
         if isinstance(value, tuple | frozenset) or is_dataclass(kind):

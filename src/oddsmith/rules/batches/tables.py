@@ -14,7 +14,7 @@ from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Column, Ints
 from oddsmith.rules.batches.forest import LEAF, Shapes
 from oddsmith.rules.batches.grouping import grouped, ranges
-from oddsmith.rules.batches.steps import Compute
+from oddsmith.rules.batches.program.steps import Compute
 from oddsmith.rules.batches.store import Store
 from oddsmith.rules.replay import Replay
 from oddsmith.rules.states import Rule
@@ -40,7 +40,7 @@ class Outputs(NamedTuple):
     counts: Ints | None
 
 
-class Table:
+class StepTable:
     def __init__(self, step: Compute, store: Store, shapes: Shapes, replay: Replay) -> None:
         self.step, self.store, self.shapes, self.replay = step, store, shapes, replay
         self.changed: list[

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import lru_cache
 from itertools import count, islice
 from types import CodeType, FunctionType, GeneratorType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from oddsmith.rules.batches.store import UnfitError
 from oddsmith.rules.forks import is_ours
@@ -53,7 +53,7 @@ def is_like(value: Any, sort: tuple[type, bool]) -> bool:
 _HELPERS = {"_listed_": listed, "_bool_": bool, "_len_": len, "_list_": list, "_set_": set}
 
 
-class Scope:
+class CallScope:
     """One call of a function. Each of its variables is kept in a register of the batch."""
 
     def __init__(self, function: Any, tree: ast.FunctionDef | None, **known: Any) -> None:
@@ -64,7 +64,7 @@ class Scope:
         if tree is not None:
             code, cells = function.__code__, function.__closure__ or ()
             self._known |= zip(code.co_freevars, (c.cell_contents for c in cells), strict=True)
-            self.inner = {node.name: node for node in tree.body if _is_plain_inner(node, tree)}
+            self.inner = {x.name: x for x in tree.body if _is_plain_inner(x, tree)}
             for name in {*code.co_varnames, *code.co_cellvars} - self.inner.keys():
                 self.add(name)
 
@@ -173,13 +173,13 @@ def minds_identity(rule: Rule) -> bool:
     """Whether a rule, or a helper of its, could tell one object from an equal one."""
     for function in _reachable([rule], past_states=True):
         if tree := definition_of(function):
-            scope = Scope(function, tree)
+            scope = CallScope(function, tree)
             if any(_tests_identity(node, scope) for node in ast.walk(tree)):
                 return True
     return False
 
 
-def _tests_identity(node: ast.AST, scope: Scope) -> bool:
+def _tests_identity(node: ast.AST, scope: CallScope) -> bool:
     if isinstance(node, ast.Call):
         return getattr(scope.meaning(node.func), "__name__", None) in _INTROSPECTION
     if not isinstance(node, ast.Compare):
@@ -191,7 +191,7 @@ def _tests_identity(node: ast.AST, scope: Scope) -> bool:
     )
 
 
-def _is_unique(node: ast.expr, scope: Scope) -> bool:
+def _is_unique(node: ast.expr, scope: CallScope) -> bool:
     """Whether this is an object that equals only itself."""
     if isinstance(node, ast.Call):
         return scope.meaning(node.func) is type
@@ -231,7 +231,7 @@ def _is_users(function: FunctionType) -> bool:
     return not (is_library or is_ours(function.__code__.co_filename))
 
 
-def _is_plain_inner(node: ast.stmt, outer: ast.FunctionDef) -> bool:
+def _is_plain_inner(node: ast.stmt, outer: ast.FunctionDef) -> TypeGuard[ast.FunctionDef]:
     """Whether it is a function that could as well be defined just where it is used."""
     if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.args.defaults:
         return False
@@ -245,7 +245,7 @@ def _is_plain_inner(node: ast.stmt, outer: ast.FunctionDef) -> bool:
 def _definitions(module: ast.Module) -> dict[CodeType, ast.FunctionDef]:
     """By their code, which equals a function's only if the text is what it was compiled from."""
     trees = {
-        (node.name, min(part.lineno for part in (node, *node.decorator_list))): node
+        (node.name, min([node.lineno, *(x.lineno for x in node.decorator_list)])): node
         for node in ast.walk(module)
         if isinstance(node, ast.FunctionDef)
     }

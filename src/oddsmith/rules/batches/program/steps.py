@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from oddsmith.rules.batches.scopes import Scope
+from oddsmith.rules.batches.program.scopes import CallScope
 
 Address = tuple[int, ...]  # the step's place in what its parent was cut into, after the parent's
 
@@ -23,7 +23,7 @@ class Step:
 
 
 @dataclass(eq=False)
-class Jump(Step):
+class Goto(Step):
     """Rows go to `target`: all of them, or those for which the register that it reads is False."""
 
     target: Step
@@ -54,7 +54,7 @@ class Compute(Step):
     """An assignment. It is run whole, until it proves quicker to cut it into smaller steps."""
 
     statement: ast.stmt
-    scope: Scope
+    scope: CallScope
     inputs: Sequence[str]  # the names of what it reads
     outputs: Sequence[str]  # and of what it writes
     walked: frozenset[str]  # the registers that enclosing loops are going through
@@ -64,10 +64,10 @@ class Compute(Step):
 
 def has_loop(steps: Sequence[Step]) -> bool:
     places = {step: place for place, step in enumerate(steps)}
-    return any(isinstance(step, Jump) and places[step.target] < places[step] for step in steps)
+    return any(isinstance(step, Goto) and places[step.target] < places[step] for step in steps)
 
 
-class Program:
+class StepList:
     def __init__(self, steps: list[Step], parameters: Sequence[str]) -> None:
         self.steps = steps
         self.parameters = parameters  # registers
@@ -89,7 +89,7 @@ class Program:
         while not is_settled:
             is_settled, following = True, frozenset[str]()
             for step in reversed(self.steps):
-                if isinstance(step, Jump):
+                if isinstance(step, Goto):
                     following = step.target.needed | (following if step.reads else frozenset())
                 elif isinstance(step, Return | Unfit):
                     following = frozenset()
