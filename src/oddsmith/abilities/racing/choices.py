@@ -8,7 +8,6 @@ import numpy as np
 
 from oddsmith.abilities.model.turn import OptionTaken
 from oddsmith.abilities.racing.standings import ChoiceMade, Stance
-from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.running import RaceRun
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler
 from oddsmith.abilities.solve.table import WinTable
@@ -50,7 +49,7 @@ def choices_made(run: RaceRun) -> tuple[ChoiceMade, ...]:
     """Every choice met in many races, team by team, played as in the run."""
     contest = run.contest
     noted = contest.among(range(contest.size), noted=True)
-    sampler = RaceSampler(noted, run.table or Estimates(contest))
+    sampler = RaceSampler(noted, run.judge)
     counts = sampler(RaceBatch(run.sampling.seed, 0, 0, EXPLAINED_RACES))
     met: dict[tuple[int, OptionTaken], dict[int, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter)

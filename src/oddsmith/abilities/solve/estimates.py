@@ -6,16 +6,20 @@ joins them:
 
     chance(i) = 1 / (1 + the sum over rivals j of o(i, j))
 
-Where even a pair is too large, its odds come from the turns that each needs alone.
+Where even a pair is too large, its odds come from the turns that each needs alone. A network that
+has practised the whole race then corrects these chances.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.seat import After
+from oddsmith.abilities.solve.network import Network, Singles
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.engine.backup import Places
 from oddsmith.engine.model import Floats, Mask
@@ -23,39 +27,90 @@ from oddsmith.errors import OddsmithError
 from oddsmith.limits import PAIR_STEPS
 
 # The odds against a team, given its stations, a rival's, and whether the rival moves first.
-Odds = Callable[[Places, Places, Mask | bool], Floats]
+Odds = Callable[[Places, Places, Mask | bool], Singles]
 
 _CLOSE_ENOUGH = 1e-5
+_DOUBT = 0.01  # what is certain between two is not so with others about
 _HOPELESS = 1e-12
 _LOGISTIC = 1.7  # the logistic curve at this many times z is close to the normal one at z
 
 
 class Estimates:
-    """Pairs are solved when first needed, so a team that has no choices costs nothing."""
+    """Pairs are solved when first needed, so a race with no choices costs nothing."""
 
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
+    def __init__(self, contest: Contest, network: Network | None = None) -> None:
+        self._contest, self.network = contest, network
         self._odds: dict[tuple[int, int], Odds] = {}
         self._duels: dict[object, WinTable | None] = {}
+        self._latest: tuple[After, Floats] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Estimates, (self._contest, self.network)
+
+    @property
+    def was_asked(self) -> bool:
+        return self._latest is not None
 
     def wins(self, team: int, after: After) -> Floats:
-        teams, mover, against = self._contest.size, after.mover, np.ones(())
-        for rival in sorted(range(teams), key=lambda rival: after.stations[rival].size):
-            if rival == team:
-                continue
+        if self._latest is None or self._latest[0] is not after:
+            features, logs = self.features(after)
+            chances = self.network.chances(features, logs) if self.network else np.exp(logs)
+            shape = after.stations[after.mover].shape
+            self._latest = after, chances.astype(float).reshape(-1, *shape)
+        return self._latest[1][team]  # type: ignore[no-any-return]
+
+    def features(self, after: After) -> tuple[Singles, Singles]:
+        """What the network is told of each position, and the log of each team's estimate."""
+        contest, teams, mover = self._contest, self._contest.size, after.mover
+        shape, pairs = after.stations[mover].shape, list(combinations(range(teams), 2))
+        features = np.empty((3 * len(pairs) + 7 * teams, *shape), np.float32)
+        rows = iter(features)
+        spaces = [self._spaces[team].take(own) for team, own in enumerate(after.stations)]
+        against = np.ones((teams, *shape), np.float32)
+        leads = np.full((teams, *shape), np.inf, np.float32)
+        for team, rival in pairs:
             is_first: Mask | bool = (rival - mover - 1) % teams < (team - mover - 1) % teams
             if after.again is not None and mover in (team, rival):
                 is_first = after.again ^ is_first
-            odds = self._odds_against(team, rival)
-            against = against + odds(after.stations[team], after.stations[rival], is_first)
-        return 1 / against
+            odds = self.odds_against(team, rival)(
+                after.stations[team], after.stations[rival], is_first
+            )
+            against[team] += odds
+            against[rival] += 1 / odds
+            lead = spaces[team] - spaces[rival]
+            np.minimum(leads[team], lead, out=leads[team])
+            np.minimum(leads[rival], -lead, out=leads[rival])
+            next(rows)[:] = (odds - 1) / (odds + 1)
+            next(rows)[:], next(rows)[:] = self._near(lead), np.sign(lead)
+        logs = -np.log(against)
+        for team, lane in enumerate(contest.lanes):
+            to_go = contest.track.length - spaces[team]
+            next(rows)[:], next(rows)[:] = to_go / contest.track.length, self._near(to_go / 2)
+            next(rows)[:], next(rows)[:] = self._near(leads[team]), np.sign(leads[team])
+            next(rows)[:] = logs[team].clip(-8) / 4
+            next(rows)[:] = after.stations[team] % lane.purses / lane.purses
+            is_next = team == (mover + 1) % teams
+            if after.again is not None and (is_next or team == mover):
+                is_next = after.again ^ is_next
+            next(rows)[:] = is_next
+        return features.reshape(len(features), -1), logs.reshape(teams, -1)
 
-    def _odds_against(self, team: int, rival: int) -> Odds:
+    def _near(self, spaces: Singles) -> Singles:
+        """From -1 to 1, and changing fastest within a move or so."""
+        return spaces / (np.abs(spaces) + self._stride)
+
+    @cached_property
+    def _stride(self) -> float:
+        return max(1.0, float(self._contest.game.base.mean))
+
+    @cached_property
+    def _spaces(self) -> list[Singles]:
+        return [lane.space.astype(np.float32) for lane in self._contest.lanes]
+
+    def odds_against(self, team: int, rival: int) -> Odds:
         if (team, rival) not in self._odds:
-            seats = sorted((team, rival))
-            duel = self._duel(self._contest.among(seats))
-            odds = _solved(duel, seats.index(team)) if duel else self._by_pace(team, rival)
-            self._odds[team, rival] = odds
+            duel = self._duel(self._contest.among([team, rival]))
+            self._odds[team, rival] = _solved(duel) if duel else self._by_pace(team, rival)
         return self._odds[team, rival]
 
     def _duel(self, pair: Contest) -> WinTable | None:
@@ -72,10 +127,10 @@ class Estimates:
     def _by_pace(self, team: int, rival: int) -> Odds:
         (turns, variance), (theirs, their_variance) = map(self._time_left, (team, rival))
 
-        def odds(own: Places, other: Places, is_first: Mask | bool) -> Floats:
+        def odds(own: Places, other: Places, is_first: Mask | bool) -> Singles:
             behind = turns.take(own) - theirs.take(other) + is_first - 0.5
             z = behind / np.sqrt(variance.take(own) + their_variance.take(other))
-            return np.exp(_LOGISTIC * z.clip(-15, 15))  # type: ignore[no-any-return]
+            return np.exp(_LOGISTIC * z.clip(-15, 15), dtype=np.float32)  # type: ignore[no-any-return]
 
         return odds
 
@@ -90,15 +145,16 @@ class Estimates:
         return turns, variance
 
 
-def _solved(duel: WinTable, side: int) -> Odds:
-    own, other = (np.arange(duel.contest.lanes[team].barred + 1) for team in (side, 1 - side))
-    stations = [other, own[:, None]] if side else [own[:, None], other]
-    wins = np.array([duel.wins(side, After(stations, mover)) for mover in (1 - side, side)])
-    table = 1 / wins.clip(_HOPELESS, 1) - 1
+def _solved(duel: WinTable) -> Odds:
+    own, other = (np.arange(lane.barred + 1) for lane in duel.contest.lanes)
+    wins = np.array([duel.wins(0, After([own[:, None], other], mover)) for mover in (1, 0)])
+    racing = wins[:, duel.contest.lanes[0].racing, duel.contest.lanes[1].racing]
+    racing += _DOUBT * (1 - 2 * racing)
+    table = (1 / wins.clip(_HOPELESS, 1 - _HOPELESS) - 1).astype(np.float32)
 
-    def odds(own: Places, other: Places, is_first: Mask | bool) -> Floats:
+    def odds(own: Places, other: Places, is_first: Mask | bool) -> Singles:
         if isinstance(is_first, bool):
-            found: Floats = table[int(is_first)].take(own * table.shape[2] + other)
+            found: Singles = table[int(is_first)].take(own * table.shape[2] + other)
         else:
             found = table.take(own * table.shape[2] + other + is_first * table[0].size)
         return found

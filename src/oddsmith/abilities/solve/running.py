@@ -6,18 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest
+from oddsmith.abilities.model.contest import Contest, WinJudge
+from oddsmith.abilities.solve.estimates import Estimates
+from oddsmith.abilities.solve.practice import practise
 from oddsmith.abilities.model.seat import Seat
 from oddsmith.abilities.solve.forward import followed
 from oddsmith.abilities.solve.independent import independent_race
 from oddsmith.abilities.solve.outcome import Story, WinChances
-from oddsmith.abilities.solve.sampling import RaceSampler, batches_of, sampled, story_of
+from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler, batches_of, sampled, story_of
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.errors import LimitError
 from oddsmith.limits import CROWD_STEPS, RACE_CHANCES, RACE_STEPS
 from oddsmith.parallel import Crew
 
-USUAL_RACES = 100_000  # each chance is then within a third of a point
+USUAL_RACES = 40_000  # each chance is then within half a point
 
 _STEPS_A_SPACE = 5
 _MOST_FOLLOWED = 600_000  # positions of three or more teams; past it, the length is sampled
@@ -44,9 +46,23 @@ class RaceRun:
         chances = None if sampling.races else self._solved()
         if chances is None:
             races, crew = sampling.races or USUAL_RACES, crew or Crew(1, None)
-            chances, self._story = sampled(contest, races, sampling.seed, crew, sampling.evenly)
+            chances, self._story = sampled(
+                contest, self.judge, races, sampling.seed, crew, sampling.evenly
+            )
             self.steps = races * contest.size * contest.track.length * _STEPS_A_SPACE
         self.chances: WinChances = chances
+
+    @cached_property
+    def judge(self) -> WinJudge:
+        """What choices go by: the solved chances, or else estimates."""
+        if self.table:
+            return self.table
+        contest, estimates = self.contest, Estimates(self.contest)
+        # A few races show whether anybody chooses, and meet any mistake here and not on a worker.
+        trial = story_of([RaceSampler(contest, estimates)(RaceBatch(0, 0, 0, 64))], contest.size)
+        if estimates.was_asked and contest.size > 2:
+            practise(contest, estimates, trial.rounds * contest.size)
+        return estimates
 
     @property
     def seats(self) -> list[Seat]:

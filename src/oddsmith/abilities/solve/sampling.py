@@ -16,7 +16,6 @@ from oddsmith.abilities.model.contest import Contest, WinJudge
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import MISSED, After, Seat, Stations
 from oddsmith.abilities.model.turn import Landing, OptionTaken, Turn
-from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.forward import leaders
 from oddsmith.abilities.solve.outcome import Story, WinChances
 from oddsmith.engine.backup import Places, Roll
@@ -24,7 +23,7 @@ from oddsmith.engine.model import Floats, Ints
 from oddsmith.limits import RACE_MOVES
 from oddsmith.parallel import Crew
 
-_BATCH = 2**15
+_BATCH = 20_000
 _CELLS_AT_ONCE = 100_000
 _Z = 1.959964  # of a 95% interval
 _OTHER_SEATINGS = 10  # each has this many times fewer races than the one asked about
@@ -49,14 +48,14 @@ class RaceCounts:
 
 
 class RaceSampler:
-    """Plays a batch, here or on a worker. Without a `judge`, chances are estimated."""
+    """Plays a batch, here or on a worker."""
 
-    def __init__(self, contest: Contest, judge: WinJudge | None = None) -> None:
-        self._contest, self._judge = contest, judge or Estimates(contest)
+    def __init__(self, contest: Contest, judge: WinJudge) -> None:
+        self._contest, self._judge = contest, judge
         self._openings = [_Openings(seat) for seat in contest.seats]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return RaceSampler, (self._contest,)
+        return RaceSampler, (self._contest, self._judge)
 
     def __call__(self, batch: RaceBatch) -> RaceCounts:
         contest, counts = self._contest, RaceCounts()
@@ -262,17 +261,13 @@ def batches_of(races: int, seed: int, first: int = 0) -> list[RaceBatch]:
 
 
 def sampled(
-    contest: Contest, races: int, seed: int, crew: Crew, evenly: bool = False
+    contest: Contest, judge: WinJudge, races: int, seed: int, crew: Crew, evenly: bool = False
 ) -> tuple[WinChances, Story]:
     """The race as seated, and each other seat beginning: `evenly`, or in fewer races."""
     fewer = races if evenly else max(races // _OTHER_SEATINGS, min(races, 1000))
     sizes = np.array([races, *[fewer] * (contest.size - 1)])
     jobs = [job for first, size in enumerate(sizes) for job in batches_of(int(size), seed, first)]
-    sampler = RaceSampler(contest)
-    sampler(
-        RaceBatch(seed, 0, 0, 64)
-    )  # so that mistakes and bluffs are met here, and not on a worker
-    played = crew.map("Batches of races", sampler, jobs)
+    played = crew.map("Batches of races", RaceSampler(contest, judge), jobs)
     wins = np.zeros((contest.size, contest.size))
     for job, counts in zip(jobs, played, strict=True):
         wins[job.first, list(counts.wins)] += list(counts.wins.values())
