@@ -61,7 +61,9 @@ def _three_solved() -> Measure:
     _, looping = _timed(partial(_loop, names, LOOPED, None))
     looping *= 1e6 / LOOPED
     name = "Three with choices solved, against a million simulated"
-    return Measure(name, looping / seconds, at_least=1, detail=f"{seconds:.1f} s and {looping:.1f} s")
+    return Measure(
+        name, looping / seconds, at_least=1, detail=f"{seconds:.1f} s and {looping:.1f} s"
+    )
 
 
 def _four_solved() -> Iterator[Measure]:

@@ -14,7 +14,7 @@ from oddsmith.abilities.model.turn import OptionTaken
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.games.policies.built_in import GivenPolicy, Moment, named_policy
-from oddsmith.games.policies.functions import Function
+from oddsmith.games.policies.functions import FunctionPolicy
 from oddsmith.report.words import listing
 from oddsmith.rules import ME
 from oddsmith.rules.forks import Event, Fork, option_text
@@ -66,7 +66,7 @@ class Habit:
         if not callable(self.style.policy):
             return self._rewritten(ability, paths, facts, self.style.preferences)
         with replaying() as replay:
-            return self._rewritten(ability, paths, facts, Function(self.style.policy, replay))
+            return self._rewritten(ability, paths, facts, FunctionPolicy(self.style.policy, replay))
 
     def _rewritten(
         self, ability: Ability, paths: Paths, facts: Facts, policy: GivenPolicy | None

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from oddsmith.abilities.model.contest import Contest, WinJudge
-from oddsmith.abilities.solve.estimates import Estimates
-from oddsmith.abilities.solve.practice import practise
 from oddsmith.abilities.model.seat import Seat
+from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.forward import followed
 from oddsmith.abilities.solve.independent import independent_race
 from oddsmith.abilities.solve.outcome import Story, WinChances
+from oddsmith.abilities.solve.practice import practise
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler, batches_of, sampled, story_of
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.errors import LimitError

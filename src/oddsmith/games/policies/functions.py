@@ -139,6 +139,3 @@ def defaults_of(function: Rule) -> dict[str, Any]:
     return {
         p.name: p.default for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     }
-
-
-Function = FunctionPolicy  # TRANSITION
