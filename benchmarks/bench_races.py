@@ -4,23 +4,27 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
+from math import log
+from statistics import median
 
 import numpy as np
 
 from benchmarks import race_cast
-from benchmarks.harness import ODDSMITH, Measure, best_time, run_process
+from benchmarks.harness import ODDSMITH, Measure, run_process
 from oddsmith import race
 from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.setup import set_up
 from oddsmith.abilities.model.styles import Style
 from oddsmith.abilities.solve.estimates import Estimates
+from oddsmith.abilities.solve.running import RaceRun, SamplePlan
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler, batches_of
 from oddsmith.sheets.source import Source
 
 TRACK = 40
 LEADS = {5: 9, 12: 7, 29: 20, 36: 30}  # a board, as the space that each special one leads to
 BOARD = {space: f"go to {to}" for space, to in LEADS.items()}
-LOOPED = 30_000  # races played by each plain loop, whose time is then scaled up
+LOOPED = 30_000  # races played by a plain loop, whose time is then scaled up
 EIGHT = """name,rule,parameters
 runner,add bonus,bonus=3
 sprinter,add bonus,bonus=3; faces=4 to 6
@@ -36,9 +40,9 @@ gambler,push your luck,bust=2
 def measures() -> Iterator[Measure]:
     yield _three_solved()
     yield from _four_solved()
-    yield _sampling("Sampling four with no choices", ["chaser"] * 4)
+    yield _sampling("Sampling four with no choices", ["chaser"] * 4, LOOPED)
     six = ["plain", "picker", "gambler", "chaser", "pusher", "swapper"]
-    yield _sampling("Sampling six with choices", six)
+    yield _sampling("Sampling six with choices", six, 1500)
     yield _play_against_solved()
     yield _fit()
 
@@ -76,46 +80,60 @@ def _four_solved() -> Iterator[Measure]:
     yield Measure(name, done.megabytes / 1024, "GB", at_most=4, detail=detail)
 
 
-def _sampling(name: str, names: list[str]) -> Measure:
-    """Both sides are given the solved pairs that their choices are judged by."""
-    contest = _contest(names)
-    judge = Estimates(contest)
-    sampler, races = RaceSampler(contest, judge), 200_000
+def _sampling(name: str, names: list[str], looped: int) -> Measure:
+    """Both sides are given the practised judge that their choices go by."""
+    contest, races = _contest(names), 100_000
+    judge = RaceRun(contest, SamplePlan(races=2)).judge
+    sampler = RaceSampler(contest, judge)
     sampler(RaceBatch(0, 0, 0, 2000))
     batches, seconds = _timed(lambda: [sampler(batch) for batch in batches_of(races, 1)])
-    odds = _odds_tables(contest, judge) if "picker" in names else None
-    wins, looping = _timed(partial(_loop, names, LOOPED, odds))
-    for team, looped in enumerate(wins):
+    worth = _plain_judge(judge, len(names)) if judge.network else None
+    wins, looping = _timed(partial(_loop, names, looped, worth))
+    for team, won in enumerate(wins):
         sampled = sum(batch.wins[team] for batch in batches) / races
-        assert abs(sampled - looped / LOOPED) < 0.012, (names[team], sampled, looped / LOOPED)
-    fast, slow = races / seconds, LOOPED / looping
+        assert abs(sampled - won / looped) < 2 / looped**0.5, (names[team], sampled, won / looped)
+    fast, slow = races / seconds, looped / looping
     detail = f"{fast:,.0f} races a second and {slow:,.0f}"
     return Measure(f"{name}, against a plain loop", fast / slow, at_least=10, detail=detail)
 
 
-def _odds_tables(contest: Contest, judge: Estimates) -> dict[tuple[int, int], list[list[float]]]:
-    """By a team and a rival that moves before it, then by the space of each."""
-    at = np.arange(TRACK, -1, -1)
-    teams = range(contest.size)
-    return {
-        (team, rival): judge.odds_against(team, rival)(at[:, None], at, True).tolist()
-        for team in teams
-        for rival in teams
-        if team != rival
+def _plain_judge(judge: Estimates, teams: int) -> Callable[[int, list[int]], float]:
+    """The sampler's estimate, one position at a time. It may use NumPy for the network."""
+    at, pairs = np.arange(TRACK, -1, -1), list(combinations(range(teams), 2))
+    tables = {
+        (*pair, is_first): judge.odds_against(*pair)(at[:, None], at, is_first).tolist()
+        for pair in pairs
+        for is_first in (False, True)
     }
 
+    def worth(mover: int, spaces: list[int]) -> float:
+        told, against, leads = [], [1.0] * teams, [TRACK] * teams
+        for team, rival in pairs:
+            odds = tables[team, rival, team <= mover < rival][spaces[team]][spaces[rival]]
+            against[team] += odds
+            against[rival] += 1 / odds
+            lead = spaces[team] - spaces[rival]
+            leads[team], leads[rival] = min(leads[team], lead), min(leads[rival], -lead)
+            told += (odds - 1) / (odds + 1), lead / (abs(lead) + 3.5), (lead > 0) - (lead < 0)
+        logs = [-log(odds) for odds in against]
+        for team, lead in enumerate(leads):
+            to_go = TRACK - spaces[team]
+            told += to_go / TRACK, to_go / (to_go + 7), lead / (abs(lead) + 3.5)
+            told += (lead > 0) - (lead < 0), max(logs[team], -8) / 4, 0, team == (mover + 1) % teams
+        return judge.network.chances(np.array(told, "f"), np.array(logs, "f"))[mover]
 
-def _loop(names: list[str], races: int, odds: dict | None) -> list[int]:
-    """The same game as anybody would write it. With `odds`, it plays as the sampler does."""
+    return worth
+
+
+def _loop(names: list[str], races: int, judge: Callable | None) -> list[int]:  # noqa: C901
+    """The same game as anybody would write it. With no `judge`, it plays by rules of thumb."""
     uniform, wins, teams = random.Random(1).random, [0] * len(names), len(names)
     rivals = [[(team + later) % teams for later in range(1, teams)] for team in range(teams)]
 
     def worth(team: int, spaces: list[int], move: int) -> float:
         space = min(spaces[team] + move, TRACK)
         space = LEADS.get(space, space) if move else space
-        if odds is None:
-            return space
-        return 1 / (1 + sum(odds[team, rival][space][spaces[rival]] for rival in rivals[team]))
+        return judge(team, [*spaces[:team], space, *spaces[team + 1 :]]) if judge else space
 
     def swapped(team: int, spaces: list[int], rival: int) -> list[int]:
         spaces = spaces.copy()
@@ -133,7 +151,7 @@ def _loop(names: list[str], races: int, odds: dict | None) -> list[int]:
                 move = other if worth(team, spaces, other) > worth(team, spaces, move) else move
             elif name == "gambler":
                 pushes = move <= 4
-                if odds:
+                if judge:
                     pushed = sum(worth(team, spaces, move + extra) for extra in range(move, 7))
                     pushed += (move - 1) * worth(team, spaces, 0)
                     pushes = pushed / 6 > worth(team, spaces, move)
@@ -160,7 +178,7 @@ def _play_against_solved() -> Measure:
     worst = 0.0
     for names in lineups:
         ask = partial(race, race_cast, *names, track=TRACK, board=BOARD, workers=1)
-        pairs = zip(ask(), ask(simulate=200_000), strict=True)
+        pairs = zip(ask(), ask(simulate=100_000), strict=True)
         worst = max(worst, *(abs(solved.win - sampled.win) for solved, sampled in pairs))
     return Measure("Sampled play: furthest from the solved wins", 100 * worst, "points", at_most=2)
 
@@ -171,8 +189,10 @@ def _fit() -> Measure:
     sweep = [f"{name}.bonus=1..5" for name in ("runner", "sprinter", "plodder")]
     sweep += ["croc.to=4..8", "rescued.to=3..7", "picker.rolls=1..5", "retrier.times=1..5"]
     sweep += ["gambler.bust=-2..2"]
-    matrix = best_time(ask)
-    fitting = best_time(partial(ask, sweep=sweep, target="49.99%..50.01%"), repeats=2, budget=10)
+    ask()
+    before = [_timed(ask)[1] for _ in range(5)]
+    _, fitting = _timed(partial(ask, sweep=sweep, target="49.99%..50.01%"))
+    matrix = median(before + [_timed(ask)[1] for _ in range(5)])
     detail = f"{fitting:.2f} s and {matrix:.3f} s"
     name = "Fit of 8 abilities at 5 settings, against one matrix"
     return Measure(name, fitting / matrix, at_most=30, detail=detail)

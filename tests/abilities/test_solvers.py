@@ -245,5 +245,5 @@ def test_token_figures_are_averaged_over_the_race():
     ],
 )
 def test_limits_name_the_way_to_raise_them(limits, ask):
-    with allow(**limits), pytest.raises(LimitError, match="oddsmith.allow"):
+    with allow(**limits), pytest.raises(LimitError, match=r"oddsmith\.allow"):
         ask()

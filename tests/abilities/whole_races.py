@@ -12,7 +12,7 @@ SIDES = 3
 TIE = 1e-11
 
 
-def _abilities(table):
+def _abilities(table):  # noqa: C901
     def plain(move):
         return move()
 
@@ -153,7 +153,7 @@ class WholeRace:
             waiting.append(end)
         return end
 
-    def _turn(self, state, path):
+    def _turn(self, state, path):  # noqa: C901
         mover, spaces, missing, tokens = state[0], *map(list, state[1:3]), [*map(list, state[3])]
         teams, acting = len(spaces), []
 

@@ -18,7 +18,8 @@ from oddsmith.errors import OddsmithError
 from oddsmith.limits import TURN_KINDS
 from oddsmith.report.words import listing
 
-_RUNS_CHECKED = 16  # against a run with plain numbers
+# The first runs are compared with runs on plain numbers, and so are some positions at random.
+_RUNS_CHECKED, _POSITIONS_CHECKED = 8, 12
 
 
 @dataclass
@@ -39,11 +40,24 @@ class TurnKinds:
         self._name, self._explore, self._track = name, explore, track
         self._numbers: dict[Turn, int] = {}
         self._root = _Question(0)
-        self._runs = 0
+        self._runs, self._checks_left = 0, _POSITIONS_CHECKED
         self._trusted = True
 
     def sort(self, spaces: Sequence[Ints]) -> Ints:
         """The number of the turn at each position, given each team's spaces."""
+        kinds = self._sorted(spaces)
+        if self._trusted and self._checks_left and len(kinds) > 1:
+            # An ability could still tell a watched number from a plain one, as by its type.
+            count = min(self._checks_left, len(kinds))
+            self._checks_left -= count
+            for at in np.random.default_rng(0).integers(len(kinds), size=count).tolist():
+                plain = self._plainly(tuple(int(row[at]) for row in spaces), says_where=True)
+                if plain.turn != self.turns[kinds[at]]:
+                    self._trusted, self._root = False, _Question(0)
+                    return self._sorted(spaces)
+        return kinds
+
+    def _sorted(self, spaces: Sequence[Ints]) -> Ints:
         kinds = np.empty(len(spaces[0]), np.intp)
         waiting: list[tuple[_Question, Any, tuple[Formula, ...]]] = [(self._root, slice(None), ())]
         while waiting:
@@ -90,17 +104,19 @@ class TurnKinds:
             noted = None
         if noted and (self._runs > _RUNS_CHECKED or not answers):
             return noted, answers
-        try:
-            plain = self._explore(position)
-        except OddsmithError as error:
-            where = (
-                f" The team to move stood on {position[0]}, its rivals on {listing(position[1:])}."
-            )
-            raise error.saying(error.problem + where * bool(answers)) from None
+        plain = self._plainly(position, says_where=bool(answers))
         if noted and noted.turn == plain.turn:
             return plain, answers
         self._trusted &= noted is None
         return plain, {(None, k): space for k, space in enumerate(position)}
+
+    def _plainly(self, position: tuple[int, ...], says_where: bool) -> StackTurn:
+        try:
+            return self._explore(position)
+        except OddsmithError as error:
+            me, *rivals = position
+            where = f" The team to move stood on {me}, and its rivals on {listing(rivals)}."
+            raise error.saying(error.problem + where * says_where) from None
 
 
 def _split(values: Any, among: Any) -> Iterator[tuple[int, Any]]:

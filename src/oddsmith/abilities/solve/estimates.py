@@ -30,6 +30,7 @@ from oddsmith.limits import PAIR_STEPS
 Odds = Callable[[Places, Places, Mask | bool], Singles]
 
 _CLOSE_ENOUGH = 1e-5
+_POSITIONS_AT_ONCE = 8_000  # few enough to stay in the processor's cache
 _DOUBT = 0.01  # what is certain between two is not so with others about
 _HOPELESS = 1e-12
 _LOGISTIC = 1.7  # the logistic curve at this many times z is close to the normal one at z
@@ -42,21 +43,24 @@ class Estimates:
         self._contest, self.network = contest, network
         self._odds: dict[tuple[int, int], Odds] = {}
         self._duels: dict[object, WinTable | None] = {}
+        self.weighed = 0  # positions, so far
         self._latest: tuple[After, Floats] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Estimates, (self._contest, self.network)
 
-    @property
-    def was_asked(self) -> bool:
-        return self._latest is not None
-
     def wins(self, team: int, after: After) -> Floats:
         if self._latest is None or self._latest[0] is not after:
-            features, logs = self.features(after)
-            chances = self.network.chances(features, logs) if self.network else np.exp(logs)
-            shape = after.stations[after.mover].shape
-            self._latest = after, chances.astype(float).reshape(-1, *shape)
+            landings, columns = after.stations[after.mover].shape
+            chances = np.empty((self._contest.size, landings, columns))
+            width = max(1, _POSITIONS_AT_ONCE // landings)
+            for part in (slice(at, at + width) for at in range(0, columns, width)):
+                again = None if after.again is None else after.again[:, part]
+                some = After([own[..., part] for own in after.stations], after.mover, again)
+                features, logs = self.features(some)
+                found = self.network.chances(features, logs) if self.network else np.exp(logs)
+                chances[..., part] = found.reshape(len(chances), landings, -1)
+            self._latest, self.weighed = (after, chances), self.weighed + landings * columns
         return self._latest[1][team]  # type: ignore[no-any-return]
 
     def features(self, after: After) -> tuple[Singles, Singles]:
@@ -88,7 +92,7 @@ class Estimates:
             next(rows)[:], next(rows)[:] = to_go / contest.track.length, self._near(to_go / 2)
             next(rows)[:], next(rows)[:] = self._near(leads[team]), np.sign(leads[team])
             next(rows)[:] = logs[team].clip(-8) / 4
-            next(rows)[:] = after.stations[team] % lane.purses / lane.purses
+            next(rows)[:] = lane.purses > 1 and after.stations[team] % lane.purses / lane.purses
             is_next = team == (mover + 1) % teams
             if after.again is not None and (is_next or team == mover):
                 is_next = after.again ^ is_next

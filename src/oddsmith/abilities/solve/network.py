@@ -50,7 +50,8 @@ class Network:
 
     def _forward(self, features: Singles, logs: Singles) -> tuple[Singles, Singles]:
         inner, outer, direct = self._weights
-        hidden = np.maximum(inner @ features, 0)
+        hidden = inner @ features
+        np.maximum(hidden, 0, out=hidden)
         chances = np.exp((logs + outer @ hidden + direct @ features).clip(-60, 60))
         return hidden, chances / chances.sum(axis=0)
 

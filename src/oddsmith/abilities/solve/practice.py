@@ -34,7 +34,7 @@ _CELLS_AT_ONCE = 200_000
 
 
 class _Met(NamedTuple):
-    """One move in some races: the position, its estimate, its backup, and whether play was kept to."""
+    """One move in some races: the position, its estimate and backup, and whether it was played."""
 
     races: Places
     features: Singles

@@ -21,7 +21,9 @@ from oddsmith.parallel import Crew
 
 USUAL_RACES = 40_000  # each chance is then within half a point
 
-_STEPS_A_SPACE = 5
+_TRIAL_RACES = 64
+_HEAVY_RACE = 1500  # estimates; unless asked, a quarter as many such races are sampled
+_STEPS_A_SPACE, _STEPS_AN_ESTIMATE = 5, 20
 _MOST_FOLLOWED = 600_000  # positions of three or more teams; past it, the length is sampled
 
 
@@ -42,14 +44,18 @@ class RaceRun:
         self.table: WinTable | None = None
         self.too_large, self.steps = "", 0
         self._story: Story | None = None
+        self._weighed = 0.0  # estimates made in one race
         contest.check_finish()
         chances = None if sampling.races else self._solved()
         if chances is None:
-            races, crew = sampling.races or USUAL_RACES, crew or Crew(1, None)
+            judge, crew = self.judge, crew or Crew(1, None)
+            fewer = self._weighed > _HEAVY_RACE
+            races = sampling.races or (USUAL_RACES // 4 if fewer else USUAL_RACES)
             chances, self._story = sampled(
-                contest, self.judge, races, sampling.seed, crew, sampling.evenly
+                contest, judge, races, sampling.seed, crew, sampling.evenly
             )
-            self.steps = races * contest.size * contest.track.length * _STEPS_A_SPACE
+            moving = contest.size * contest.track.length * _STEPS_A_SPACE
+            self.steps = int(races * (moving + self._weighed * _STEPS_AN_ESTIMATE))
         self.chances: WinChances = chances
 
     @cached_property
@@ -59,8 +65,11 @@ class RaceRun:
             return self.table
         contest, estimates = self.contest, Estimates(self.contest)
         # A few races show whether anybody chooses, and meet any mistake here and not on a worker.
-        trial = story_of([RaceSampler(contest, estimates)(RaceBatch(0, 0, 0, 64))], contest.size)
-        if estimates.was_asked and contest.size > 2:
+        trial = story_of(
+            [RaceSampler(contest, estimates)(RaceBatch(0, 0, 0, _TRIAL_RACES))], contest.size
+        )
+        self._weighed = estimates.weighed * contest.size / _TRIAL_RACES
+        if estimates.weighed and contest.size > 2:
             practise(contest, estimates, trial.rounds * contest.size)
         return estimates
 

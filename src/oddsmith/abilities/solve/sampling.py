@@ -23,7 +23,7 @@ from oddsmith.engine.model import Floats, Ints
 from oddsmith.limits import RACE_MOVES
 from oddsmith.parallel import Crew
 
-_BATCH = 20_000
+_BATCH = 10_000
 _CELLS_AT_ONCE = 100_000
 _Z = 1.959964  # of a 95% interval
 _OTHER_SEATINGS = 10  # each has this many times fewer races than the one asked about
