@@ -52,3 +52,6 @@ def measures() -> Iterator[Measure]:
     yield Measure("Exact test of 100,000 rolls of a d6", seconds, "s")
     seconds = best_time(lambda: plan("d20", bias="20x2"), repeats=2)
     yield Measure("Rolls needed to catch a doubled 20, with its curve", seconds, "s")
+    seconds = best_time(lambda: fair(counts=[0, 1035, 918, 1131, 1275, 1072]), repeats=2)
+    yield Measure("Test of a plainly loaded d6, on 5,431 rolls", seconds, "s", at_most=0.5)
+    yield Measure("A table of plans for 3d6", best_time(lambda: plan("3d6"), repeats=1), "s")

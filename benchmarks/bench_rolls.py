@@ -1,6 +1,7 @@
-"""Reading long roll files, against `numpy.loadtxt` on the same files."""
+"""Reading long roll files, against `numpy.loadtxt` on the same files, and made-up sheets."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -9,8 +10,10 @@ import numpy as np
 
 from benchmarks.harness import ODDSMITH, Measure, best_time, run_process
 from oddsmith.rolls import read_rolls
+from tests.rolls.made_up_sheets import made_up, outcome
 
 ROLLS = 10_000_000
+SHEETS = range(100_000, 100_600)  # seeds that the reader was not tuned on
 
 
 def write(path: Path, rolls: int, across: int, header: str) -> None:
@@ -36,3 +39,9 @@ def measures() -> Iterator[Measure]:
         yield Measure("10 million rolls: peak memory of `fair`", peak, "MB", at_most=500)
         write(path, ROLLS // 10, 1, "")
         yield Measure("Time for 10 million rolls over 1 million", us / best_time(ours), at_most=12)
+    ends = Counter(outcome(made_up(seed)) for seed in SHEETS)
+    detail = f"{ends['refused']} refused with a way out, {ends['wrong']} misread"
+    true = 100 * ends["true"] / len(SHEETS)
+    yield Measure(
+        "Made-up sheets that give their true counts", true, "%", at_least=95, detail=detail
+    )

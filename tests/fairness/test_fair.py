@@ -225,3 +225,10 @@ def test_what_is_neither_files_nor_rolls_is_refused(sources):
 def test_too_many_rolls():
     with pytest.raises(LimitError, match="rolls"):
         fair(sse=10, rolls=10**16, die="d4")
+
+
+def test_a_plainly_loaded_die_is_not_worked_out_to_the_last_digit():
+    counts = [1500, 1640, 1570, 1600, 1590, 2100]
+    quick = fair(counts=counts)[0]
+    assert (quick.verdict, quick.method) == ("biased", "rounded")
+    assert quick.p_error < quick.p_value < 1e-25

@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from datetime import date, timedelta
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 import openpyxl
@@ -273,10 +273,88 @@ def a_block(rng):
     return rows, dice
 
 
+def a_class_pooling_a_die_each(rng):
+    dice = some_dice(rng, 3, 6, alike=True)
+    rows = [[rng.choice(["Group", "Student", "Table"]), *range(1, dice[0].sides + 1), "Total"]]
+    rows += [[name, *die.counts, len(die.rolls)] for name, die in zip(PEOPLE, dice, strict=False)]
+    sums = map(sum, zip(*(row[1:] for row in rows[1:]), strict=True))
+    return [*rows, [rng.choice(["Total", "Class total", "All"]), *sums]], dice
+
+
+def with_running_figures(rng):
+    [die] = dice = some_dice(rng, 1, 1)
+    sums = list(accumulate(die.rolls))
+    workings = [
+        ["Running total", *sums],
+        ["Average so far", *(round(total / at, 3) for at, total in enumerate(sums, 1))],
+        [f"Is {die.sides}?", *(int(roll == die.sides) for roll in die.rolls)],
+        ["Top faces", *accumulate(int(roll == die.sides) for roll in die.rolls)],
+        ["Previous", "", *die.rolls[:-1]],
+    ]
+    own = [rng.choice([*ROLL_WORDS, die.name]), *die.rolls]
+    return table(rng, [own, *rng.sample(workings, rng.randint(1, 3))]), dice
+
+
+def a_form_of_responses(rng):
+    dice = some_dice(rng, 1, 3)
+    rolls = [(die, roll) for die in dice for roll in die.rolls]
+    rng.shuffle(rolls)
+    top = ["Timestamp", "Which die did you roll?", rng.choice(["What did you get?", "Your roll"])]
+    stamps = (f"2025/03/{1 + at // 40:02} 7:{at % 60:02}:10 PM" for at in range(len(rolls)))
+    return [top, *([s, die.name, n] for s, (die, n) in zip(stamps, rolls, strict=True))], dice
+
+
+def a_sorted_tally(rng):
+    [die] = dice = some_dice(rng, 1, 1, sizes=[6, 8, 10, 12, 20])
+    rows = sorted(enumerate(die.counts, 1), key=lambda row: -row[1])
+    top = rng.choice([["value", "count"], ["Row Labels", "Count of Roll"], ["roll", "n"]])
+    return [top, *rows, *[["Grand Total", len(die.rolls)]] * rng.randrange(2)], dice
+
+
+def a_tally_with_shares(rng):
+    dice = some_dice(rng, 2, 4, alike=True)
+    columns = [["Face", *range(1, dice[0].sides + 1)]]
+    for die in dice:
+        columns.append([die.name, *die.counts])
+        shares = (round(count / len(die.rolls), 3) for count in die.counts)
+        columns.append([rng.choice(["%", f"{die.name} share"]), *shares])
+    return [list(row) for row in zip(*columns, strict=True)], dice
+
+
+def a_cell_of_rolls_each(rng):
+    dice = some_dice(rng, 1, 4)
+    rows = [
+        [f"2024-05-{day + 1:02}", die.name, " ".join(map(str, die.rolls[day::4]))]
+        for day in range(4)
+        for die in dice
+    ]
+    return [["Date", rng.choice(["Die", "Dice used"]), "Rolls"], *rows], dice
+
+
+def with_facts_above(rng):
+    dice = some_dice(rng, 1, 4)
+    facts = [
+        ["Tester", "Wren"],
+        ["Rolls each", len(dice[0].rolls)],
+        ["Surface", "felt"],
+        ["Dice", len(dice)],
+    ]
+    return [*rng.sample(facts, 3), [], *table(rng, [[d.name, *d.rolls] for d in dice])], dice
+
+
+def with_statistics_above(rng):
+    dice = some_dice(rng, 2, 4)
+    means = ["Average", *(round(sum(die.rolls) / len(die.rolls), 2) for die in dice)]
+    rows = table(rng, [[die.name, *die.rolls] for die in dice], 1, [0])
+    return [rows[0], means, ["Count", *(len(die.rolls) for die in dice)], *rows[1:]], dice
+
+
 LAYOUTS = [
     *[a_column_each] * 3, *[a_row_for_each_roll] * 2, *[a_campaign] * 2, *[a_tally_down] * 2,
     a_tally_across, a_long_tally, a_row_each, one_under_another, side_by_side,
-    rolls_beside_their_tally, a_block,
+    rolls_beside_their_tally, a_block, a_class_pooling_a_die_each, with_running_figures,
+    a_form_of_responses, a_sorted_tally, a_tally_with_shares, a_cell_of_rolls_each,
+    with_facts_above, with_statistics_above,
 ]  # fmt: skip
 
 

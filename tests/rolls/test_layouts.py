@@ -160,6 +160,7 @@ SEVERAL = {
     "a commented header": "# red,blue\n" + lines("{},{}", RAGGED),
     "ragged between bars": "blue|red\n" + lines("{1}|{0}", RAGGED),
     "JSON lists": json.dumps({"red": ROLLS, "blue": BLUE}),
+    "JSON tallies": json.dumps({"red": dict(FACES), "blue": {1: 1, 2: 2, 3: 0, 4: 6}}),
     "a long tally": "die,face,count\n" + lines("red,{},{}", FACES) + "blue,1,1\nblue,2,2\nblue,4,6",
 }
 

@@ -173,3 +173,11 @@ def test_a_name_that_matches_nothing_is_refused(option):
 
 def test_a_die_given_twice_is_refused():
     assert "given twice" in refusal("1 2 3", die=["d6", "d8"])
+
+
+def test_one_column_may_hold_dice_of_several_sizes():
+    kinds = {"d4": rolls(1, 60, (1,) * 4), "d20": rolls(2, 60, (1,) * 20)}
+    kinds["tens"] = [10 * roll - 10 for roll in rolls(3, 60, (1,) * 10)]
+    names, values = zip(*((n, roll) for n, own in kinds.items() for roll in own), strict=True)
+    text = sheet("die,x1,obs", names, values, [*range(1, 61)] * 3)
+    assert {name: die for name, (die, _) in dice(text).items()} == {name: name for name in kinds}

@@ -34,7 +34,7 @@ class Doubts(NamedTuple):
 def doubts_about(reading: Reading, alpha: Fraction, tested: Callable[[Tallies], Tallies]) -> Doubts:
     """Refuses if a plausible reading gives another verdict. `tested` pools dice, if they are."""
     test = _QuickTest(reading.tallies, alpha, tested)
-    open_questions: dict[tuple[str, str], list[tuple[Choice, Alternative | None, bool]]] = {}
+    open_questions: dict[tuple[str, str], list[tuple[Choice, Alternative | None]]] = {}
     for rival in reading.rivals:
         choice, outcome = rival.choice, test.compare(rival.replaced, rival.instead)
         if outcome is None:
@@ -53,11 +53,11 @@ def doubts_about(reading: Reading, alpha: Fraction, tested: Callable[[Tallies], 
             )
         if flips or (choice.lead < PLAUSIBLE and other):
             key = choice.question, choice.taken.words
-            open_questions.setdefault(key, []).append((choice, other, flips and bool(theirs)))
+            open_questions.setdefault(key, []).append((choice, other))
     every, hiding = [], [*reading.unread]
     for (question, taken), answers in open_questions.items():
-        others = tuple(_capital(other) for _, other, _ in answers if other)
-        hides = any(choice.hides_die or convicts for choice, _, convicts in answers)
+        others = tuple(_capital(other) for _, other in answers if other)
+        hides = any(choice.hides_die for choice, _ in answers)
         confirm = (_capital(answers[0][0].taken),) * hides
         every.append(Doubt(f"{question} The answer assumes that {taken}.", others + confirm))
         hiding += every[-1:] * hides

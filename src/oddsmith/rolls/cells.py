@@ -81,6 +81,7 @@ class FaceReader:
     def _faces(self, cell: str) -> tuple[Face, ...]:
         """Every face in the cell: `Nat20` has one, `3 4 5` and `HTT` have three, `n/a` has none."""
         text = plain(cell)
+        text = text[1:-1].strip() if text[:1] + text[-1:] == "[]" else text
         if (word := text.rstrip(":")) in self.words:
             return (self.words[word],)
         letters = "".join(text.split())

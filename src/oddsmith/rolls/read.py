@@ -48,7 +48,7 @@ def read_rolls(
 
     def apart(file: Source, name: str) -> str:
         own = file.name if name == file.stem else f"{file.stem} {name}"
-        return name if uses[name] == 1 else own
+        return name if uses[name] < 2 else own
 
     named = (_renamed(r, partial(apart, file)) for file, r in zip(files, readings, strict=True))
     whole = _numbered(sum(named, Reading(())))

@@ -7,10 +7,14 @@ from oddsmith.sheets.splitting import Row, make_row
 
 
 def json_rows(text: str) -> list[Row]:
-    """From `{"red": [3, 5]}`, `[{"roll": 3}]` or an object a line. Anything else has no rows."""
+    """From `{"red": [3, 5]}`, `{"red": {"1": 9}}`, `[{"roll": 3}]` or an object a line."""
     if not text.lstrip(" \n[").startswith("{"):
         return []
     tree = parsed(text) or parsed(f"[{','.join(filter(str.strip, text.splitlines()))}]")
+    if isinstance(tree, dict) and tree and all(isinstance(own, dict) for own in tree.values()):
+        faces = dict.fromkeys(face for counts in tree.values() for face in counts)
+        tally = [[face, *(counts.get(face) for counts in tree.values())] for face in faces]
+        return [_row(at, cells) for at, cells in enumerate([["face", *tree], *tally])]
     if isinstance(tree, dict):
         lists = {name: rolls for name, rolls in tree.items() if isinstance(rolls, list)}
         if len(lists) != 1 or not any(isinstance(r, dict) for r in next(iter(lists.values()))):

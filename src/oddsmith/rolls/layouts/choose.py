@@ -53,7 +53,7 @@ def _table_of(sheet: Sheet, reader: FaceReader, options: Options) -> Grid:
     if options.read_as or sheet.separator is None or (sheet.separator and len(grid.header) > 1):
         return grid
     rows = [row for row in grid.body if is_data(row, reader)]
-    among = [row for row in grid.body if rows and row.line < rows[-1].line]
+    among = [row for row in grid.body if row.line < rows[-1].line] if rows else sheet.rows
     wordy = sum(not (is_data(r, reader) or is_gap(r.cells[-1]) or is_date(r.text)) for r in among)
     if wordy >= _FEWEST_WORDY:
         cells = (cell for row in rows for cell in row.cells)

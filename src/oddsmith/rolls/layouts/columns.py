@@ -8,20 +8,22 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import inf, log
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith.advice import Alternative, Option
-from oddsmith.rolls.cells import is_gap
+from oddsmith.rolls.cells import Face, is_gap
+from oddsmith.rolls.dice import named_in
 from oddsmith.rolls.entries import NoRollsError, some_of
 from oddsmith.rolls.layouts.grid import Grid
 from oddsmith.rolls.layouts.headings import Role, is_numbered, may_be_derived, mentions_a_die
 from oddsmith.rolls.options import Options
 from oddsmith.rolls.reading import PLAUSIBLE, REMOTE, Choice
 from oddsmith.rolls.weighing.likelihood import as_orderly
-from oddsmith.rolls.weighing.which_die import fits, other_score
+from oddsmith.rolls.weighing.which_die import best_score, fits, other_score
 
 _HEADINGS = {
     Role.NATURAL: 7.0, Role.ROLL: 5.0, Role.FACE: 4.0, Role.DIE: 2.0, None: 1.0,
@@ -29,16 +31,16 @@ _HEADINGS = {
     Role.CONTEXT: -4.0,
 }  # fmt: skip
 _NAMES_A_DIE, _NO_HEADER, _PARTLY_DERIVED = 5.0, 5.0, -1.5
-_BESIDE_ROLLS, _BESIDE_NATURAL, _WHICH_DIE = -3.0, -7.0, -8.0
+_BESIDE_ROLLS, _BESIDE_NATURAL, _WHICH_DIE = -3.0, -7.0, -13.0
 _BEST_VALUES, _WORST_VALUES, _CONSTANT, _WORDY, _SPARSE, _FLAG = 4.0, -15.0, -5.0, -6.0, -9.0, -5.0
-_TOO_FEW, _NEIGHBOUR, _FOLLOWS = -6.0, 4.0, -20.0
+_TOO_FEW, _NEIGHBOUR, _OTHER_KIND, _FOLLOWS = -6.0, 4.0, 2.0, -20.0
 _NOT_ROLLS = -6.0  # a table whose best column is below this is refused
 _FEWEST_ROWS = 5
 _MOST_ADDED, _NEARLY_ALL = 12, 0.9
 _Floats = NDArray[np.float64]
 
 
-class Chosen(NamedTuple):
+class RollColumns(NamedTuple):
     """The columns to read, the doubtful calls among them, and the log odds of the best."""
 
     columns: list[int]
@@ -46,43 +48,48 @@ class Chosen(NamedTuple):
     weight: float = inf
 
 
-class _Values(NamedTuple):
+class _ValueEvidence(NamedTuple):
     die: str  # the likeliest, if any suits them
     weight: float
     orderly: float  # 0, or less if their order shows them to be no rolls
     leads: Mapping[str, float] = {}  # the weight that each die would give them
 
 
-def roll_columns(grid: Grid, options: Options, barred: Sequence[int]) -> Chosen:
+def roll_columns(grid: Grid, options: Options, barred: Sequence[int]) -> RollColumns:
     """Those that were asked for, or else every one that is likelier to be a die than not."""
     told = grid.called(options.dice)
     if asked := grid.called(options.columns):
-        return Chosen(asked, [])
+        return RollColumns(asked, [])
     free = [c for c in range(grid.width) if c not in barred and any(grid.faces(c))]
     values = {column: _values(grid, column, options) for column in free}
+    for naming in _naming_dice(grid):
+        for column in (column for column in free if column != naming):
+            if (weight := _by_kind(grid, column, naming)) > max(0, values[column].weight):
+                values[column] = values[column]._replace(weight=weight)
     weights = _weights(grid, values) | dict.fromkeys(told, inf)
     taken = [column for column in sorted(weights) if weights[column] > 0]
     if not taken and weights:  # people sort their rolls, too
         weights = {column: weight - values[column].orderly for column, weight in weights.items()}
         best = max(weights.values())
-        if grid.header and best < _NOT_ROLLS and not (options.die or options.read_as):
+        told_so = options.die or options.read_as or grid.with_role(Role.ROLL, Role.NATURAL)
+        if grid.header and best < _NOT_ROLLS and not told_so:
             raise _no_column(grid, weights)
         taken = [column for column, weight in weights.items() if weight > min(0, best - 1)]
     choices = list(_choices(grid, weights, taken, values))
     if grid.continues:  # a die's column may be empty at first
         late = (c for c, name in enumerate(grid.header) if name and not any(grid.column(c)))
         taken += [c for c in late if c not in barred and _heading(grid, c) > 0]
-    return Chosen(taken, choices, max(weights.values(), default=inf))
+    return RollColumns(taken, choices, max(weights.values(), default=inf))
 
 
-def _weights(grid: Grid, values: Mapping[int, _Values]) -> dict[int, float]:
+def _weights(grid: Grid, values: Mapping[int, _ValueEvidence]) -> dict[int, float]:
     roles = {grid.role(c) for c, own in values.items() if own.weight + own.orderly > -PLAUSIBLE}
     alone = {
         column: _heading(grid, column, roles) + own.weight + own.orderly
         for column, own in values.items()
     }
     kinds = Counter(values[column].die for column, weight in alone.items() if weight > 0)
-    weights = {}
+    weights, named = {}, bool(roles & {Role.ROLL, Role.NATURAL})
     for column, (die, weight, orderly, leads) in values.items():
         others = kinds - Counter([die] * (alone[column] > 0))
         gains = (
@@ -90,7 +97,8 @@ def _weights(grid: Grid, values: Mapping[int, _Values]) -> dict[int, float]:
             for kind, lead in leads.items()
             if others[kind]
         )
-        weights[column] = alone[column] + max([0.0, *gains])
+        among_dice = bool(others and leads) and not (named or grid.role(column))
+        weights[column] = alone[column] + max([_OTHER_KIND * among_dice, *gains])
         if die in ("coin", "d2", "d3") and not orderly and set(kinds) - {"coin", "d2", "d3"}:
             weights[column] += _FLAG
     if len(values) < 2 or len(grid.sample) < _FEWEST_ROWS:
@@ -124,12 +132,12 @@ def _heading(
     return weight + (_BESIDE_NATURAL if Role.NATURAL in roles else _BESIDE_ROLLS * named)
 
 
-def _values(grid: Grid, column: int, options: Options) -> _Values:
+def _values(grid: Grid, column: int, options: Options) -> _ValueEvidence:
     faces = [face for cell in grid.faces(column) for face in cell]
     seen = Counter(faces)
     found = fits(seen, [options.die] if options.die else [])
     if not found:
-        return _Values("", _WORST_VALUES, 0.0)
+        return _ValueEvidence("", _WORST_VALUES, 0.0)
     die, score = found[0].honest.name, found[0].score
     other = other_score(seen)
     leads = {fit.honest.name: min(_BEST_VALUES, fit.score - other) for fit in found}
@@ -142,12 +150,33 @@ def _values(grid: Grid, column: int, options: Options) -> _Values:
         weight += _SPARSE  # workings beside the table
     numbers = [face for face in faces if isinstance(face, int)]
     if len(seen) == 1 and len(faces) > _FEWEST_ROWS:
-        return _Values(die, _CONSTANT, 0.0)
+        return _ValueEvidence(die, _CONSTANT, 0.0)
     orderly = min(0.0, score - as_orderly(numbers)) if len(numbers) > _FEWEST_ROWS else 0.0
     if len(numbers) > (3 if column else 2) and numbers == list(range(1, len(numbers) + 1)):
         orderly = -3.0 * len(numbers)
     leads = {kind: weight + lead - leads[die] for kind, lead in leads.items()}
-    return _Values(die, weight, max(2 * _WORST_VALUES, orderly), leads)
+    return _ValueEvidence(die, weight, max(2 * _WORST_VALUES, orderly), leads)
+
+
+def _naming_dice(grid: Grid) -> list[int]:
+    """The columns that could say of what kind each row's die is."""
+    first_cells = (next(filter(None, grid.column(c)), "") for c in range(grid.width))
+    worded = [column for column, cell in enumerate(first_cells) if mentions_a_die(cell)]
+    return list(dict.fromkeys(grid.with_role(Role.DIE) + worded))[:3]
+
+
+def _by_kind(grid: Grid, column: int, naming: int) -> float:
+    """A column that mixes d4s with d20s suits no one die, so each kind is weighed by itself."""
+    parts: dict[str, Counter[Face]] = {}
+    for name, faces in zip(grid.carried(naming), grid.faces(column), strict=True):
+        parts.setdefault(name, Counter()).update(faces)
+    largest = sorted(parts.items(), key=lambda part: -part[1].total())[:_MOST_ADDED]
+    leads = [
+        min(_BEST_VALUES, best_score(seen, filter(None, [named_in(name)])) - other_score(seen))
+        for name, seen in largest
+        if len(seen) > 1
+    ]
+    return median(leads) if leads else _WORST_VALUES
 
 
 def _numbers(grid: Grid, column: int) -> _Floats:
@@ -159,10 +188,10 @@ def _numbers(grid: Grid, column: int) -> _Floats:
 
 
 def _workings(
-    grid: Grid, numbers: Mapping[int, _Floats], values: Mapping[int, _Values]
+    grid: Grid, numbers: Mapping[int, _Floats], values: Mapping[int, _ValueEvidence]
 ) -> Iterator[int]:
     """The columns that add up two others, as a roll and its modifier do, or that are the sum,
-    the highest or the lowest of the dice to their left."""
+    the highest, the lowest or the last roll of the dice to their left."""
     filled = {column: np.nan_to_num(own) for column, own in numbers.items()}
     dice = [c for c, own in values.items() if own.weight + own.orderly > -2 * PLAUSIBLE]
     terms = [c for c in filled if filled[c].any()][:_MOST_ADDED]
@@ -177,6 +206,7 @@ def _workings(
             for a, b in combinations(terms, 2)
             if column not in (a, b) and max(values[a].weight, values[b].weight) > 0
         ]
+        worked += [np.roll(own, 1) for own in left[:_MOST_ADDED] if own.std() > 1]
         if any((filled[column] == own)[known].mean() > _NEARLY_ALL for own in worked):
             yield column
 
@@ -186,7 +216,7 @@ def _less_echoes(numbers: Mapping[int, _Floats], weights: Mapping[int, float]) -
 
     The evidence of a correlation r over n rows is -n/2 log(1 - r^2), less an allowance for luck.
     """
-    table = np.array(list(numbers.values()))
+    table = np.array(list(map(_without_outliers, numbers.values())))
     known = (~np.isnan(table)).astype(float)
     gaps = np.nan_to_num(table - np.nansum(table, 1, keepdims=True) / known.sum(1).clip(1)[:, None])
     squares = gaps**2 @ known.T  # over the rows that each pair shares
@@ -199,8 +229,14 @@ def _less_echoes(numbers: Mapping[int, _Floats], weights: Mapping[int, float]) -
     return dict(zip(numbers, (own - echoes).tolist(), strict=True))
 
 
+def _without_outliers(numbers: _Floats) -> _Floats:
+    """One row of wild values, such as a row of sums, would correlate every column."""
+    known = numbers[~np.isnan(numbers)]
+    return numbers.clip(*np.quantile(known, [0.05, 0.95])) if len(known) else numbers
+
+
 def _choices(
-    grid: Grid, weights: Mapping[int, float], taken: list[int], values: Mapping[int, _Values]
+    grid: Grid, weights: Mapping[int, float], taken: list[int], values: Mapping[int, _ValueEvidence]
 ) -> Iterator[Choice]:
     """Columns that are alike in their doubt are asked about together."""
     asked: dict[tuple[bool, bool], list[int]] = {}

@@ -12,7 +12,7 @@ from oddsmith.rolls.cells import Face, is_date, read_count
 from oddsmith.rolls.dice import COMMON_SIDES, TENS
 from oddsmith.rolls.entries import Entry, Found, Proposal, Skipped
 from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value
-from oddsmith.rolls.layouts.headings import Role, may_be_derived, role_of
+from oddsmith.rolls.layouts.headings import Role, is_sitting, may_be_derived, role_of
 from oddsmith.rolls.layouts.labels import label_columns
 from oddsmith.rolls.layouts.listed import owner_name
 from oddsmith.rolls.options import Options
@@ -114,7 +114,8 @@ def _read_down(grid: Grid, first: int, options: Options) -> Found:
 def _weight(grid: Grid, column: int, options: Options) -> float:
     """The log odds of a tally whose faces are in this column, against a list of rolls."""
     role, others = grid.role(column), _count_columns(grid, column, options)
-    if not others or role in (Role.COUNT, Role.DATE):
+    sittings = role is Role.INDEX and is_sitting(grid.heading(column))
+    if not others or sittings or role in (Role.COUNT, Role.DATE):
         return -inf
     beside = max(_OVER_COUNTS.get(grid.role(other) or Role.DIE, 0.0) for other in others)
     if role is Role.DERIVED and beside <= 0:  # but `sum, count` is a tally of 2d6

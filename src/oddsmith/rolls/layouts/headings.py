@@ -17,14 +17,16 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _SITTING = re.compile(
-    r"(session|night|day|week|round|game|set|batch|page|row|episode|trial)\b", re.IGNORECASE
+    r"(session|night|day|week|round|game|set|batch|page|row|episode|trial)"
+    r"(?![^\W\d])(\W*(\d|$|(\w|one|two|three|four|five|of|no|number|id)\b))",
+    re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(roll|throw|trial|flip|face|side|count|r|f)[ _#.]*\d+", re.IGNORECASE)
 _PARTLY_DERIVED = re.compile(
     rf"\b({_WORKINGS}|mod|modifier|bonus|damage|dmg|level|dc|count|date|time)\b"
 )
 _MAY_NAME_DICE = re.compile(
-    r"\b(set|brand|make|maker|manufacturer|material|model|label|owner|die|dice|coin)\b"
+    r"\b(set|brand|make|maker|manufacturer|material|model|label|owner|die|dice|coin|würfel|dé|dado)\b"
     r"|^(name|type|kind|id)$"
 )
 _OUTCOME = re.compile(
@@ -34,6 +36,7 @@ _OUTCOME = re.compile(
 _A_DIE = re.compile(
     r"^#\d+$|(?<![^\W_])(\d?d(\d{1,3}|f|%)|(?<!the )(die|dice)|red|orange|yellow|green|blue"
     r"|purple|pink|black|white|gr[ae]y|brown|gold|silver|ivory|clear|metal)(?![^\W_]| ?[-+] ?\d)"
+    r"|^\d?d\d+ ?[-+] ?\d+$"
 )
 
 
@@ -48,7 +51,7 @@ class Role(Enum):
         r"|observed|times( rolled| seen)?|(number|no) of (rolls|times)|how many|qty|quantity"
     )
     DIE = (
-        r"die|dice|sides|colou?r|which (die|dice)"
+        r"die|dice|sides|colou?r|which (die|dice)( .*)?"
         r"|(die|dice) ?(type|name|size|id|colou?r|set|used|no|nr|number|#|label|kind|sides)"
         r"|(type|kind|size|name|colou?r) of (die|dice)|(num|n|number of) ?sides"
     )

@@ -24,14 +24,16 @@ from oddsmith.rolls.reading import REMOTE, Choice
 from oddsmith.rolls.weighing.which_die import best_score, gain_from_parting, other_score
 
 # Players may share dice, so they are parted only on request, or if their rolls plainly differ.
-_HEADINGS = {Role.DIE: 8.0, Role.PLAYER: -5.0, None: -4.0}
+_HEADINGS = {Role.DIE: 8.0, Role.PLAYER: -5.0, Role.CONTEXT: -7.5, None: -4.0}
+_NUMBERED_DICE = 6.5  # numbers under `Die`
+_CONTEXT_AT_MOST = -3.5  # what a roll was for may show that dice differ, but is no die's name
 _MAY_NAME, _NAMES_DICE, _IN_TURN, _ROW_EACH = 4.5, 8.0, 4.5, 9.0
 _OUTCOME = 6.0  # by this much, a part that suits no die shows that the rolls decided the label
 _FEWEST_EACH = 4
-_MOST_WEIGHED = 60
+_FEWEST_WEIGHED, _MOST_WEIGHED = 10, 60  # rolls in a part, and parts
 
 
-class Labels(NamedTuple):
+class LabelColumns(NamedTuple):
     columns: list[int]
     choices: list[Choice]
 
@@ -51,21 +53,22 @@ def told_labels(grid: Grid, options: Options) -> list[int]:
 
 def label_columns(
     grid: Grid, options: Options, used: Sequence[int], rolls: Sequence[int] = ()
-) -> Labels:
+) -> LabelColumns:
     """Those that are not `used` for figures. `rolls` are the columns whose values are evidence."""
     told, barred = told_labels(grid, options), {*used, *grid.called(options.ignore)}
     if options.groups_by("nothing"):
-        return Labels(told, [])
+        return LabelColumns(told, [])
     weights = dict.fromkeys(told, inf)
     priors = {c: _prior(grid, c, rolls) for c in range(grid.width) if c not in {*barred, *told}}
     for column in sorted(priors, key=lambda column: -priors[column]):
         taken = [other for other, weight in weights.items() if weight > 0]
-        if -REMOTE < priors[column] < REMOTE:
-            weights[column] = priors[column] + _values(grid, column, taken, rolls)
-        elif priors[column] > 0:
-            weights[column] = priors[column]
+        weights[column] = priors[column]
+        if -inf < priors[column] < REMOTE:
+            weights[column] += _values(grid, column, taken, rolls)
+        if grid.role(column) is Role.CONTEXT:
+            weights[column] = min(weights[column], _CONTEXT_AT_MOST)
     close = [column for column, weight in weights.items() if abs(weight) < REMOTE]
-    return Labels(
+    return LabelColumns(
         [*told, *sorted(c for c, weight in weights.items() if 0 < weight < inf)],
         [_choice(grid, column, weights[column]) for column in close],
     )
@@ -77,9 +80,10 @@ def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
     if not names or len(names) > FILE_DICE.value or any(map(is_date, cells[:5])):
         return -inf
     if role is Role.DIE:
-        return _HEADINGS[role]
+        return _NUMBERED_DICE if grid.holds_values(column) and len(names) > 1 else _HEADINGS[role]
     hinted = may_name_dice(heading)
-    if grid.holds_values(column) and not hinted and role is not Role.PLAYER:
+    could_number = (hinted or role is Role.PLAYER) and all(map(str.isdecimal, names))
+    if grid.holds_values(column) and not could_number:
         return -inf
     headings = [grid.heading(roll) for roll in rolls]
     row_each = len(rolls) >= _FEWEST_EACH and all(map(is_numbered, headings))
@@ -116,16 +120,17 @@ def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> 
         return -inf
     if sum(map(len, parted)) > _MOST_WEIGHED:
         return 0.0
-    seen = [Counter(part) for parts in parted for part in parts if part]
+    parted = [[part for part in parts if len(part) >= _FEWEST_WEIGHED] for parts in parted]
+    seen = [Counter(part) for parts in parted for part in parts]
     if any(other_score(part) > best_score(part) + _OUTCOME for part in seen):
         return -inf
-    return sum(map(gain_from_parting, parted))
+    return sum(gain_from_parting(parts) for parts in parted if len(parts) > 1)
 
 
 def _choice(grid: Grid, column: int, weight: float) -> Choice:
     name = grid.label(column)
     apart = Alternative(f"each {name} has its own die", (Option("by", name),))
-    shared = Alternative(f"{name} makes no difference", (Option("ignore", name),))
+    shared = Alternative("it makes no difference", (Option("ignore", name),))
     answers = (apart, shared) if weight > 0 else (shared, apart)
     question = f"{name} may or may not tell one die from another."
     return Choice(question, *answers, abs(weight), hides_die=weight <= 0)

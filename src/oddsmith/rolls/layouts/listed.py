@@ -159,7 +159,7 @@ def _by_column(grid: Grid, options: Options) -> Collector:
         found.shape = "a list of rolls" + ", with a row for each die" * (parting == "row")
         return Collector(grid, found, None, rows_apart=parting == "row")
     generic = len(columns) == 1 and (grid.role(columns[0]) or not grid.header)
-    unnamed = parting != "column" or (generic and (owners or not options.columns))
+    unnamed = parting != "column" or (generic and not grid.called(options.columns))
     names = {column: "" if unnamed else grid.label(column) for column in columns}
     return Collector(grid, found, names, owners, rows_apart=parting == "row")
 

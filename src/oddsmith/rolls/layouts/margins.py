@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from oddsmith.rolls.cells import FaceReader, is_date, is_gap, plain, read_count
 from oddsmith.rolls.dice import COMMON_SIDES
@@ -61,10 +61,12 @@ def _side_apart(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _total_rows(rows: list[Row], reader: FaceReader) -> list[Row]:
-    """Those called Total, any other statistics at the foot, and a last row of bare sums."""
+    """Those called Total, other statistics at the top or the foot, and a last row of bare sums."""
     if len(rows) == 2 and len(rows[0].cells) > 3 and counts_up(rows[0].cells[1:]):
         return []  # under a row of faces, `Total` is the tally itself
     totals = [row for row in rows if is_total_row(row.cells)]
+    if 2 * sum(_starts_with_figure(row, reader) for row in rows) > len(rows):
+        totals += takewhile(lambda row: is_summary(row.cells[0]), rows)
     end = len(rows)
     while end and is_summary(rows[end - 1].filled[0]):
         end -= 1

@@ -28,7 +28,8 @@ def sections_of(sheet: Sheet, reader: FaceReader) -> list[Section]:
     for above, below in pairwise(data):
         if below == above + 1:
             continue
-        restarts = _restarts(rows, data[0], above, below)
+        set_apart = rows[above + 1].line > rows[above].line + 1
+        restarts = set_apart or _restarts(rows, data[0], above, below)
         caption = _caption_among(rows[above + 1 : below], sheet, any_words=restarts)
         if caption and _is_a_table(rows[starts[-1] : above + 1], reader):
             starts.append(above + 1)

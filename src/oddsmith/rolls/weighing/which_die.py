@@ -68,7 +68,11 @@ def _candidates(seen: Mapping[Face, int], also: Sequence[Honest]) -> Iterator[tu
     for name, prior in _USUAL.items():
         sides = len((honest := _die(name)).die.weights)
         too_large = rolls >= _FEWEST_TO_TELL and sides > 2 * high + 2 and name[0] == "d"
-        if not too_large and are_few(max(0, len(seen) - sides - 1), rolls):
+        # Without its telltale face, either would be a commoner die that has lost one.
+        untold = (name == "dF" and -1 not in seen) or (
+            name.endswith(" 0") and sides - 1 not in seen
+        )
+        if not (too_large or untold) and are_few(max(0, len(seen) - sides - 1), rolls):
             yield honest, prior
 
 
