@@ -349,12 +349,61 @@ def with_statistics_above(rng):
     return [rows[0], means, ["Count", *(len(die.rolls) for die in dice)], *rows[1:]], dice
 
 
+def two_dice_a_turn(rng):
+    dice = some_dice(rng, 2, 2, even=True, sizes=[6])
+    turns = range(len(dice[0].rolls))
+    columns = [
+        [rng.choice(["Game", "Match"]), *(1 + turn // 30 for turn in turns)],
+        [rng.choice(["Turn", "Go"]), *(1 + turn % 30 for turn in turns)],
+        [rng.choice(["Player", "Seat"]), *(1 + turn % 4 for turn in turns)],
+        *([die.name, *die.rolls] for die in dice),
+        ["Doubles", *(a == b for a, b in zip(*(die.rolls for die in dice), strict=True))],
+        ["Moved", *map(sum, zip(*(die.rolls for die in dice), strict=True))],
+    ]
+    return table(rng, columns, 0.1, [0, 1]), dice
+
+
+def a_tally_for_each_sitting(rng):
+    [die] = dice = some_dice(rng, 1, 1)
+    parts = [die.rolls[at::3] for at in range(3)]
+    top = [rng.choice(["Date", "Day"]), "Face", rng.choice(["Count", "Tally", "Times"])]
+    faces = range(1, die.sides + 1)
+    rows = [[f"2025-01-0{at + 1}", f, own.count(f)] for at, own in enumerate(parts) for f in faces]
+    return [top, *rows], dice
+
+
+def an_inventory(rng):
+    dice = some_dice(rng, 2, 6, alike=True)
+    top = ["Name", "Material", *range(1, dice[0].sides + 1), "Chi-square", "Fair?"]
+    return [top] + [
+        [die.name, rng.choice(["resin", "metal"]), *die.counts, round(rng.uniform(1, 20), 2), "yes"]
+        for die in dice
+    ], dice
+
+
+def with_a_header_on_each_page(rng):
+    dice = some_dice(rng, 1, 4)
+    top, *rows = table(rng, [[die.name, *die.rolls] for die in dice])
+    return [row for at in range(0, len(rows), 40) for row in (top, *rows[at : at + 40], [])], dice
+
+
+def from_a_rolling_machine(rng):
+    dice = some_dice(rng, 1, 3)
+    rolls = [(die, roll) for die in dice for roll in die.rolls]
+    top = ["image", rng.choice(["die_label", "specimen"]), rng.choice(["top_face", "reading"])]
+    return [[*top, "confidence", "x", "y"]] + [
+        [f"img{at:04}.jpg", die.name, roll, round(rng.random(), 2), *rng.choices(range(640), k=2)]
+        for at, (die, roll) in enumerate(rolls)
+    ], dice
+
+
 LAYOUTS = [
     *[a_column_each] * 3, *[a_row_for_each_roll] * 2, *[a_campaign] * 2, *[a_tally_down] * 2,
     a_tally_across, a_long_tally, a_row_each, one_under_another, side_by_side,
     rolls_beside_their_tally, a_block, a_class_pooling_a_die_each, with_running_figures,
     a_form_of_responses, a_sorted_tally, a_tally_with_shares, a_cell_of_rolls_each,
-    with_facts_above, with_statistics_above,
+    with_facts_above, with_statistics_above, two_dice_a_turn, a_tally_for_each_sitting,
+    an_inventory, with_a_header_on_each_page, from_a_rolling_machine,
 ]  # fmt: skip
 
 

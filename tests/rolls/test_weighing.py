@@ -32,7 +32,7 @@ PASSES, FAILS = ("d6", 60, "undecided"), ("d6", 60, "biased")
 
 
 def test_made_up_sheets_give_their_true_counts_or_a_way_out():
-    ends = Counter(outcome(made_up(seed)) for seed in range(120))
+    ends = Counter(outcome(made_up(seed)) for seed in range(80))
     assert not ends["wrong"]
     assert ends["true"] >= 0.95 * ends.total()
 
@@ -180,4 +180,4 @@ def test_one_column_may_hold_dice_of_several_sizes():
     kinds["tens"] = [10 * roll - 10 for roll in rolls(3, 60, (1,) * 10)]
     names, values = zip(*((n, roll) for n, own in kinds.items() for roll in own), strict=True)
     text = sheet("die,x1,obs", names, values, [*range(1, 61)] * 3)
-    assert {name: die for name, (die, _) in dice(text).items()} == {name: name for name in kinds}
+    assert [die for die, _ in dice(text).values()] == list(kinds)

@@ -13,7 +13,7 @@ from oddsmith.fairness.samples import pooled, pooling_notes, sample_of, sample_o
 from oddsmith.fairness.settings import Typed, alpha_of, rolls_of, seed_of, tolerance_of
 from oddsmith.fairness.verdicts import Verdicts
 from oddsmith.rolls import Reading, Source, from_counts, from_rolls, read_rolls
-from oddsmith.rolls.options import Dice, Names, Options, Ways
+from oddsmith.rolls.options import Dice, Names, ReadOptions, Ways
 
 Given = str | PathLike[str] | Source | Iterable[Any]
 
@@ -61,7 +61,7 @@ def fair(
     samples = list(map(sample_of, tested(reading.tallies)))
     notes = [*reading.notes, *(pooling_notes(reading.tallies) if pool and samples else ())]
     if sse is not None:
-        if (honest := Options().plus(die).die) is None:
+        if (honest := ReadOptions().plus(die).die) is None:
             problem = f"An SSE does not show which die was rolled. Add {Option('die', 'd20')}."
             raise OddsmithError(problem, option="die")
         sample, doubts = sample_of_total(sse, rolls_of(rolls), *honest)

@@ -10,7 +10,7 @@ from oddsmith.rolls.cells import FaceReader
 from oddsmith.rolls.entries import Entry
 from oddsmith.rolls.layouts.bare_counts import bare_counts
 from oddsmith.rolls.layouts.counted import count_in
-from oddsmith.rolls.options import Dice, Options
+from oddsmith.rolls.options import Dice, ReadOptions
 from oddsmith.rolls.reading import Reading
 from oddsmith.rolls.table import assumption
 from oddsmith.rolls.tally import settle
@@ -67,13 +67,13 @@ def from_rolls(rolls: Iterable[object], *, die: Dice = None, name: str = "") -> 
     return _given(entry, options)
 
 
-def _options(die: Dice) -> Options:
-    if (options := Options().plus(die)).dice:
+def _options(die: Dice) -> ReadOptions:
+    if (options := ReadOptions().plus(die)).dice:
         raise OddsmithError("A die can be named for a column only in a file.", option="die")
     return options
 
 
-def _given(entry: Entry, options: Options) -> Reading:
+def _given(entry: Entry, options: ReadOptions) -> Reading:
     reading = settle([entry], options)
     [tally] = reading.tallies
     notes = () if options.die else (assumption([tally]),)

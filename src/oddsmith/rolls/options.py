@@ -24,7 +24,7 @@ _WAY_FOR = re.compile(r"(.+)=(\w+)")
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """Names are as they were typed. `dice` has the die of a column, a result, a sheet or a file,
     and `ways` how to read the numbers of a sheet or a file, each by its name."""
 
@@ -45,7 +45,7 @@ class Options:
         ignore: Names = None,
         faces: Names = None,
         read_as: Ways = None,
-    ) -> "Options":
+    ) -> "ReadOptions":
         """These options and some more, which are given as to `fair`."""
         dice = {name: honest_die(one) for name, one in _by_name("die", die, _DIE_FOR).items()}
         ways = _by_name("read_as", read_as, _WAY_FOR)
@@ -63,12 +63,12 @@ class Options:
             ways={**self.ways, **ways},
         )
 
-    def within(self, part: str) -> "Options":
+    def within(self, part: str) -> "ReadOptions":
         """The options for one sheet or file."""
         ways = (way for name, way in self.ways.items() if plain(name) == plain(part))
         return replace(self, die=self.die_for([part]), read_as=next(ways, self.read_as))
 
-    def choosing(self, chosen: Iterable[Option]) -> "Options":
+    def choosing(self, chosen: Iterable[Option]) -> "ReadOptions":
         keywords: dict[str, Any] = {option.name: option.value for option in chosen}
         return self.plus(**keywords)
 

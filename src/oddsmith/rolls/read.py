@@ -16,7 +16,7 @@ from oddsmith.rolls.entries import Found, NoRollsError, some_of
 from oddsmith.rolls.layouts.choose import read_sheet, read_text
 from oddsmith.rolls.logs import found_in, read_log
 from oddsmith.rolls.logs.worlds import gathered
-from oddsmith.rolls.options import GROUPINGS, Dice, Names, Options, Ways
+from oddsmith.rolls.options import GROUPINGS, Dice, Names, ReadOptions, Ways
 from oddsmith.rolls.reading import PLAUSIBLE, Choice, Reading, TableReading, Tally
 from oddsmith.rolls.table import NOTHING, Origin
 from oddsmith.rolls.tally import ImpossibleRollsError
@@ -39,7 +39,7 @@ def read_rolls(
     read_as: Ways = None,
 ) -> Reading:
     """Every die in these files. Dice of the same name are told apart by their file's."""
-    options = Options().plus(die, column, None if by == "die" else by, ignore, faces, read_as)
+    options = ReadOptions().plus(die, column, None if by == "die" else by, ignore, faces, read_as)
     files = gathered(sources)
     readings = [_read_file(file, options.within(file.name)) for file in files]
     if len(files) > 1:
@@ -56,7 +56,7 @@ def read_rolls(
     return _picked(whole, options.columns)
 
 
-def _read_file(source: Source, options: Options) -> Reading:
+def _read_file(source: Source, options: ReadOptions) -> Reading:
     if is_workbook(source):
         return _read_workbook(source, options)
     data, encoding = as_utf8(source)
@@ -70,7 +70,7 @@ def _read_file(source: Source, options: Options) -> Reading:
         return _renamed(origin.read(origin.find(options), options), lambda n: n or source.stem)
 
 
-def _read_workbook(source: Source, options: Options) -> Reading:
+def _read_workbook(source: Source, options: ReadOptions) -> Reading:
     """A sheet that cannot be read is passed over, as long as another can."""
     every = [sheet for sheet in read_sheets(source) if sheet.rows]
     sheets = _asked_for(every, options)
@@ -103,7 +103,7 @@ def _read_workbook(source: Source, options: Options) -> Reading:
     return whole + _passed_over([s for s in sheets if s.name not in kept], read, errors)
 
 
-def _asked_for(sheets: list[Sheet], options: Options) -> list[Sheet]:
+def _asked_for(sheets: list[Sheet], options: ReadOptions) -> list[Sheet]:
     wanted, unwanted = set(map(plain, options.columns)), set(map(plain, options.ignore))
     sheets = [sheet for sheet in sheets if plain(sheet.name) not in unwanted]
     return [sheet for sheet in sheets if plain(sheet.name) in wanted] or sheets
@@ -206,7 +206,7 @@ def _is_called(die: str, name: str) -> bool:
     return f" {plain(die)}".endswith(f" {plain(name)}")
 
 
-def _check_names(reading: Reading, options: Options) -> None:
+def _check_names(reading: Reading, options: ReadOptions) -> None:
     """A name that matches nothing must not pass for having been obeyed."""
     columns = {name for table in reading.tables for name in _column_names(table)}
     sheets = {plain(part) for table in reading.tables for part in (table.sheet, table.file)}

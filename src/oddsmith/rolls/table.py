@@ -11,7 +11,7 @@ from oddsmith.limits import FILE_DICE
 from oddsmith.report.words import listing
 from oddsmith.rolls.cells import plain
 from oddsmith.rolls.entries import Entry, Found, NoRollsError
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import REMOTE, ColumnReading, Reading, Rival, TableReading, Tally
 from oddsmith.rolls.tally import settle
 from oddsmith.sheets.source import Source
@@ -25,13 +25,13 @@ class Origin:
 
     source: Source
     sheet: str
-    find: Callable[[Options], Found]
+    find: Callable[[ReadOptions], Found]
 
     @property
     def where(self) -> str:
         return self.source.name + f", sheet {self.sheet}" * bool(self.sheet)
 
-    def read(self, found: Found, options: Options) -> Reading:
+    def read(self, found: Found, options: ReadOptions) -> Reading:
         entries, reading = self._settled(found, options)
         stated = all(
             (entry.die and not entry.is_tally) or options.die_for(entry.keys) for entry in entries
@@ -49,7 +49,7 @@ class Origin:
             tables=(TableReading(self.source.name, self.sheet, found.shape, columns, names),),
         )
 
-    def _settled(self, found: Found, options: Options) -> tuple[list[Entry], Reading]:
+    def _settled(self, found: Found, options: ReadOptions) -> tuple[list[Entry], Reading]:
         unwanted, wanted = set(map(plain, options.ignore)), set(map(plain, options.columns))
         entries = [entry for entry in found.entries if plain(entry.name) not in unwanted]
         if not any(plain(key) in wanted for entry in entries for key in entry.columns):
@@ -59,7 +59,9 @@ class Origin:
         FILE_DICE.check(len(entries), "This file", f"Pick some with {Option('column')}.")
         return entries, settle(entries, options, [found.title, self.sheet, self.source.stem])
 
-    def _rivals(self, found: Found, options: Options, taken: Sequence[Tally]) -> Iterator[Rival]:
+    def _rivals(
+        self, found: Found, options: ReadOptions, taken: Sequence[Tally]
+    ) -> Iterator[Rival]:
         close = [choice for choice in found.choices if choice.lead < REMOTE]
         for choice in sorted(close, key=lambda choice: choice.lead)[:_MOST_RIVALS]:
             with suppress(OddsmithError):  # a reading that fails is no rival

@@ -12,10 +12,10 @@ from oddsmith.report.words import listing
 from oddsmith.rolls.cells import Face
 from oddsmith.rolls.dice import COMMON_SIDES, Honest, faces_in_words, named_in
 from oddsmith.rolls.entries import Entry, NoRollsError, Skipped, some_of
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import PLAUSIBLE, REMOTE, Choice, Reading, Rival, Tally
 from oddsmith.rolls.weighing.likelihood import are_few
-from oddsmith.rolls.weighing.which_die import Fit, face_counts, fits, other_score
+from oddsmith.rolls.weighing.which_die import DieFit, face_counts, fits, other_score
 
 # What each sign adds to the log odds of a die.
 _OWN_NAME, _TITLE, _RELATED = 12.0, 8.0, -2.0
@@ -31,11 +31,11 @@ class ImpossibleRollsError(OddsmithError):
 class _Ranking(NamedTuple):
     """The dice that an entry could be, the likeliest first. A `named` die was not a guess."""
 
-    fits: list[Fit]
+    fits: list[DieFit]
     named: Honest | None = None
 
 
-def settle(entries: Sequence[Entry], options: Options, hints: Sequence[str] = ()) -> Reading:
+def settle(entries: Sequence[Entry], options: ReadOptions, hints: Sequence[str] = ()) -> Reading:
     """Each entry's tally, with the other dice that it could be. `hints` may name the die."""
     by_name = not any(_NUMBERED_DIE.search(entry.name) for entry in entries)  # D1, D2, D3...
     rankings = [_ranking(entry, options, hints, by_name) for entry in entries]
@@ -78,11 +78,11 @@ def tally_of(entry: Entry, honest: Honest) -> Tally:
     )
 
 
-def _ranking(entry: Entry, options: Options, hints: Sequence[str], by_name: bool) -> _Ranking:
+def _ranking(entry: Entry, options: ReadOptions, hints: Sequence[str], by_name: bool) -> _Ranking:
     if not any(entry.seen.values()):
         raise NoRollsError(f"{entry.name or 'The tally'} has no rolls: every count is 0.")
     if told := options.die_for(entry.keys) or entry.die:
-        return _Ranking([Fit(told, 0.0)], told)
+        return _Ranking([DieFit(told, 0.0)], told)
     own = named_in(entry.name) if by_name else None
     binds = own is not None and (len(own.die.weights) in COMMON_SIDES[2:] or own.name[0] != "d")
     named = own or next(filter(None, map(named_in, hints)), None)
@@ -91,12 +91,12 @@ def _ranking(entry: Entry, options: Options, hints: Sequence[str], by_name: bool
         return _Ranking(found)
     bonus = _OWN_NAME if binds else _TITLE
     related = [
-        Fit(honest, score + bonus + _RELATED * (honest.name != named.name))
+        DieFit(honest, score + bonus + _RELATED * (honest.name != named.name))
         for honest, score in found
         if _may_be_called(honest, named)
     ]
     if binds and not related:
-        return _Ranking([Fit(named, 0.0)], named)
+        return _Ranking([DieFit(named, 0.0)], named)
     others = [fit for fit in found if not _may_be_called(fit.honest, named)]
     return _Ranking(sorted(related + others, key=lambda fit: -fit.score), named if binds else None)
 
@@ -109,10 +109,10 @@ def _may_be_called(honest: Honest, named: Honest) -> bool:
     return honest.die == named.die or honest.name.split()[0] == single
 
 
-def _among_neighbours(entry: Entry, ranking: _Ranking, kinds: Counter[str]) -> list[Fit]:
+def _among_neighbours(entry: Entry, ranking: _Ranking, kinds: Counter[str]) -> list[DieFit]:
     """Dice that are tested together are often of one kind."""
     others = kinds - Counter(fit.honest.name for fit in ranking.fits[:1])
-    found = [Fit(die, score + _kinship(others[die.name])) for die, score in ranking.fits]
+    found = [DieFit(die, score + _kinship(others[die.name])) for die, score in ranking.fits]
     found.sort(key=lambda fit: -fit.score)
     if not found or (not ranking.named and _lead_over_no_die(entry, found[0]) < 0):
         raise _suits_no_die(entry, found)
@@ -123,11 +123,13 @@ def _kinship(alike: int) -> float:
     return log(1 + 10 * alike * sqrt(alike))
 
 
-def _lead_over_no_die(entry: Entry, fit: Fit) -> float:
+def _lead_over_no_die(entry: Entry, fit: DieFit) -> float:
     return REMOTE if entry.is_tally else fit.score - other_score(entry.seen) - _NO_DIE
 
 
-def _rivals(entry: Entry, tally: Tally, ranked: list[Fit], named: Honest | None) -> Iterator[Rival]:
+def _rivals(
+    entry: Entry, tally: Tally, ranked: list[DieFit], named: Honest | None
+) -> Iterator[Rival]:
     best, *rest = ranked
     # The values may outweigh a heading, but never so far that it can be forgotten.
     overruled = named is not None and not _may_be_called(best.honest, named)
@@ -167,7 +169,7 @@ def _a(die: str) -> str:
     return {"tens": "a tens die"}.get(die, die if die[0].isdigit() else f"a {die}")
 
 
-def _suits_no_die(entry: Entry, found: list[Fit]) -> OddsmithError:
+def _suits_no_die(entry: Entry, found: list[DieFit]) -> OddsmithError:
     numbers = [face for face in entry.codes if isinstance(face, int)] or [*entry.codes][:1]
     low, high = (pick(numbers, key=lambda n: n if isinstance(n, int) else 0) for pick in (min, max))
     odd = [face for face in entry.codes if not isinstance(face, int | str)][:1] or [high]

@@ -11,7 +11,7 @@ from oddsmith.rolls.entries import Entry, Found, Proposal
 from oddsmith.rolls.layouts.counted import count_in
 from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value, rejoined
 from oddsmith.rolls.layouts.headings import Role, is_sitting, role_of
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Use
 from oddsmith.rolls.weighing.counts import lead_of_counts, size_weight
 from oddsmith.rolls.weighing.which_die import die_of_counts
@@ -26,7 +26,7 @@ _AMONG_OTHERS = -20.0
 _LONGEST = 200
 
 
-def bare_counts(name: str, cells: Placed, options: Options) -> Entry:
+def bare_counts(name: str, cells: Placed, options: ReadOptions) -> Entry:
     """The counts of the faces in order."""
     told = options.die_for([name])
     if len(cells) < 2 or (told and len(told.die.weights) != len(cells)):
@@ -46,7 +46,7 @@ def bare_counts(name: str, cells: Placed, options: Options) -> Entry:
     return entry
 
 
-def rows_of_counts(grid: Grid, options: Options) -> Proposal | None:
+def rows_of_counts(grid: Grid, options: ReadOptions) -> Proposal | None:
     """A name and then a count for each face."""
     labels = [row.cells[0] for row in grid.body]
     if any(not cell or is_value(cell, grid.reader) for cell in labels) or len(labels) > _LONGEST:
@@ -70,7 +70,7 @@ def rows_of_counts(grid: Grid, options: Options) -> Proposal | None:
     )
 
 
-def columns_of_counts(grid: Grid, options: Options) -> Proposal | None:
+def columns_of_counts(grid: Grid, options: ReadOptions) -> Proposal | None:
     """Counts under headings, or under none."""
     if grid.width > _LONGEST or (len(grid.body) > _LONGEST and not options.read_as):
         return None
@@ -101,14 +101,16 @@ def columns_of_counts(grid: Grid, options: Options) -> Proposal | None:
     return Proposal(weight, partial(_read, grid, lists, uses, shape, options))
 
 
-def _read(grid: Grid, lists: _Lists, uses: dict[int, Use], shape: str, options: Options) -> Found:
+def _read(
+    grid: Grid, lists: _Lists, uses: dict[int, Use], shape: str, options: ReadOptions
+) -> Found:
     entries = [bare_counts(name, cells, options) for name, cells in lists]
     for entry in entries:
         entry.columns = [entry.name] if entry.name else [grid.label(min(uses))]
     return Found(entries, shape, columns=grid.described(uses))
 
 
-def _weighed(lists: _Lists, options: Options, weight: float, pooled: bool = False) -> float:
+def _weighed(lists: _Lists, options: ReadOptions, weight: float, pooled: bool = False) -> float:
     """Counts are as many as their die has faces, and need not be faces themselves."""
     sizes = []
     for name, cells in lists:
@@ -122,7 +124,7 @@ def _weighed(lists: _Lists, options: Options, weight: float, pooled: bool = Fals
     return weight + lead_of_counts(counts, options, weight, pooled)
 
 
-def _unheaded(grid: Grid, options: Options) -> list[tuple[str, Placed]]:
+def _unheaded(grid: Grid, options: ReadOptions) -> list[tuple[str, Placed]]:
     """A die for each row, unless the rows make one die between them."""
     places = [grid.sheet.place(row.line) for row in grid.body]
     wide = [row.cells for row in grid.body if len(row.cells) > 1]

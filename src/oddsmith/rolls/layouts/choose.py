@@ -18,7 +18,7 @@ from oddsmith.rolls.layouts.headings import Role, role_of
 from oddsmith.rolls.layouts.listed import collector_for, labelled_rows
 from oddsmith.rolls.layouts.margins import grid_of, without_margin
 from oddsmith.rolls.layouts.sections import Section, is_caption, sections_of
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Choice
 from oddsmith.sheets.splitting import make_row, split_rows
 from oddsmith.sheets.tables import Sheet, text_sheet
@@ -31,7 +31,7 @@ _PAGE = re.compile(rb"\s*<(!doctype|\?xml|html|head|body|div|table|p|br|meta)\b"
 _ROLLING = re.compile(rb"\brolling \d*d\d")
 
 
-def read_text(data: bytes, encoding: str, options: Options) -> Found:
+def read_text(data: bytes, encoding: str, options: ReadOptions) -> Found:
     if _PAGE.match(data) or len(_ROLLING.findall(data, 0, _HEAD)) > 1:
         raise _no_table()
     if len(data) > 4 * _HEAD and (found := _read_long(data, encoding, options)):
@@ -39,7 +39,7 @@ def read_text(data: bytes, encoding: str, options: Options) -> Found:
     return read_sheet(text_sheet(data, encoding), options)
 
 
-def read_sheet(sheet: Sheet, options: Options) -> Found:
+def read_sheet(sheet: Sheet, options: ReadOptions) -> Found:
     reader = _reader(sheet, options)
     grid = _table_of(sheet, reader, options)
     if not options.groups_by("nothing") and (sections := sections_of(sheet, reader)):
@@ -47,7 +47,7 @@ def read_sheet(sheet: Sheet, options: Options) -> Found:
     return _read_grid(grid, options)
 
 
-def _table_of(sheet: Sheet, reader: FaceReader, options: Options) -> Grid:
+def _table_of(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Grid:
     """Refuses text in which figures only happen to stand among the words."""
     grid = grid_of(sheet, reader)
     if options.read_as or sheet.separator is None or (sheet.separator and len(grid.header) > 1):
@@ -70,7 +70,7 @@ def _no_table() -> NoRollsError:
     )
 
 
-def _read_sections(sections: list[Section], reader: FaceReader, options: Options) -> Found:
+def _read_sections(sections: list[Section], reader: FaceReader, options: ReadOptions) -> Found:
     FILE_DICE.check(len(sections), "This file")
     whole = Found([], "")
     for caption, sheet in sections:
@@ -89,7 +89,7 @@ def _read_sections(sections: list[Section], reader: FaceReader, options: Options
     return whole
 
 
-def _read_grid(grid: Grid, options: Options) -> Found:
+def _read_grid(grid: Grid, options: ReadOptions) -> Found:
     if not grid.body:
         return Found([], "")
     upright = _upright(grid)
@@ -106,7 +106,7 @@ def _read_grid(grid: Grid, options: Options) -> Found:
     return found
 
 
-def _best_counts(grid: Grid, upright: Grid, options: Options) -> Proposal | None:
+def _best_counts(grid: Grid, upright: Grid, options: ReadOptions) -> Proposal | None:
     if options.read_as == "rolls":
         return None
     proposals = [tally_across(grid, options), tally_down(upright, options)]
@@ -122,7 +122,7 @@ def _rolls_or_counts(weight: float) -> Choice:
     return Choice(question, *((counts, rolls) if weight > 0 else (rolls, counts)), abs(weight))
 
 
-def _read_long(data: bytes, encoding: str, options: Options) -> Found | None:
+def _read_long(data: bytes, encoding: str, options: ReadOptions) -> Found | None:
     """A list or columns of rolls can be read in blocks. Any other layout must be seen whole."""
     head = bulk.cut(data, 0, _HEAD)
     sheet = text_sheet(data[:head], encoding)
@@ -148,7 +148,7 @@ def _read_long(data: bytes, encoding: str, options: Options) -> Found | None:
     return _described(found, grid)
 
 
-def _reader(sheet: Sheet, options: Options) -> FaceReader:
+def _reader(sheet: Sheet, options: ReadOptions) -> FaceReader:
     return reader_for({cell for row in sheet.rows for cell in row.cells}, options.known_faces)
 
 

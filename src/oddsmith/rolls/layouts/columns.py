@@ -20,7 +20,7 @@ from oddsmith.rolls.dice import named_in
 from oddsmith.rolls.entries import NoRollsError, some_of
 from oddsmith.rolls.layouts.grid import Grid
 from oddsmith.rolls.layouts.headings import Role, is_numbered, may_be_derived, mentions_a_die
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import PLAUSIBLE, REMOTE, Choice
 from oddsmith.rolls.weighing.likelihood import as_orderly
 from oddsmith.rolls.weighing.which_die import best_score, fits, other_score
@@ -55,7 +55,7 @@ class _ValueEvidence(NamedTuple):
     leads: Mapping[str, float] = {}  # the weight that each die would give them
 
 
-def roll_columns(grid: Grid, options: Options, barred: Sequence[int]) -> RollColumns:
+def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> RollColumns:
     """Those that were asked for, or else every one that is likelier to be a die than not."""
     told = grid.called(options.dice)
     if asked := grid.called(options.columns):
@@ -132,7 +132,7 @@ def _heading(
     return weight + (_BESIDE_NATURAL if Role.NATURAL in roles else _BESIDE_ROLLS * named)
 
 
-def _values(grid: Grid, column: int, options: Options) -> _ValueEvidence:
+def _values(grid: Grid, column: int, options: ReadOptions) -> _ValueEvidence:
     faces = [face for cell in grid.faces(column) for face in cell]
     seen = Counter(faces)
     found = fits(seen, [options.die] if options.die else [])
@@ -174,7 +174,7 @@ def _by_kind(grid: Grid, column: int, naming: int) -> float:
     leads = [
         min(_BEST_VALUES, best_score(seen, filter(None, [named_in(name)])) - other_score(seen))
         for name, seen in largest
-        if len(seen) > 1
+        if len(seen) > 1 and other_score(seen) > -inf
     ]
     return median(leads) if leads else _WORST_VALUES
 
@@ -206,7 +206,7 @@ def _workings(
             for a, b in combinations(terms, 2)
             if column not in (a, b) and max(values[a].weight, values[b].weight) > 0
         ]
-        worked += [np.roll(own, 1) for own in left[:_MOST_ADDED] if own.std() > 1]
+        worked += [np.roll(own, 1) for own in left[:_MOST_ADDED] if own.std() > 0.8]
         if any((filled[column] == own)[known].mean() > _NEARLY_ALL for own in worked):
             yield column
 

@@ -15,7 +15,7 @@ from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value
 from oddsmith.rolls.layouts.headings import Role, is_sitting, may_be_derived, role_of
 from oddsmith.rolls.layouts.labels import label_columns
 from oddsmith.rolls.layouts.listed import owner_name
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Use
 from oddsmith.rolls.weighing.counts import lead_of_counts, size_weight
 from oddsmith.sheets.splitting import TALLY_MARKS
@@ -31,7 +31,7 @@ _BESIDE_ROLLS, _BLOCK = -60.0, -3.0
 _FEW_ROWS = 3.0  # hardly anyone tests a die on a dozen rolls
 
 
-def tally_down(grid: Grid, options: Options) -> Proposal | None:
+def tally_down(grid: Grid, options: ReadOptions) -> Proposal | None:
     """A row for each face, and a column of counts for each die."""
     unmarked = grid.width < 2 and not all(row.cells[0].endswith(":") for row in grid.body)
     if unmarked or len(grid.body) < 2:
@@ -48,7 +48,7 @@ def tally_down(grid: Grid, options: Options) -> Proposal | None:
     return Proposal(weights[best], partial(_read_down, grid, best, options))
 
 
-def tally_across(grid: Grid, options: Options) -> Proposal | None:
+def tally_across(grid: Grid, options: ReadOptions) -> Proposal | None:
     """A first row of faces, and a row of counts for each die."""
     headed = bool(grid.header and _names_faces(grid, grid.header))
     rows = [*[Row(0, grid.header)] * headed, *grid.body]
@@ -61,8 +61,8 @@ def tally_across(grid: Grid, options: Options) -> Proposal | None:
     labels = next(at for at, cell in enumerate(top) if grid.reader.faces(cell)) or labelled
     names = (" ".join(filter(None, cells[:labels])) for cells in counts)
     header = (_corner(top[0], grid.width), *names) if labels else ()
-    columns = [[cell_at(cells, c) for cells in (top, *counts)] for c in range(labels, grid.width)]
-    body = [Row(rows[1].line, tuple(c)) for c in columns if role_of(c[0]) is not Role.DERIVED]
+    faces = [c for c in range(labels, len(top)) if grid.reader.faces(top[c])]
+    body = [Row(rows[1].line, tuple(cell_at(own, c) for own in (top, *counts))) for c in faces]
     turned = replace(grid, header=header, body=body, titles=())
     if len(body) < 2 or (weight := _weight(turned, 0, options)) == -inf:
         return None
@@ -83,7 +83,7 @@ def count_in(cell: str, place: str) -> int:
     return count
 
 
-def _read_down(grid: Grid, first: int, options: Options) -> Found:
+def _read_down(grid: Grid, first: int, options: ReadOptions) -> Found:
     columns = _count_columns(grid, first, options)
     faces = {column: _faces_beside(grid, first, column) for column in columns}
     groups, choices = label_columns(grid, options, [*columns, *faces.values()])
@@ -111,7 +111,7 @@ def _read_down(grid: Grid, first: int, options: Options) -> Found:
     return Found(list(entries.values()), shape, notes, [], choices, grid.described(uses))
 
 
-def _weight(grid: Grid, column: int, options: Options) -> float:
+def _weight(grid: Grid, column: int, options: ReadOptions) -> float:
     """The log odds of a tally whose faces are in this column, against a list of rolls."""
     role, others = grid.role(column), _count_columns(grid, column, options)
     sittings = role is Role.INDEX and is_sitting(grid.heading(column))
@@ -145,7 +145,7 @@ def _weight(grid: Grid, column: int, options: Options) -> float:
     return weight + max(least, lead_of_counts(counts, options, weight, pooled=not grid.header))
 
 
-def _as_faces(faces: list[Face], options: Options) -> float:
+def _as_faces(faces: list[Face], options: ReadOptions) -> float:
     """The log odds that these different values list a die's faces, and do not number the rows."""
     size = len(faces)
     if faces in (list(range(1, size + 1)), list(range(size))):
@@ -163,13 +163,13 @@ def _trimmed(cells: list[str]) -> list[str]:
     return [cell if cell not in ("", "-") else "0" for cell in reversed(kept)]
 
 
-def _first_dies_rows(grid: Grid, faces: int, counts: list[int], options: Options) -> list[Row]:
+def _first_dies_rows(grid: Grid, faces: int, counts: list[int], options: ReadOptions) -> list[Row]:
     groups = label_columns(grid, options, [faces, *counts]).columns
     owners = list(zip(*map(grid.carried, groups), strict=True)) or [()] * len(grid.sample)
     return [row for row, owner in zip(grid.sample, owners, strict=True) if owner == owners[0]]
 
 
-def _every_face(faces: list[Face], options: Options) -> bool:
+def _every_face(faces: list[Face], options: ReadOptions) -> bool:
     """Whether these are all the faces of some die, each once."""
     if options.die and {options.die.face(face) for face in faces} == set(options.die.die.weights):
         return True
@@ -199,7 +199,7 @@ def _faces_beside(grid: Grid, first: int, column: int) -> int:
     return twins[-1] if twins else first
 
 
-def _count_columns(grid: Grid, faces: int, options: Options) -> list[int]:
+def _count_columns(grid: Grid, faces: int, options: ReadOptions) -> list[int]:
     if asked := [c for c in grid.called(options.columns) if c != faces]:
         return asked
     barred = {faces, *grid.called([*options.ignore, *options.by])}
@@ -248,7 +248,7 @@ def _face_named(grid: Grid, row: Row, faces: int, column: int) -> Face | None:
     return cell.rstrip(":")
 
 
-def _faces_in(grid: Grid, column: int, options: Options) -> int:
+def _faces_in(grid: Grid, column: int, options: ReadOptions) -> int:
     """How many rows belong to a column: a d6's ends early in a sheet that it shares with a d20."""
     filled = [at for at, row in enumerate(grid.body, 1) if cell_at(row.cells, column).strip("-")]
     if options.die or grid.width < 3 or not filled:
@@ -262,12 +262,11 @@ def _die_name(grid: Grid, column: int, columns: list[int]) -> str:
 
 
 def _names_faces(grid: Grid, cells: Sequence[str]) -> bool:
-    """Whether the row lists a die's faces in order, perhaps after a few labels."""
-    named = [grid.reader.face(cell) for cell in cells if cell and role_of(cell) is not Role.DERIVED]
-    faces = list(dropwhile(lambda face: face is None, named))
-    if len(named) - len(faces) > 3 or None in faces or len(set(faces)) < len(faces):
+    """Whether the row lists a die's faces in order, perhaps among other headings."""
+    faces = [face for face in map(grid.reader.face, cells) if face is not None]
+    if len(set(faces)) < len(faces):
         return False
     backwards = len(faces) > 5 and faces[::-1] == list(range(1, len(faces) + 1))
     in_order = faces[:3] in ([1, 2, 3], [0, 1, 2], [2, 3, 4], [3, 4, 5], [-1, 0, 1], [-4, -3, -2])
     special = faces in (["heads", "tails"], ["tails", "heads"], list(TENS), [1, 0, -1])
-    return (in_order or backwards or special) and _every_face(faces, Options())
+    return (in_order or backwards or special) and _every_face(faces, ReadOptions())

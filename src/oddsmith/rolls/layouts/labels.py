@@ -19,7 +19,7 @@ from oddsmith.rolls.layouts.headings import (
     may_name_dice,
     mentions_a_die,
 )
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import REMOTE, Choice
 from oddsmith.rolls.weighing.which_die import best_score, gain_from_parting, other_score
 
@@ -38,7 +38,7 @@ class LabelColumns(NamedTuple):
     choices: list[Choice]
 
 
-def told_labels(grid: Grid, options: Options) -> list[int]:
+def told_labels(grid: Grid, options: ReadOptions) -> list[int]:
     named = grid.called(options.by)
     if options.groups_by("player") and not grid.called(["player"]):
         if not (players := grid.with_role(Role.PLAYER)):
@@ -52,7 +52,7 @@ def told_labels(grid: Grid, options: Options) -> list[int]:
 
 
 def label_columns(
-    grid: Grid, options: Options, used: Sequence[int], rolls: Sequence[int] = ()
+    grid: Grid, options: ReadOptions, used: Sequence[int], rolls: Sequence[int] = ()
 ) -> LabelColumns:
     """Those that are not `used` for figures. `rolls` are the columns whose values are evidence."""
     told, barred = told_labels(grid, options), {*used, *grid.called(options.ignore)}

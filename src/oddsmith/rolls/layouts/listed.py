@@ -10,7 +10,7 @@ from oddsmith.rolls.layouts.columns import roll_columns
 from oddsmith.rolls.layouts.grid import Grid, cell_at, is_value
 from oddsmith.rolls.layouts.headings import Role, is_numbered, is_sitting, is_total_row
 from oddsmith.rolls.layouts.labels import label_columns, told_labels
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Choice, Use
 from oddsmith.rolls.weighing.which_die import gain_from_parting
 from oddsmith.sheets.tables import Row
@@ -121,7 +121,7 @@ def labelled_rows(grid: Grid) -> bool:
     return figures > max(2 * len(labels), 0.8 * len(rest))
 
 
-def collector_for(grid: Grid, options: Options) -> Collector:
+def collector_for(grid: Grid, options: ReadOptions) -> Collector:
     if labelled_rows(grid) and not grid.called(options.columns) and not options.groups_by("column"):
         return _by_label(grid, options)
     if not grid.header and len(grid.body) == 1 and not (options.columns or options.by):
@@ -129,7 +129,7 @@ def collector_for(grid: Grid, options: Options) -> Collector:
     return _by_column(grid, options)
 
 
-def _by_label(grid: Grid, options: Options) -> Collector:
+def _by_label(grid: Grid, options: ReadOptions) -> Collector:
     """Rows named for a day or a session belong to one die; other names are dice."""
     sittings = all(is_sitting(row.cells[0]) for row in grid.body)
     told = options.groups_by("row") or 0 in grid.called(options.by)
@@ -142,7 +142,7 @@ def _by_label(grid: Grid, options: Options) -> Collector:
     return Collector(grid, found, None, [] if shared else [0], first=1)
 
 
-def _by_column(grid: Grid, options: Options) -> Collector:
+def _by_column(grid: Grid, options: ReadOptions) -> Collector:
     barred = [*grid.called(options.ignore), *told_labels(grid, options)]
     columns, choices, weight = roll_columns(grid, options, barred)
     owners, doubtful = label_columns(grid, options, columns, columns)
@@ -165,7 +165,7 @@ def _by_column(grid: Grid, options: Options) -> Collector:
 
 
 def _parting(
-    grid: Grid, options: Options, columns: list[int], owned: bool
+    grid: Grid, options: ReadOptions, columns: list[int], owned: bool
 ) -> tuple[str, list[Choice]]:
     """Whether each column is a die, or each row, or nothing parts them; and what else may be so."""
     for grouping in ("row", "column", "nothing"):

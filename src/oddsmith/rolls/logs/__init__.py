@@ -8,7 +8,7 @@ from oddsmith.rolls.dice import honest_die
 from oddsmith.rolls.entries import Entry, Found, Skipped
 from oddsmith.rolls.logs import avrae, fantasy_grounds, foundry, roll20
 from oddsmith.rolls.logs.log import Log
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 
 
 def read_log(data: bytes) -> Log | None:
@@ -20,7 +20,7 @@ def read_log(data: bytes) -> Log | None:
     return None
 
 
-def found_in(log: Log, options: Options) -> Found:
+def found_in(log: Log, options: ReadOptions) -> Found:
     """An entry for each kind of die, or for each player's."""
     entries: dict[tuple[int, str, str], Entry] = {}
     odd, by_player = Skipped(), options.groups_by("player")
@@ -46,7 +46,7 @@ def _faces(die: str) -> range:
     return special.get(die) or range(1, int(die[1:]) + 1)
 
 
-def _picked(entries: list[Entry], options: Options) -> list[Entry]:
+def _picked(entries: list[Entry], options: ReadOptions) -> list[Entry]:
     """A log states its own dice, so naming a die picks among them."""
     if not options.die or not entries:
         return entries

@@ -28,7 +28,7 @@ def read(text: str, log: Log) -> None:
     if (archive := _ARCHIVE.search(text)) and archive[1].strip():
         _read_archive(archive[1], log)
     else:
-        page = _Page(log)
+        page = _ChatPage(log)
         page.feed(text)
         page.close()
 
@@ -60,7 +60,7 @@ def _take_term(term: dict[str, Any], player: str, place: str, log: Log) -> None:
             log.add(player, die, result.get("v") if isinstance(result, dict) else None, place)
 
 
-class _Page(HTMLParser):
+class _ChatPage(HTMLParser):
     """A message names its speaker only when that has changed."""
 
     def __init__(self, log: Log) -> None:

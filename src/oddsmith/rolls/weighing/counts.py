@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import inf
 
 from oddsmith.rolls.cells import Face
-from oddsmith.rolls.options import Options
+from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import REMOTE
 from oddsmith.rolls.weighing.likelihood import as_totals
 from oddsmith.rolls.weighing.which_die import best_score, die_of_counts, other_score
@@ -29,7 +29,7 @@ def size_weight(size: int, sides: int | None = None) -> float:
 
 def lead_of_counts(
     lists: Sequence[Sequence[int | Fraction | None]],
-    options: Options,
+    options: ReadOptions,
     prior: float,
     pooled: bool = False,
 ) -> float:
@@ -50,6 +50,6 @@ def lead_of_counts(
     return min(_DECISIVE, counts - sum(_as_rolls(own, options) for own in rolls))
 
 
-def _as_rolls(numbers: Sequence[int], options: Options) -> float:
+def _as_rolls(numbers: Sequence[int], options: ReadOptions) -> float:
     seen: Counter[Face] = Counter(numbers)
     return max(best_score(seen, [options.die] if options.die else []), other_score(seen) + _NEITHER)

@@ -73,6 +73,11 @@ def as_measurements(seen: Mapping[int, int]) -> float:
 
 def as_orderly(numbers: Sequence[int]) -> float:
     """A counter or a session's number: each is nearly always the last, or one step on from it."""
+    cycle = list(dict.fromkeys(numbers))
+    if 1 < len(cycle) <= len(numbers) / 3:  # or they take turns, as the seats at a table do
+        in_turn = sum(n == cycle[at % len(cycle)] for at, n in enumerate(numbers))
+        if in_turn >= _ORDERLY_STEPS * len(numbers):
+            return -(len(cycle) + 2 * (len(numbers) - in_turn)) * log(len(numbers))
     steps = Counter(b - a if abs(b - a) <= 1 else None for a, b in pairwise(numbers))
     if steps[0] + max(steps[1], steps[-1]) < _ORDERLY_STEPS * (len(numbers) - 1):
         return -inf

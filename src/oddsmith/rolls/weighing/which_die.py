@@ -30,12 +30,14 @@ _ZERO_AND_TEN = -3.0
 _FEWEST_TO_TELL = 10
 
 
-class Fit(NamedTuple):
+class DieFit(NamedTuple):
     honest: Honest
     score: float
 
 
-def fits(seen: Mapping[Face, int], also: Iterable[Honest] = (), listed: bool = False) -> list[Fit]:
+def fits(
+    seen: Mapping[Face, int], also: Iterable[Honest] = (), listed: bool = False
+) -> list[DieFit]:
     """Every die that could have given these values, the likeliest first.
 
     `also` are dice that something names. A tally has `listed` even the faces never rolled.
@@ -46,16 +48,16 @@ def fits(seen: Mapping[Face, int], also: Iterable[Honest] = (), listed: bool = F
 @lru_cache(maxsize=256)  # each rival reading asks about most of the same columns again
 def _fits(
     pairs: tuple[tuple[Face, int], ...], also: tuple[Honest, ...], listed: bool
-) -> tuple[Fit, ...]:
+) -> tuple[DieFit, ...]:
     seen = dict(pairs)
     found = [
-        Fit(honest, prior + _likelihood(seen, honest, listed))
+        DieFit(honest, prior + _likelihood(seen, honest, listed))
         for honest, prior in [*_candidates(seen, also), *_made_to_measure(seen, listed)]
     ]
     if not listed and 1 in seen:
         high = max(face for face in seen if isinstance(face, int))
         if high in _RARE and (counts := face_counts(seen, rare := _die(f"d{high}")))[1] == {}:
-            found.append(Fit(rare, _RARE[high] + as_honest(counts[0], _chances(rare.die))))
+            found.append(DieFit(rare, _RARE[high] + as_honest(counts[0], _chances(rare.die))))
     best = {fit.honest.name: fit for fit in sorted(found, key=lambda fit: fit.score)}
     return tuple(sorted((f for f in best.values() if f.score > -inf), key=lambda fit: -fit.score))
 
@@ -102,13 +104,13 @@ def gain_from_parting(parts: Sequence[Sequence[Face]]) -> float:
     return 0.0 if apart == -inf else max(0.0, apart + prior - score)
 
 
-def die_of_counts(counts: Sequence[int]) -> Fit:
+def die_of_counts(counts: Sequence[int]) -> DieFit:
     """The die whose faces, in order, these are the counts of. Eleven may be a 2d6's."""
     sides = len(counts)
     plain = _die(f"d{sides}")
-    even = Fit(plain, as_counts(counts, _chances(plain.die)))
+    even = DieFit(plain, as_counts(counts, _chances(plain.die)))
     sums = (die for die in map(_die, ("2d6", "3d6", "4dF")) if len(die.die.weights) == sides)
-    scored = (Fit(honest, as_counts(counts, _chances(honest.die))) for honest in sums)
+    scored = (DieFit(honest, as_counts(counts, _chances(honest.die))) for honest in sums)
     return max([even, *scored], key=lambda fit: fit.score)
 
 
