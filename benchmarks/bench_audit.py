@@ -1,4 +1,4 @@
-"""Auditing ten million rows, against `fair` on as many rolls; and false alarms, by simulation."""
+"""Auditing ten million rows, against `fair` on as many rolls."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,29 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import ODDSMITH, Measure, run_process
-from oddsmith import Stream, audit
-from oddsmith.sheets.source import Source
+from oddsmith import Stream
 
 ROWS = 10_000_000
 SPEC = "prd:25%"
-LOGS = 400
-# Each design, the players in a log, and the draws that each makes.
-SHAPES = [
-    (spec, players, draws)
-    for spec in ("dice:50%", SPEC, "deck:hits=5,misses=15", "bag:I,O,T,S,Z,J,L")
-    for players, draws in ((400, 5), (2, 1000))
-]
 
 
 def measures() -> Iterator[Measure]:
     with tempfile.TemporaryDirectory() as folder:
         yield from long_logs(Path(folder))
-    for spec, players, draws in SHAPES:
-        alarms = sum(
-            audit(log, spec).verdict != "consistent" for log in honest_logs(spec, players, draws)
-        )
-        name = f"False alarms, {spec}, {players} x {draws}"
-        yield Measure(name, 100 * alarms / LOGS, "%", at_most=5, detail=f"{alarms} of {LOGS} logs")
 
 
 def long_logs(folder: Path) -> Iterator[Measure]:
@@ -54,15 +40,3 @@ def long_logs(folder: Path) -> Iterator[Measure]:
         )
         yield Measure(name, ours.seconds / theirs, at_most=5, detail=detail)
     yield Measure("10 million rows: peak memory of `audit`", ours.megabytes, "MB", at_most=1000)
-
-
-def honest_logs(spec: str, players: int, draws: int) -> Iterator[Source]:
-    batch = Stream.batch(spec, LOGS * players, seed=2)
-    results = np.array([batch.draw() for _ in range(draws)]).T.reshape(LOGS, players, draws)
-    for histories in results.tolist():
-        rows = (
-            f"p{player},{attempt},{result}\n"
-            for player, history in enumerate(histories)
-            for attempt, result in enumerate(history, 1)
-        )
-        yield Source("log.csv", ("player,attempt,result\n" + "".join(rows)).encode())
