@@ -1,5 +1,7 @@
 import http.client
 import json
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,10 +10,12 @@ from urllib.parse import urlsplit
 
 import pytest
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
 
 class Server:
-    def __init__(self, process):
-        self.process = process
+    def __init__(self, process, home):
+        self.process, self.home = process, home
         self.address = process.stdout.readline().split()[3]
         self.port = urlsplit(self.address).port
 
@@ -40,14 +44,23 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments):
-    """A real `oddsmith serve`, which must end quietly on Ctrl-C."""
-    command = [sys.executable, "-m", "oddsmith", "serve", "--port", "0", "--no-browser", *arguments]
+def serving(home, *arguments, port=0):
+    """A real `oddsmith serve` that keeps its work in `home`. It must end quietly on Ctrl-C."""
+    command = [
+        sys.executable,
+        "-m",
+        "oddsmith",
+        "serve",
+        f"--port={port}",
+        "--no-browser",
+        *arguments,
+    ]
+    folder = os.environ | {"ODDSMITH_HOME": str(home)}
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=folder
     ) as run:
         try:
-            yield Server(run)
+            yield Server(run, home)
         finally:
             run.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             _, errors = run.communicate(timeout=30)
@@ -55,6 +68,55 @@ def serving(*arguments):
 
 
 @pytest.fixture(scope="session")
-def server():
-    with serving() as running:
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("home")) as running:
         yield running
+
+
+@pytest.fixture
+def home(server, tmp_path):
+    """A data folder with only the chart library, which takes seconds to build."""
+    server.get("/vega.js")
+    return shutil.copytree(server.home, tmp_path / "home", ignore=shutil.ignore_patterns("work.*"))
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@contextmanager
+def visiting(browser, server, **options):
+    """A window. It may cause no console error, and no request to anywhere but our servers."""
+    faults = []
+
+    def heard(said):
+        if said.type == "error" and "net::ERR_" not in said.text:  # some tests stop the server
+            faults.append(said.text)
+
+    own = ("http://127.0.0.1:", "blob:", "data:")
+    with browser.new_context(base_url=server.address, **options) as context:
+        context.on("console", heard)
+        context.on("weberror", lambda raised: faults.append(raised.error))
+        context.on("dialog", lambda asked: asked.accept())
+        context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        yield context.new_page()
+    assert faults == []
+
+
+@pytest.fixture
+def fresh_server(server):
+    server.get("/vega.js")
+    (server.home / "work.sqlite").unlink(missing_ok=True)
+    return server
+
+
+@pytest.fixture
+def page(browser, fresh_server):
+    with visiting(browser, fresh_server) as opened:
+        yield opened

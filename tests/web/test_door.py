@@ -4,7 +4,7 @@ import re
 import pytest
 
 from oddsmith.advice import Analysis, Option
-from oddsmith.web.door import Page
+from oddsmith.web.door import PageDoor
 from oddsmith.web.worker import respond
 
 
@@ -19,13 +19,13 @@ from oddsmith.web.worker import respond
     ],
 )
 def test_an_option_is_worded_as_its_control(view, option, words):
-    assert Page(view).option(option) == words
+    assert PageDoor(view).option(option) == words
 
 
 def test_another_analysis_is_worded_as_its_view():
-    words = Page("tune").analysis(Analysis("streaks", (Option("run", 4),)))
+    words = PageDoor("tune").analysis(Analysis("streaks", (Option("run", 4),)))
     assert words == 'the "Compare" view, with "Misses in a row" set to 4'
-    assert Page().analysis(Analysis("sample")) == "oddsmith sample (on the command line only)"
+    assert PageDoor().analysis(Analysis("sample")) == "oddsmith sample (on the command line only)"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import base64
+import json
 import os
 import signal
 import socket
@@ -6,6 +7,7 @@ import time
 
 import pytest
 
+from oddsmith.web.worker import respond
 from tests.web.conftest import serving
 
 STUCK = """
@@ -47,7 +49,7 @@ def test_one_kind_of_chance_is_shown_with_the_caption_of_all(server):
     _, answer = server.ask("odds", {"rolls": "50d6\n40d8\nd20>=11", "chart": "exactly"})
     assert "<h3>At least" not in answer["html"]
     assert "<h3>Exactly" in answer["html"]
-    assert "JSON downloads list every outcome" in answer["html"]
+    assert "the JSON download list every outcome" in answer["html"]
     assert len(answer["charts"]) == 2
 
 
@@ -74,7 +76,9 @@ def test_a_plain_form_post_is_refused(server):
     assert server.ask("odds", {"rolls": "d6"}, **{"Content-Type": "text/plain"})[0] == 415
 
 
-@pytest.mark.parametrize("body", [b"", b"[]", b'{"rolls": 3}', b"\xff", b"[" * 100_000], ids=len)
+@pytest.mark.parametrize(
+    "body", [b"", b"[]", b'{"rolls": 3}', b'{"rolls": [[]]}', b"\xff", b"[" * 100_000], ids=len
+)
 def test_a_request_that_is_not_a_form(server, body):
     assert "JSON object" in server.ask("odds", body)[1]["error"]
 
@@ -91,9 +95,19 @@ def test_nothing_sent_is_run_or_opened(server, tmp_path):
         ("balance", {"track": "9", **upload}),
         ("fair", {"rolls": str(rolls)}),
         ("live", {"die": "d6", "rolls": str(rolls)}),
+        ("fair", {"files": [[str(rolls), str(rolls)]]}),
+        ("streaks", {"specs": [{"family": "written", "text": f"{code}:d6"}], "run": "3"}),
+        ("streaks", {"specs": [{"family": "served", "own": "luck"}], "run": "3"}),
+        ("collect", {"source": "dice", "dice": str(rolls)}),
+        ("collect", {"source": "randomizer", "specs": str(rolls)}),
+        ("audit", {"sheet": "player,result\na,hit", "specs": f"{code}:luck"}),
+        ("anydice", {"program": str(rolls)}),
+        ("race", {"cast": "name,rule\na,d6\nb,d4", "track": "9", "play": [f"{code}:f"]}),
+        ("race", {"cast": "name,rule\na,d6\nb,d4", "track": "9", "board": str(rolls)}),
+        ("solve", {"rule": f"{code}:f", "served": str(code)}),
     ]:
         status, answer = server.ask(question, fields)
-        assert (status, "error" in answer) == (200, True)
+        assert (status, "error" in answer) == (200, True), fields
     assert not trace.exists()
 
 
@@ -101,7 +115,7 @@ def test_nothing_sent_is_run_or_opened(server, tmp_path):
 def test_slow_work_blocks_nothing_and_stops_when_unwanted(tmp_path):
     (tmp_path / "cast.py").write_text(STUCK)
     pid = tmp_path / "pid"
-    with serving(tmp_path / "cast.py") as server:
+    with serving(tmp_path, tmp_path / "cast.py") as server:
         slow = server.send("balance", {"track": "9"})
         assert eventually(lambda: pid.exists() and pid.read_text())
         assert "3.5" in server.ask("odds", {"rolls": "d6"})[1]["html"]
@@ -113,7 +127,7 @@ def test_slow_work_blocks_nothing_and_stops_when_unwanted(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="it looks for the worker with a signal")
 def test_a_worker_that_died_while_idle_is_replaced(tmp_path):
     (tmp_path / "cast.py").write_text(STUCK.replace("time.sleep(600)", ""))
-    with serving(tmp_path / "cast.py") as server:
+    with serving(tmp_path, tmp_path / "cast.py") as server:
         server.ask("names", {})
         pid = int((tmp_path / "pid").read_text())
         os.kill(pid, signal.SIGKILL)
@@ -125,7 +139,7 @@ def test_a_worker_that_died_while_idle_is_replaced(tmp_path):
 @pytest.mark.parametrize("hang_up", [True, False])
 def test_ctrl_c_ends_the_server_in_the_middle_of_work(tmp_path, hang_up):
     (tmp_path / "cast.py").write_text(STUCK)
-    with serving(tmp_path / "cast.py") as server:
+    with serving(tmp_path, tmp_path / "cast.py") as server:
         slow = server.send("balance", {"track": "9"})
         assert eventually((tmp_path / "pid").exists)
         if hang_up:
@@ -137,7 +151,7 @@ def test_ctrl_c_ends_the_server_in_the_middle_of_work(tmp_path, hang_up):
 def test_work_and_uploads_have_limits(tmp_path):
     (tmp_path / "cast.py").write_text(STUCK)
     limits = ["--limit", "page_seconds=2", "--limit", "upload_bytes=1000"]
-    with serving(tmp_path / "cast.py", *limits) as server:
+    with serving(tmp_path, tmp_path / "cast.py", *limits) as server:
         assert "--limit page_seconds" in server.ask("balance", {"track": "9"})[1]["error"]
         assert "serve --limit upload_bytes" in server.ask("fair", {"rolls": "1 " * 999})[1]["error"]
 
@@ -146,3 +160,46 @@ def test_a_missing_file_and_a_busy_port(cli):
     assert "no file called" in cli.refusal("serve --no-browser absent.py")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "in use" in cli.refusal(f"serve --no-browser --port {taken.getsockname()[1]}")
+
+
+def test_only_the_served_file_can_give_a_rule_or_a_policy(tmp_path):
+    trace, other, rules = tmp_path / "ran", tmp_path / "other.py", tmp_path / "rules.py"
+    other.write_text(f"open({str(trace)!r}, 'w')")
+    rules.write_text(
+        "from os import getcwd\nfrom oddsmith import choose\n"
+        "def game():\n    return choose([1, 2])\n"
+    )
+    for fields in [
+        {"rule": f"{other}:f"},
+        {"rule": "getcwd"},
+        {"rule": "game", "policy": [[f"{other}:f"]]},
+        {"rule": "game", "policy": [["random", f"me={other}:f"]]},
+        {"rule": "game", "rival": str(other)},
+    ]:
+        status, answer = respond("solve", json.dumps(fields).encode(), str(rules))
+        assert (status, "error" in answer) == (200, True), fields
+    assert not trace.exists()
+
+
+def test_data_and_packages_that_the_served_file_reads_are_watched(tmp_path):
+    (tmp_path / "lib").mkdir()
+    module, data, cast = tmp_path / "lib/__init__.py", tmp_path / "bonus.txt", tmp_path / "cast.py"
+    module.write_text("TIMES = 1")
+    data.write_text("1")
+    cast.write_text(
+        "from lib import TIMES\nfrom oddsmith import ability\n"
+        f"BONUS = int(open({str(data)!r}).read())\n"
+        "@ability\ndef owl(move):\n    return move() + BONUS * TIMES\n"
+    )
+    with serving(tmp_path, cast) as server:
+
+        def mean():
+            text = server.ask("balance", {"track": "9", "download": "json"})[1]["text"]
+            return json.loads(text)["results"][0]["mean"]
+
+        before = mean(), server.get("/api/saved")[1]
+        data.write_text("2")
+        assert (before[0], mean()) == (4.5, 5.5)
+        assert server.get("/api/saved")[1] != before[1]
+        module.write_text("TIMES = 3")
+        assert mean() == 9.5

@@ -15,8 +15,9 @@ from oddsmith.cli.options import Command, Whole, limited
 def command(file: str | None, port: int | None, no_browser: bool) -> None:
     """Open Oddsmith as a page in your browser.
 
-    The page runs on this computer alone, and needs no internet. FILE is a cast of abilities, in
-    Python or a spreadsheet; the Balance tab refreshes each time that you save it.
+    The page runs on this computer alone, and needs no internet. FILE is a cast of abilities, or
+    Python rules to solve; the page follows each time that you save it. Your work is kept between
+    runs, in your data folder or in the one named by ODDSMITH_HOME.
 
     \b
     Examples:
@@ -30,7 +31,7 @@ def command(file: str | None, port: int | None, no_browser: bool) -> None:
     def ready(address: str) -> None:
         print(f"Oddsmith is at {address}  (Ctrl-C stops it)", flush=True)
         if not no_browser:
-            page = address + ("#balance" if file else "")
+            page = address + ("#file" if file else "")
             threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
     serve(file, port, ready)

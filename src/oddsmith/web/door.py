@@ -15,7 +15,7 @@ _BESIDE_THE_ANSWER = {
 }
 
 
-class Page(FrontDoor):
+class PageDoor(FrontDoor):
     def __init__(self, view: str = "") -> None:
         self._labels = CONTROLS.get(view, {})
 
@@ -46,9 +46,10 @@ class Page(FrontDoor):
             analysis = Analysis("live")
         if analysis.name not in VIEWS:
             return f"{CommandLine().analysis(analysis)} (on the command line only)"
-        there = Page(analysis.name)
+        there = PageDoor(analysis.name)
         view = f'the "{VIEWS[analysis.name]}" view'
         return f"{view}, with {there.options(analysis.options)}" if analysis.options else view
 
     def raise_limit(self, name: str, amount: int | str) -> str:
-        return f"start the page with oddsmith serve --limit {name}={amount}"
+        serve = Analysis("serve", (Option("limit", {name: amount}),))
+        return f"start the page with {CommandLine().analysis(serve)}"

@@ -1,38 +1,72 @@
-"""A report as the page shows it: the chart first, and advice in terms of the page's controls."""
+"""A report as the page shows it: doubts beside the headline, and a chart before the tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from oddsmith.advice import Alternative
 from oddsmith.errors import OddsmithError
 from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.data import csv_text, json_text
-from oddsmith.report.forms import whole
-from oddsmith.report.model import Block, Bullets, Picture, Report, Table
+from oddsmith.report.forms import short, whole
+from oddsmith.report.model import Block, Bullets, More, Picture, Report, Table
 from oddsmith.report.result import Result, report_of
 from oddsmith.web.form import Form
 
 Answer = dict[str, Any]
 
 _SHORT_LIST = 3
-_CHANCES = ("exactly", "at_least", "at_most")
+_CHANCES = {"exactly", "at_least", "at_most"}
 
 
 def shown(result: Result, form: Form, charts: bool = True) -> Answer:
-    """The report as HTML with a place for each chart, or as a file if one was asked for."""
-    report, exact = whole(report_of(result)), form.ticked("exact")
+    """The report as HTML with a place for each chart, or as a file if one was asked for.
+
+    `bare` leaves the headline, doubts and notes out of the HTML, for a page that sets them itself.
+    `drawn` puts finished charts in their places, for a browser that has no chart library yet.
+    """
+    report, exact = report_of(result), form.ticked("exact")
     if kind := form.text("download"):
         return _file(report, kind, exact)
-    blocks = _of_one_kind(report.blocks, (form.text("chart") or "").replace(" ", "_"))
-    pictures = [block for block in blocks if isinstance(block, Picture) and charts]
-    others = [block for block in blocks if not isinstance(block, Picture)]
-    lead = next((at for at, block in enumerate(others) if _is_long(block)), 0)
-    report = replace(report, blocks=[*others[:lead], *pictures[:1], *others[lead:], *pictures[1:]])
+    blocks = report.blocks
+    if (wanted := (form.text("chart") or "").replace(" ", "_")) in _CHANCES:
+        blocks = list(_of_one_chance(blocks, wanted))
+    if form.ticked("bare"):
+        blocks = list(_without(blocks, "reading"))  # the page has a table of its own for that
+    body = replace(report, blocks=_chart_first(blocks, charts))
+    if form.ticked("bare"):
+        body = replace(body, headline="", doubts=(), notes=())
+    specs, among = [], whole(body).pictures
+    drawn = len(short(body).pictures) * form.ticked("drawn")
+
+    def place(picture: Picture) -> str:
+        specs.append(specification([picture], among))
+        return _drawn(specs[-1]) if len(specs) <= drawn else ""
+
+    doubts = [
+        {"words": doubt.words, "alternatives": readings(doubt.alternatives)}
+        for doubt in report.doubts
+    ]
     return {
-        "html": html.fragment(report, lambda _: "", exact),
-        "charts": [specification([picture]) for picture in pictures],
+        "html": html.fragment(body, place, exact),
+        "charts": specs,
+        "headline": report.headline,
+        "doubts": doubts,
+        "notes": list(report.notes),
     }
+
+
+def readings(alternatives: Iterable[Alternative]) -> list[Answer]:
+    """Each with the options that choose it, and as advice for when the page lacks one of them."""
+    return [
+        {
+            "words": each.words,
+            "advice": str(each),
+            "options": [[o.name, o.value] for o in each.options],
+        }
+        for each in alternatives
+    ]
 
 
 def _file(report: Report, kind: str, exact: bool) -> Answer:
@@ -42,21 +76,43 @@ def _file(report: Report, kind: str, exact: bool) -> Answer:
     return {"filename": f"oddsmith.{kind}", "text": text}
 
 
+def _drawn(spec: dict[str, Any]) -> str:
+    from oddsmith.report.images import converter
+
+    try:
+        return str(converter().vegalite_to_svg(spec | {"background": "transparent"}))
+    except OddsmithError:
+        return ""
+
+
+def _chart_first(blocks: Sequence[Block], charts: bool) -> list[Block]:
+    pictures = [block for block in blocks if isinstance(block, Picture) and charts]
+    others = [block for block in blocks if not isinstance(block, Picture)]
+    lead = next((at for at, block in enumerate(others) if _is_long(block)), 0)
+    return [*others[:lead], *pictures[:1], *others[lead:], *pictures[1:]]
+
+
 def _is_long(block: Block) -> bool:
     is_long_list = isinstance(block, Bullets) and len(block.items) > _SHORT_LIST
-    return is_long_list or isinstance(block, Table)
+    return is_long_list or isinstance(block, Table | More)
 
 
-def _of_one_kind(blocks: Sequence[Block], wanted: str) -> Sequence[Block]:
+def _topic(block: Block) -> str:
+    return getattr(block, "topic", "")
+
+
+def _of_one_chance(blocks: Iterable[Block], wanted: str) -> Iterator[Block]:
     """Rolls are charted and tabled as exactly, at least and at most, and the page shows one."""
-    kinds = [{getattr(block, "topic", "")} & {*_CHANCES} for block in blocks]
-    if not any(wanted in each for each in kinds):
-        return blocks
-    pairs = list(zip(blocks, kinds, strict=True))
-    # The tables share one caption, which stands under the last of them.
-    caption = "".join(block.caption for block, own in pairs if own and isinstance(block, Table))
-    return [
-        replace(block, caption=caption) if own and isinstance(block, Table) else block
-        for block, own in pairs
-        if wanted in own or not own
-    ]
+    for block in blocks:
+        if isinstance(block, More) and wanted in map(_topic, block.blocks):
+            yield from _of_one_chance(block.blocks, wanted)
+        elif _topic(block) not in _CHANCES - {wanted}:
+            yield block
+
+
+def _without(blocks: Iterable[Block], topic: str) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, More):
+            yield replace(block, blocks=list(_without(block.blocks, topic)))
+        elif _topic(block) != topic:
+            yield block

@@ -12,10 +12,10 @@ from oddsmith.advice import Option, worded_for
 from oddsmith.errors import OddsmithError
 from oddsmith.sheets.source import load
 from oddsmith.web.app import application
-from oddsmith.web.door import Page
+from oddsmith.web.door import PageDoor
 
 _HOST = "127.0.0.1"
-# A browser keeps bookmarks and tallies by port, so the same one is tried first each time.
+# A bookmark names its port, so the same one is tried first each time.
 _USUAL_PORTS = range(8620, 8630)
 
 
@@ -28,7 +28,7 @@ def serve(file: str | None, port: int | None, ready: Callable[[str], None]) -> N
             application(file), log_level="critical", ws="none", timeout_graceful_shutdown=1
         )
         ready(f"http://{_HOST}:{listener.getsockname()[1]}/")
-        with suppress(KeyboardInterrupt), worded_for(Page()):
+        with suppress(KeyboardInterrupt), worded_for(PageDoor()):
             asyncio.run(uvicorn.Server(config).serve([listener]))
 
 

@@ -1,7 +1,8 @@
 """A process that answers the page's questions one at a time, so that it can be stopped.
 
 Each message is a 4-byte length and then that many bytes. A question is its name on one line and
-then the browser's JSON; an answer is a 3-digit HTTP status and then its body.
+then the browser's JSON; an answer is a 3-digit HTTP status, a line of JSON with the files read
+for it, and then its body.
 """
 
 import faulthandler
@@ -16,46 +17,57 @@ from oddsmith.advice import worded_for
 from oddsmith.errors import OddsmithError, TextError
 from oddsmith.limits import PAGE_SECONDS, allow
 from oddsmith.web.answers import answer
-from oddsmith.web.door import Page
+from oddsmith.web.door import PageDoor
 from oddsmith.web.form import Form
+from oddsmith.web.layout import Answer, readings
+from oddsmith.web.watching import Reads
 
 _SPARE_SECONDS, _LONGEST_TIMER = 5, 2_000_000
 
 
-def respond(question: str, body: bytes, served: str | None) -> tuple[int, object]:
+def respond(question: str, body: bytes, served: str | None, home: str = "") -> tuple[int, Answer]:
     """A refusal is an ordinary answer: a browser would log each half-typed roll as a failure."""
-    try:
-        with worded_for(Page(question)):
-            return 200, answer(Form(question, _fields(body), served))
-    except TextError as error:
-        place = {"text": error.text, "start": error.start, "end": error.end}
-        return 200, {"error": error.problem, "place": place}
-    except OddsmithError as error:
-        with worded_for(Page(question)):
-            return 200, {"error": str(error)}
-    except MemoryError:
-        return 200, {"error": "This needs more memory than the computer can give."}
-    except Exception:
-        traceback.print_exc()
-        return 500, {"error": "Oddsmith itself went wrong. The terminal that runs it says where."}
+    offers: Answer = {}
+    with worded_for(PageDoor(question)):
+        try:
+            status, content = 200, answer(Form(question, _fields(body), served, home, offers))
+        except OddsmithError as error:
+            status, content = 200, _refusal(error)
+        except MemoryError:
+            status, content = 200, {"error": "This needs more memory than the computer can give."}
+        except Exception:
+            traceback.print_exc()
+            problem = "Oddsmith itself went wrong. The terminal that runs it says where."
+            status, content = 500, {"error": problem}
+    return status, content | {"offers": offers}
 
 
-def _fields(body: bytes) -> dict[str, str]:
+def _refusal(error: OddsmithError) -> Answer:
+    refusal: Answer = {"error": error.problem, "option": error.option}
+    if isinstance(error, TextError):
+        refusal["place"] = {"text": error.text, "start": error.start, "end": error.end}
+    return refusal | {"alternatives": readings(error.alternatives)}
+
+
+def _fields(body: bytes) -> Answer:
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):
         fields = None
-    if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
-        raise OddsmithError("A request must be a JSON object whose values are all text.")
+    if not isinstance(fields, dict):
+        raise OddsmithError("A request must be a JSON object.")
     return fields
 
 
-def work(questions: BinaryIO, answers: BinaryIO, served: str | None) -> None:
+def work(questions: BinaryIO, answers: BinaryIO, served: str | None, home: str) -> None:
+    reads = Reads() if served else None
     while size := int.from_bytes(questions.read(4)):
         question, _, body = questions.read(size).partition(b"\n")
         _die_in(PAGE_SECONDS.value + _SPARE_SECONDS)
-        status, content = respond(question.decode(), body, served)
-        message = b"%d%s" % (status, json.dumps(content, separators=(",", ":")).encode())
+        status, content = respond(question.decode(), body, served, home)
+        parts = [reads.take() if reads else {}, content]
+        lines = "\n".join(json.dumps(part, separators=(",", ":"), default=str) for part in parts)
+        message = f"{status}{lines}".encode()
         _die_in(0)
         answers.write(len(message).to_bytes(4) + message)
         answers.flush()
@@ -82,7 +94,7 @@ def main() -> None:
     os.dup2(2, 1)
     settings = json.loads(sys.argv[1])
     with allow(**settings["limits"]):
-        work(questions, answers, settings["served"])
+        work(questions, answers, settings["served"], settings["home"])
 
 
 if __name__ == "__main__":

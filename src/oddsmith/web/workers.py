@@ -8,6 +8,7 @@ from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 
 from oddsmith.limits import PAGE_SECONDS, allowed
+from oddsmith.web.watching import Watched
 
 _MOST_BUSY = 4
 _KEPT_READY = 2  # so that a quick question need not wait while a slow one runs
@@ -23,8 +24,9 @@ def refusal(status: int, message: str) -> Reply:
 
 
 class PageWorkers:
-    def __init__(self, served: str | None) -> None:
-        self._settings = json.dumps({"served": served, "limits": allowed()})
+    def __init__(self, served: str | None, home: str, watched: Watched) -> None:
+        self._watched = watched
+        self._settings = json.dumps({"served": served, "home": home, "limits": allowed()})
         self._idle: list[Process] = []
         self._alive: set[Process] = set()
         self._dismissed: set[Process] = set()
@@ -48,7 +50,11 @@ class PageWorkers:
                 raise
             finally:
                 await self._release(worker, fit=talk.done() and talk.result() is not None)
-            return talk.result() or refusal(500, "The work stopped, perhaps for want of memory.")
+        if (reply := talk.result()) is None:
+            return refusal(500, "The work stopped, perhaps for want of memory.")
+        reads, _, content = reply[3:].partition(b"\n")
+        self._watched.add(json.loads(reads))
+        return int(reply[:3]), content
 
     async def renew(self) -> None:
         """Replace every worker, since each remembers the modules that a rules file imported."""
@@ -99,13 +105,12 @@ class PageWorkers:
         self._dismissed.discard(worker)
 
 
-async def _exchange(worker: Process, message: bytes) -> Reply | None:
+async def _exchange(worker: Process, message: bytes) -> bytes | None:
     """The worker's reply, or None if it has died."""
     assert worker.stdin and worker.stdout
     try:
         worker.stdin.write(len(message).to_bytes(4) + message)
         await worker.stdin.drain()
-        reply = await worker.stdout.readexactly(int.from_bytes(await worker.stdout.readexactly(4)))
+        return await worker.stdout.readexactly(int.from_bytes(await worker.stdout.readexactly(4)))
     except (asyncio.IncompleteReadError, OSError):
         return None
-    return int(reply[:3]), reply[3:]

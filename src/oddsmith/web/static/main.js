@@ -1,151 +1,130 @@
-// Ties the address, the forms and the answers together.
+// Starts the page, and paints all of it from the work whenever anything changes.
 
-import { clearAnswer, redraw, showAnswer, showBusy, showProblem } from "./answer.js";
-import { cast } from "./cast.js";
-import { attempt, download, make } from "./dom.js";
-import { fieldsOf, fill, linkTo, readLink } from "./link.js";
-import { pad } from "./pad.js";
-import { startPeek } from "./peek.js";
-import { randomizers } from "./randomizers.js";
-import { ask, Refusal, watchSaves } from "./server.js";
-import { startTheme } from "./theme.js";
-import { upload } from "./upload.js";
+import { asked, follow, isBusy, isFresh } from "./answer/asking.js";
+import { expectLibrary } from "./answer/charts.js";
+import { markProblem } from "./answer/marks.js";
+import { pane, titleOfAnswer } from "./answer/pane.js";
+import { tend } from "./answer/report.js";
+import { openAddress, place, writeAddress } from "./frame/address.js";
+import { alarm, header, siblings } from "./frame/header.js";
+import { peek, startPeek } from "./frame/peek.js";
+import { startTheme } from "./frame/theme.js";
+import { redoing, say, toast, trying, undoing } from "./frame/toast.js";
+import { h, render } from "./lib/dom.js";
+import { onRepaint, repaint } from "./lib/screen.js";
+import { ask, fetched, setup } from "./lib/server.js";
+import { views } from "./views/index.js";
+import { loadWork } from "./views/library.js";
+import { choose } from "./work/choices.js";
+import { current, isAvailable, isExample, servedCast, startWork } from "./work/items.js";
+import { link } from "./work/store.js";
+import { load } from "./work/transfer.js";
+import { adoptTallies } from "./work/version1.js";
 
-const WIDGETS = { cast, pad, randomizers, upload };
-const PAUSE = 90; // milliseconds without typing before a question is sent
-const TOO_NEW = "This link was made by a newer Oddsmith. Upgrade to open it, or choose a tab.";
+const byId = (id) => document.getElementById(id);
+let isCastOpen = !location.hash.includes("cast="); // so a served cast can replace the example
+let shown = { view: null, edition: null };
 
-const forms = [...document.forms];
-const widgets = new Map(); // a form's own controls, with any of: open, extra, answered, dropped
-const visited = new Set();
-let form = forms[0];
-let asking = new AbortController();
-let pause;
-
-function report(error) {
-  if (error instanceof Refusal) showProblem(error, form);
-  else if (error.name !== "AbortError") throw error;
+function paint() {
+  const { view } = place;
+  if (link.edition !== shown.edition) readServedFile();
+  if (view !== shown.view) scrollTo(0, 0);
+  shown = { view, edition: link.edition };
+  follow();
+  writeAddress();
+  document.title = `${setup.views[view.id] ?? view.title} · Oddsmith`;
+  document.body.classList.toggle("one-page", Boolean(view.page));
+  render(byId("header"), header(views(), view));
+  render(byId("alarm"), alarm());
+  render(byId("toast"), [toast()]);
+  render(byId("controls"), view.page ? [] : controls(view));
+  render(
+    byId("results"),
+    view.page ? [h("div.library", h("h2", view.title), view.page())] : pane(view),
+  );
+  if (!isBusy()) markProblem(asked.problem);
+  tend(asked.answer?.report, titleOfAnswer(view), isFresh());
 }
 
-function question() {
-  return { ...fieldsOf(form), ...widgets.get(form).extra?.() };
+function controls(view) {
+  const onsubmit = (event) => event.preventDefault();
+  const form = h(
+    "form",
+    { key: view.id, "aria-labelledby": "title", onsubmit },
+    h("h2", { id: "title" }, view.title),
+    !place.fault && view.form(asked.offers),
+  );
+  return [peek(view), siblings(views(), view), form];
 }
 
-async function saveFile(name, fields) {
-  const { filename, text } = await ask(name, { ...question(), ...fields });
-  download(filename, text);
+/** Learns what the served file holds. A file with a mistake in it says so in its own views. */
+async function readServedFile() {
+  const { file } = await ask("setup").catch(() => setup);
+  if (file !== setup.file) return location.reload(); // another server has taken this address
+  if (!file) return;
+  Object.assign(setup, await ask("contents").catch(() => {}));
+  const cast = current("cast");
+  if (!isAvailable(cast)) choose("cast", "cast-0");
+  else if (isCastOpen && isExample(cast) && setup.has_cast !== false) choose("cast", servedCast());
+  isCastOpen = false;
+  repaint();
 }
 
-/** Withdraws whatever was being asked, and gives the signal that will withdraw what comes next. */
-function withdraw() {
-  clearTimeout(pause);
-  asking.abort();
-  asking = new AbortController();
-  showBusy(true);
-  return asking.signal;
-}
-
-/** Does a job for the newest question alone, and shows why if it is refused. */
-async function afresh(job) {
-  const signal = withdraw();
-  await job(signal).catch(report);
-  if (!signal.aborted) showBusy(false);
-}
-
-async function update(signal) {
-  const link = linkTo(form.id, fieldsOf(form));
-  // Safari throws when the address changes too often, and the answer matters more.
-  if (link !== location.hash) attempt(() => history.replaceState(null, "", link));
-  const answer = await ask(form.id, question(), signal);
-  widgets.get(form).answered?.(answer);
-  showAnswer(answer, form, (kind) => saveFile(form.id, { download: kind }).catch(report));
-}
-
-/** Shows the view in the address. A bare #view goes back to it as it was left. */
-async function open(signal) {
-  const { view, values, tooNew } = readLink();
-  const next = forms.find((each) => each.id === view) ?? forms[0];
-  const bare = values.size === 0;
-  if (next !== form || tooNew) clearAnswer();
-  if (next !== form) scrollTo(0, 0);
-  form = next;
-  showNavigation();
-  if (tooNew) throw new Refusal({ error: TOO_NEW });
-  if (!(bare && visited.has(form))) fill(form, values);
-  visited.add(form);
-  await widgets.get(form).open?.(bare, signal);
-  signal.throwIfAborted();
-  await update(signal);
-}
-
-function showNavigation() {
-  const { tab, title } = form.dataset;
-  document.title = `${tab}: ${title} - Oddsmith`;
-  for (const each of forms) each.hidden = each !== form;
-  for (const link of document.querySelectorAll("#tabs a")) {
-    link.ariaCurrent = link.textContent === tab ? "page" : null;
+/** `oddsmith serve FILE` opens at #file, which stands for the view that suits that file. */
+async function open() {
+  if (location.hash === "#file" && setup.file) {
+    await readServedFile();
+    const hasCast = setup.has_cast ?? true;
+    if (hasCast) choose("cast", servedCast());
+    history.replaceState(
+      null,
+      "",
+      hasCast ? "#balance" : setup.rules.length ? "#solve" : "#streaks",
+    );
   }
-  const views = document.getElementById("views");
-  if (views.dataset.tab !== tab) {
-    const siblings = forms.filter((each) => each.dataset.tab === tab);
-    const links = siblings.map(({ id, dataset }) => make("a", { href: `#${id}` }, dataset.title));
-    views.replaceChildren(...links);
-    views.dataset.tab = tab;
-  }
-  for (const link of views.children) {
-    link.ariaCurrent = link.hash === `#${form.id}` ? "page" : null;
-  }
+  await openAddress(views());
 }
 
-function wire(each, setup) {
-  const place = each.querySelector("[data-widget]");
-  widgets.set(each, place ? WIDGETS[place.dataset.widget](place, each, setup, report) : {});
-  each.autocomplete = "off";
-  each.onsubmit = (event) => event.preventDefault();
-  each.addEventListener("input", () => {
-    if (each !== form) return; // a file that finished loading after its view was left
-    withdraw();
-    pause = setTimeout(afresh, PAUSE, update);
-  });
-  for (const control of each.querySelectorAll("[data-file]")) {
-    control.onclick = () => saveFile(control.dataset.file).catch(report);
-  }
-}
-
-function acceptDrops() {
+function listen() {
   const hasFile = (event) => event.dataTransfer.types.includes("Files");
+  const take = trying((files) =>
+    place.view.page ? loadWork(files) : load(files, place.view.kinds[0]),
+  );
   addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!hasFile(event)) return;
     event.preventDefault(); // or the browser would leave the page to show the file
-    widgets.get(form).dropped?.(event.dataTransfer.files[0]).catch(report);
+    take([...event.dataTransfer.files]);
   });
-}
-
-function redrawOnResize() {
-  let width = innerWidth;
-  addEventListener("resize", () => {
-    if (width !== innerWidth) redraw(); // a phone's height changes as it scrolls
-    width = innerWidth;
+  addEventListener("keydown", (event) => {
+    const isLooseText = event.target.id === "typed" && event.target.value;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isLooseText) return;
+    event.preventDefault();
+    (event.shiftKey ? redoing : undoing)();
   });
+  addEventListener("hashchange", open);
+  addEventListener("resize", repaint);
 }
 
 async function start() {
-  showBusy(true);
+  startTheme();
+  const about = await (await fetched("about")).json();
+  if (!about.has_library) expectLibrary();
+  Object.assign(setup, about, await ask("setup"));
+  await startWork((name) =>
+    say(`Another window changed this too. Its version is kept as "${name}".`, { isFault: true }),
+  );
+  for (const die of adoptTallies()) {
+    say(
+      `This browser's tally for ${die} is damaged, or was kept by a newer Oddsmith. It is left as it is.`,
+      { isFault: true },
+    );
+  }
+  await open();
+  onRepaint(paint);
   startPeek();
-  startTheme(redraw);
-  const setup = await ask("setup");
-  const dialects = Object.entries(setup.dialects).map(([name, title]) => new Option(title, name));
-  document.querySelector("[name=dialect]").append(...dialects);
-  for (const each of forms) wire(each, setup);
-  if (setup.file) await watchSaves(() => form.dataset.tab === "Balance" && afresh(open));
-  acceptDrops();
-  redrawOnResize();
-  addEventListener("hashchange", () => afresh(open));
-  await afresh(open);
+  listen();
+  repaint();
 }
 
-start().catch((error) => {
-  showBusy(false);
-  report(error);
-});
+start().catch((error) => render(byId("alarm"), [error.message]));

@@ -1,0 +1,17 @@
+// Marks the control that an error is about.
+
+import { reveal } from "../lib/screen.js";
+
+const SHARED = { settings: "parameters", sweep: "parameters" }; // options that one control sets
+let marked = { problem: null, box: null };
+
+export function markProblem(problem) {
+  if (problem === marked.problem && marked.box?.isConnected !== false) return;
+  marked.box?.removeAttribute("aria-invalid");
+  marked.box?.removeAttribute("aria-describedby");
+  const option = problem?.option;
+  const box = option ? (reveal(option) ?? reveal(SHARED[option] ?? "")) : null;
+  box?.setAttribute("aria-invalid", "true");
+  box?.setAttribute("aria-describedby", "problem");
+  marked = { problem, box };
+}
