@@ -102,7 +102,7 @@ def pontoon(deck=SHOE, total=0, limit=34):
 
 
 @state
-def shut_the_box(tiles=tuple(range(1, 14))):
+def shut_the_box(tiles=tuple(range(1, 15))):
     """A tuple that shrinks, and different options in every state."""
     thrown = roll("2d6")
     ways = [way for size in (1, 2, 3) for way in combinations(tiles, size) if sum(way) == thrown]
@@ -159,7 +159,7 @@ def market(bought=frozenset(), coins=40, days=14):
 
 
 @state
-def miner(depth=0, gold=0, air=70):
+def miner(depth=0, gold=0, air=80):
     """A choice among calls, as the manual advises in place of max."""
     if air <= 0:
         return gold if depth == 0 else 0

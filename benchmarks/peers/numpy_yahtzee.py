@@ -24,18 +24,38 @@ def scores(dice):
 
 
 def tables():
-    """The chance of each throw after each hold, and the holds that each throw allows."""
+    """The chance of each throw after each hold, and each hold's parts with one die less."""
     throw_at, hold_at = ({x: at for at, x in enumerate(xs)} for xs in (THROWS, HOLDS))
     chances = np.zeros((len(HOLDS), len(THROWS)))
     for held in HOLDS:
         for thrown in product(FACES, repeat=5 - len(held)):
             chances[hold_at[held], throw_at[tuple(sorted(held + thrown))]] += 6.0 ** -len(thrown)
-    holds = [[hold_at[x] for n in range(6) for x in combinations(dice, n)] for dice in THROWS]
-    return chances, np.array(holds)
+    smaller = [
+        np.array(
+            [
+                [hold_at[x] for x in combinations(held, size - 1)]
+                for held in HOLDS
+                if len(held) == size
+            ]
+        )
+        for size in range(1, 6)
+    ]
+    return chances, smaller
+
+
+def best_hold(worths, smaller):
+    """For each throw. A hold's best part is itself, or the best part of one with a die less."""
+    first = 1
+    for parts in smaller:
+        own = worths[first : first + len(parts)]
+        for part in parts.T:
+            np.maximum(own, worths[part], out=own)
+        first += len(parts)
+    return own
 
 
 def solve():
-    chances, holds = tables()
+    chances, smaller = tables()
     points, short = np.array([scores(dice) for dice in THROWS]).T[:, :, None], np.arange(64)
     after = [np.maximum(short - points[box] * (box < 6), 0) for box in range(13)]
     gain = [points[box] + 35.0 * ((short > 0) & (after[box] == 0)) for box in range(13)]
@@ -44,7 +64,7 @@ def solve():
         free = [box for box in range(13) if not filled >> box & 1]
         best = np.max([gain[box] + worth[filled | 1 << box][after[box]] for box in free], axis=0)
         for _ in range(2):
-            best = (chances @ best)[holds].max(axis=1)
+            best = best_hold(chances @ best, smaller)
         worth[filled] = chances[0] @ best
     return worth[0, 63]
 

@@ -13,8 +13,7 @@ from oddsmith.games.explore.explored import Explored
 from oddsmith.games.explore.runaway import Rewrite
 from oddsmith.games.explore.size_limits import SizeWatch
 from oddsmith.report.progress import progress
-from oddsmith.rules.replay import Replay, Trace, replaying
-from oddsmith.rules.states import Call
+from oddsmith.rules.replay import Replay, replaying
 from oddsmith.rules.watchdog import Stuck
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ _STRETCH = 1_000  # followed one at a time, between looks at the game's size
 
 _ALLOWANCE = 0.25  # seconds that batches may lose while they learn the rule
 _SPARE = 0.04  # the share of time spent on trying batches that have been losing, and on checks
+_TICK = 0.001  # seconds; a coarse clock may show none for a batch
 _MOST_VALUES = 3_000_000  # in the batches' store, before it is emptied
 
 
@@ -44,7 +44,7 @@ class Search:
         self._slow_seconds, self._slow_paths = 0.0, 0
         self._batch_paths = _FIRST_BATCH
         self._credit = _ALLOWANCE  # seconds that batches have saved lately
-        self._unchecked = 0.0  # paths that may be spent on checking them
+        self._unchecked = 0.0  # seconds that may be spent on checking them
 
     def run(self, is_solved_otherwise: Callable[[], bool] = lambda: False) -> None:
         """The question is asked whenever the game looks large, and a yes ends the search."""
@@ -112,6 +112,7 @@ class Search:
                 expansion = self._batches.expand(*found.calls(slice(first, stop)))
                 if replay.hidden:
                     raise OddsmithError
+                self._unchecked += _SPARE * (process_time() - began + _TICK)
                 self._check(replay, self._batches, expansion, first)
                 found.record_many(expansion)
                 del expansion
@@ -136,11 +137,9 @@ class Search:
     ) -> None:
         """Follow a state or two of the batch one path at a time, and compare."""
         size = len(expansion.counts)
-        self._unchecked += _SPARE / 20 * expansion.counts.sum()
         for at in {size - 1, first * 7919 % size}:
             if self._unchecked > 0:
-                self._unchecked -= expansion.counts[at]
-                call: Call = self.found.call(first + at)
-                slow: Trace = replay.trace(*call, cut=True)
+                began, slow = process_time(), replay.trace(*self.found.call(first + at), cut=True)
                 if not batches.agree(slow, expansion.trace(at)):
                     raise MisledError
+                self._unchecked -= process_time() - began

@@ -12,7 +12,7 @@ _LONG_GAME = 10_000  # moves
 _FIRST_LOOK = 1.5  # seconds of exploring before the first look ahead
 _SMALL = 20_000  # moves, within which a game is only slow
 _LOOKING = 0.3  # a look takes at most this share of the time so far
-_NARROWED = 0.8  # a search that has narrowed to this share of its widest may be nearly done
+_NARROWED = 0.5  # a search that has narrowed to this share of its widest may be nearly done
 _MARGIN = 2  # an estimate must be this many times a limit
 
 
@@ -37,7 +37,7 @@ class SizeWatch:
         self._passed = next((limit for limit in amounts if amounts[limit] > limit.value), None)
         waiting, spent = len(found) - len(found.shape_of), monotonic() - self._began
         self._widest = max(self._widest, waiting)
-        is_ending = waiting < _NARROWED * self._widest and spent < 3 * _FIRST_LOOK
+        is_ending = waiting < _NARROWED * self._widest and spent < 2 * _FIRST_LOOK
         is_due = spent >= self._next_look and found.moves > _SMALL and not is_ending
         return bool(self._passed) or (is_due and waiting > 0)
 

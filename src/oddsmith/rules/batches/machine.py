@@ -39,7 +39,7 @@ from oddsmith.rules.states import Rule
 _FEW = 500  # runs of a step in Python, which cost about as much as cutting it
 _LOOP = 20  # times as many, for a loop, whose steps are taken over and over by smaller pieces
 _MOST_GROUPS = 24  # that a batch is divided into for the sake of a shortcut
-_MOST_STEPS = 5_000  # taken by one batch and its pieces
+_MOST_STEPS = 3_000  # taken by one batch and its pieces
 
 
 class RecutError(Exception):
@@ -222,8 +222,9 @@ class BatchMachine:
             if not habits.spreads and Coded in map(type, columns.leaves(given)):
                 habits.spreads = True
                 return [(step, batch)]
-            runs = len(inputs.new) * habits.table.paths + len(inputs.keys) / 10
-            if self._would_gain(inputs) and self._cut(step, habits, given, runs):
+            if (runs := self._saved_by_cutting(inputs, habits.table)) and self._cut(
+                step, habits, given, runs
+            ):
                 return [(step, batch)]
         onward = self._looked_up(step, habits.table, inputs, batch, forest)
         return [(self._program.steps[step.place + 1], onward)]
@@ -250,18 +251,17 @@ class BatchMachine:
             self._program.shares |= step.scope.registers[name] in step.walked
         return True
 
-    def _would_gain(self, inputs: Inputs) -> bool:
-        """Not if the inputs mostly differ in one object, which smaller steps would all need."""
-        for leaf in columns.leaves(inputs.given):
-            if type(leaf) is Coded:
-                codes = np.unique(leaf.codes[inputs.examples])
-                is_tuple = type(self.store.values[codes[-1]]) in (tuple, list)
-                if 3 * len(codes) > len(inputs.keys) and not (is_tuple and len(codes) > 4 * _FEW):
-                    return False
-        return True
+    def _saved_by_cutting(self, inputs: Inputs, table: StepTable) -> float:
+        """About how many runs in Python. Smaller steps must still look up each different object."""
+        coded = [leaf for leaf in columns.leaves(inputs.given) if type(leaf) is Coded]
+        objects = max((len(np.unique(x.codes[inputs.examples])) for x in coded), default=0)
+        if 3 * objects > len(inputs.keys):
+            return 0
+        runs = len(inputs.new) * table.paths + len(inputs.keys) / 10
+        return runs if 5 * objects <= max(_FEW, 50) else 1
 
     def _cut(self, step: Compute, habits: _Habits, given: list[Column], runs: float) -> bool:
-        """`runs` is what this batch would cost in Python. Only a high cost pays for a loop."""
+        """`runs` is what it would save in this batch. Only a large saving pays for a loop."""
         if habits.smaller is None:
             examples = (self.store.copy(columns.example(column, self.store)) for column in given)
             named = dict(zip(step.inputs, examples, strict=True))

@@ -130,9 +130,12 @@ class _Expressions(Statements):
     def _is_lazy(self, node: Any) -> bool:
         if not isinstance(node, ast.Call):
             return False
-        callee = self.scope.meaning(node.func)
-        is_iterator = among(callee, _LAZY) or getattr(callee, "__module__", "") == "itertools"
+        is_iterator = among(self.scope.meaning(node.func), _LAZY) or self._is_combinatorial(node)
         return is_iterator or getattr(node.func, "attr", "") in _VIEWS
+
+    def _is_combinatorial(self, node: ast.expr) -> bool:
+        callee = self.scope.meaning(node.func) if isinstance(node, ast.Call) else None
+        return getattr(callee, "__module__", "") == "itertools"
 
     def _gather(self, name: str, node: Any, call: ast.Call) -> None:
         """A comprehension as loops, whose items go to the call in place of its first argument."""
@@ -142,6 +145,8 @@ class _Expressions(Statements):
             or set(free_names(node)) & self.scope.inner.keys()
         ):
             return
+        if any(self._is_combinatorial(loop.iter) for loop in node.generators):
+            return  # so many rounds of so little are quicker in Python
         outermost = written_at(node, "_listed_(_0)", node.generators[0].iter).value
         if contains(outermost, ast.GeneratorExp):
             return
