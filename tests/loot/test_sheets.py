@@ -35,6 +35,24 @@ def sheet(text):
         ("Rarity,Chance,Item|common,80%,a|,,b|rare,20%,c", TIERS),
         ("Rarity,Rarity weight,Item,Weight|common,4,a,7|common,4,b,7|rare,1,c,1", TIERS),
         ("Rarity,Chance|common,80%|rare,20%||Item,Rarity|a,common|b,common|c,rare", TIERS),
+        ("Item,Rarity,,Rarity,Chance|a,common,,common,80%|b,common,,rare,20%|c,rare", TIERS),
+        ("Chest,,,Common|Item,Weight,,Item,Weight|Common,4,,a,1|c,1,,b,1", TIERS),
+        ("Table,Entry,Weight|Boss,Roll on Gems,4|Boss,c,1|Gems,a,1|Gems,b,1", TIERS),
+        ('Tier,Chance,Items|common,80%,"a, b"|rare,20%,c', TIERS),
+        ("Rarity,Chance|a,40%|b,40%|c,20%", TIERS),
+        ("d10,Magic Item|1-4,a|5-8,b|9-10,c", TIERS),
+        ("Min Roll,Max Roll,Item|1,40,a|41,80,b|81,100,c", TIERS),
+        ("Item,Weight,Chance|a,2,40%|b,2,40%|c,1,20%|Total weight,5", TIERS),
+        ("Item,Weight,Min Level,Max Level,Max Stack|a,2,0,0,99|b,2,1,5,20|c,1,6,9,1", TIERS),
+        ("Type,Weapon,Damage Range,Weight|melee,a,1-4,2|melee,b,5-9,2|ranged,c,2-3,1", TIERS),
+        ("Monster,Weight|a,2|b,2|c,1", TIERS),
+        ("Item,Drop rate (1 in X)|Sword,5|Crown,40|-,31/40", BOSS),
+        ("Item,Rate per 1000|Sword,200|Crown,25|No reward,775", BOSS),
+        ("Item,Rarity|Sword,Common (1/5)|Crown,Rare (1/40)|Nothing,", BOSS),
+        (
+            "Rarity,Number of cards,Pull rate|common,2,80%|rare,1,20%",
+            dict(zip(["common 1", "common 2", "rare 1"], TIERS.values(), strict=True)),
+        ),
     ],
 )
 def test_the_layouts_that_designers_keep(text, chances):
@@ -66,6 +84,12 @@ def test_a_workbook_has_a_table_on_each_sheet(tmp_path):
         ("Item,Weight,Chance|a,1,75%|b,1,25%", {"column": "Chance"}),
         ("Item,Chance|a,0.5|b,0.2|nothing,", {"read_as": "percents"}),
         ("table,item,weight|x,a,1|x,b,1|y,c,1", {"table": "y"}),
+        ("Monster,Item,Weight|Imp,a,1|,b,1|Orc,c,1", {"table": "Orc"}),
+        ("Common,Weight,,Rare,Weight|a,1,,c,1|b,1", {"table": "Rare"}),
+        ("Slot,Card,Chance|1,a,50%|1,b,50%|2,c,90%|2,d,10%", {"table": "all"}),
+        ("Item,Weight,Drop %|a,3,20|b,3,80", {"column": "Weight"}),
+        ("Item,Drop %|a,0.5|b,0.2|nothing,", {"read_as": "fractions"}),
+        ("Card,Copies|a,90|b,30", {"column": "Copies"}),
     ],
 )
 def test_a_guess_is_a_doubt_with_the_other_reading(text, options):
@@ -92,6 +116,8 @@ def test_a_guess_is_a_doubt_with_the_other_reading(text, options):
         ("Item,Gold,Level|a,1,2|b,3,4", r"several columns(.|\n)*column='Gold'"),
         ("Item,Weight,Quantity|a,1,a few", "line 2.*no amount"),
         ("Dear diary, today it rained.", "does not look like a loot sheet"),
+        ("Item,Cumulative %|a,50|b,100", "running totals"),
+        ("Common,Rare,Epic|70%,25%,5%|a,b,c", "does not look like a loot sheet"),
         ("", "no items"),
     ],
 )
@@ -108,6 +134,9 @@ def test_refusals_name_the_place_and_the_fix(text, words):
         ("Item,Chance,Qty|a,50%,5|nothing,50%,", "a=6", 4),
         ("Item,Chance,Min,Max|a,100%,1,2", "a=2", Fraction(3, 2)),
         ("Item,Rarity,Chance|a,common,80%|b,rare,10%|c,rare,10%", "rare", 15),
+        ("Item,Weight|a,1|b,1|Rolls per chest,2", "a", Fraction(4, 3)),
+        ("Boss (2 rolls per kill)|Item,Weight|a,1|b,1", "a", Fraction(4, 3)),
+        ("Item,Quantity,Rarity|Bones,1,Always|a,5 (noted),1/2|b,1,1/2", None, 3),
     ],
 )
 def test_rolls_quantities_and_whole_rarities(text, want, mean):

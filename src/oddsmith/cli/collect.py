@@ -30,7 +30,7 @@ from oddsmith.report.result import Result
 @set_option
 @sweep_option
 @check_option("mean", "percentiles.90=..200")
-@click.option("--table", metavar="NAME", help="The table to roll, if not the first.")
+@click.option("--table", metavar="NAME", help="The table to roll, if not the first; or all.")
 @click.option("--column", metavar="NAME", help="The column of weights or chances.")
 @click.option(
     "--as",

@@ -11,7 +11,10 @@ from oddsmith.loot.tables import Amount, exactly
 from oddsmith.notation import odds
 from oddsmith.report.figures import as_fraction
 
-_NOTHING = {"nothing", "no drop", "no item", "no loot", "none", "empty", "(nothing)", "(none)"}
+_NOTHING = re.compile(
+    r"\(?(?:nothing|none|empty|n/a|no (?:drop|item|loot|reward|prize)s?)[.!)]?|[-–—]"
+)
+_REMARK = re.compile(r"([^()]+?) ?\(([^()]+)\)")  # "Rare (1/128)", "5 (noted)"
 _CERTAIN = {"always", "guaranteed", "certain"}
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,' _’]\d{3})+(?![\d,])")
 _ONE_IN = re.compile(r"\s*(?:in|out of)\s*")
@@ -32,12 +35,15 @@ def folded(text: str) -> str:
 
 
 def is_nothing(item: str) -> bool:
-    return folded(item) in _NOTHING
+    return bool(_NOTHING.fullmatch(folded(item)))
 
 
 def read_share(cell: str, decimal_comma: bool = False) -> Share | None:
     """`20`, `12,5%`, `1/128`, `1 in 5,000` or `always`. None if it is no such thing."""
     text = folded(cell).lstrip("~≈'").replace("−", "-").replace("\u2044", "/")
+    if (parts := _REMARK.fullmatch(text)) and parts[1].replace(" ", "").isalpha():
+        share = read_share(parts[2], decimal_comma)
+        return share if share and share.marked else None
     if text in _CERTAIN:
         return Share(Fraction(1), True)
     if not decimal_comma and not text.endswith("%"):
@@ -71,7 +77,9 @@ def chances_of(dice: str) -> dict[int, Fraction]:
 def read_amount(cell: str) -> Amount:
     """`3`, `x3`, `1-3` with each as likely, or dice such as `2d4`."""
     text = _GROUPED.sub(lambda grouped: re.sub(r"\D", "", grouped[0]), folded(cell))
-    text = re.sub(r"\.0+$", "", text.strip("x× "))
+    text = re.sub(
+        r"\.0+$", "", (parts[1] if (parts := _REMARK.fullmatch(text)) else text).strip("x× ")
+    )
     if is_dice(text) and min(amount := chances_of(text)) >= 0:
         return amount
     if not (span := _SPAN.fullmatch(text)) or int(span[1]) > int(span[2] or span[1]):

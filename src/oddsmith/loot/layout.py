@@ -1,31 +1,26 @@
-"""Finding the rows of loot in a sheet: its headers, and what each column holds."""
+"""Finding the rows of loot in a sheet, whose tables may be stacked or side by side."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
 
-from oddsmith.advice import Alternative, Doubt, Option
-from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.loot.cells import folded, is_dice, read_faces, read_share
-from oddsmith.report.words import listing
-from oddsmith.sheets.tables import Row, Sheet
+from oddsmith.advice import Doubt
+from oddsmith.errors import quoted, unknown
+from oddsmith.limits import LOOT_ITEMS
+from oddsmith.loot.cells import folded, is_nothing, read_faces, read_share
+from oddsmith.loot.columns import columns_by_role
+from oddsmith.loot.headings import is_header, is_total, role_of
+from oddsmith.sheets.splitting import Row, make_row
+from oddsmith.sheets.tables import Sheet
 
-# The words of a heading that give a column its role. An earlier role wins.
-_ROLES = {
-    "ignored": "cumulative total expected notes note comment comments description",
-    "weight": "weight weights weighting tickets frequency",
-    "chance": "chance chances probability prob percent percentage pct % rate odds likelihood",
-    "rolls": "rolls picks draws",
-    "amount": "quantity qty amount copies stack",
-    "least": "min minimum",
-    "most": "max maximum",
-    "faces": "roll range die dice",
-    "rarity": "rarity tier grade quality stars",
-    "table": "table pool parent",
-    "item": "item items name drop drops loot reward prize card result entry treasure outcome",
-}
-_FIGURES = ("weight", "chance", "faces")
-_TOTALS = {"total", "totals", "sum", "grand total", "subtotal"}
+# "Rolls per chest: 3", or "Boss drops (3 rolls per kill)"
+_ROLLS = re.compile(
+    r"^(?:number of )?(?:rolls|picks|draws)(?: per \w+)?:? (\d{1,5}(?:-\d{1,5})?)$"
+    r"|\b(\d{1,5}(?:-\d{1,5})?) (?:rolls|picks|draws)(?: per \w+| each)?\)?$"
+)
+_FIGURE_CELLS = ("weight", "chance", "figure")
 
 
 @dataclass
@@ -48,144 +43,152 @@ class LootLayout:
     doubts: list[Doubt] = field(default_factory=list)
 
 
+class _Section(NamedTuple):
+    """A header and the rows beneath it. `remarks` are title rows, and any that count the rolls."""
+
+    caption: str
+    header: Row | None
+    rows: list[Row]
+    remarks: list[Row]
+
+
 def find_rows(sheets: Sequence[Sheet], name: str, column: str | None) -> LootLayout:
     """`column` is the heading of the weights or chances, where the user has said."""
     layout = LootLayout()
-    if column is not None:
-        headings = [cell for sheet in sheets for row in sheet.rows for cell in _headings(row)]
-        if folded(column) not in map(folded, headings):
-            raise unknown("column", column, dict.fromkeys(headings), name, option="column")
-    for sheet in sheets:
+    headings: dict[str, str] = {}
+    found = [(sheet, _sections(sheet.rows, len(sheets) == 1, layout.doubts)) for sheet in sheets]
+    for header in (section.header for _, sections in found for section in sections):
+        headings |= {folded(cell): cell for cell in header.filled} if header else {}
+    if column is not None and folded(column) not in headings:
+        raise unknown("column", column, headings.values(), name, option="column")
+    for sheet, sections in found:
         where = f"{name}, sheet {sheet.name}" if len(sheets) > 1 else name
-        sections = list(_sections(sheet))
-        if not sections and sheet.rows and len(sheets) == 1:
-            sections = [("", None, list(sheet.rows))]
-        if not sections and sheet.rows:
+        if sheet.rows and not sections:
             words = f"The sheet {sheet.name} has no heading such as Item, and was passed over."
             layout.doubts.append(Doubt(words))
-        for caption, header, rows in sections:
-            roles = _roles(header, rows, column, layout.doubts, where)
-            headings_by_role = {role: _cell(header, at) for role, at in roles.items()}
-            for row in rows:
-                cells = {role: _cell(row, at) for role, at in roles.items()}
-                if any(cells.values()) and folded(row.filled[0]).rstrip(":") not in _TOTALS:
-                    place, comma = f"{where}, {sheet.place(row.line)}", sheet.separator == ";"
-                    section = caption or sheet.name
-                    layout.rows.append(LootRow(place, section, cells, headings_by_role, comma))
+        for section in sections:
+            for row in _rows(section, sheet, column, layout.doubts, where):
+                layout.rows += _each_item(row)
+                LOOT_ITEMS.check(len(layout.rows), f"Reading {name}")
+    if not any(row["item"] for row in layout.rows):  # the rarities are all there is to collect
+        for row in layout.rows:
+            row.cells["item"] = row.cells.pop("rarity", "")
     return layout
 
 
-def _sections(sheet: Sheet) -> Iterator[tuple[str, Row | None, list[Row]]]:
-    """Each header with the rows beneath it, and the lone cell above it that may name them."""
-    rows = sheet.rows
-    starts = [at for at, row in enumerate(rows) if _is_header(row)]
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
-        has_caption = start > 0 and len(rows[start - 1].filled) == 1
-        next_has_caption = end < len(rows) and len(rows[end - 1].filled) == 1 < len(
-            rows[start].filled
+def _sections(rows: Sequence[Row], is_only_sheet: bool, doubts: list[Doubt]) -> list[_Section]:
+    strips = _side_by_side(rows)
+    sections = [section for strip in strips for section in _stacked(strip, len(strips) > 1)]
+    headers = [s.header.cells for s in sections if s.header and not s.caption]
+    if len(strips) > 1 and len(set(headers)) < len(headers):
+        doubts.append(
+            Doubt(
+                "The lists that stand side by side were read as one table. If they are separate,"
+                " put a name above each."
+            )
         )
-        caption = rows[start - 1].text.rstrip(":") if has_caption else ""
-        if body := list(rows[start + 1 : end - next_has_caption]):
-            yield caption, rows[start], body
+    if sections or not rows or not is_only_sheet:
+        return sections
+    # No heading is known, but two words above a name and a figure are a header in any language.
+    if [sorted(map(_is_figure, row.filled)) for row in rows[:2]] == [[False, False], [False, True]]:
+        return [_section("", rows[0], rows[1:], [])]
+    return [_section("", None, rows, [])]
 
 
-def _is_header(row: Row) -> bool:
-    if any(cell[0].isdigit() and not is_dice(cell) for cell in row.filled):
-        return False
-    if len(row.filled) == 1:
-        return folded(row.text) in ("item", "items", "name", "item name")
-    roles = {_role(cell) for cell in row.filled if len(cell.split()) <= 4} - {"", "ignored"}
-    is_bare = any(folded(cell) in _ROLES[role].split() for cell in row.filled for role in _FIGURES)
-    return len(roles) >= 2 or is_bare or folded(row.filled[0]) in ("item", "name")
+def _side_by_side(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """The sheet, cut from top to bottom wherever a header starts again."""
+    header = next(filter(is_header, rows), Row(0, ()))
+    cells, first = header.cells, header.filled[:1]
+    cuts = [0]
+    for at in range(1, len(cells)):
+        if cells[at] and (not cells[at - 1] or [cells[at]] == first):
+            sides = cells[cuts[-1] : at], cells[at:]
+            if all(sum(map(bool, side)) > 1 and is_header(Row(0, side)) for side in sides):
+                cuts.append(at)
+    if len(cuts) == 1:
+        return [rows]
+    return [
+        [part for row in rows if (part := make_row(row.line, row.cells[start:end])).cells]
+        for start, end in pairwise([*cuts, None])
+    ]
 
 
-def _headings(row: Row) -> list[str]:
-    return row.filled if _is_header(row) else []
+def _stacked(rows: Sequence[Row], has_neighbours: bool) -> Iterator[_Section]:
+    """A lone cell above a header names its table. Side by side, so can `Rare` for `Item`."""
+    headers = [at for at, row in enumerate(rows) if is_header(row)]
+    is_list = bool(headers) and len(rows[headers[0]].filled) == 1
+    for at, following in pairwise([*headers, len(rows)]):
+        caption = rows[at - 1].text.rstrip(":") if at and len(rows[at - 1].filled) == 1 else ""
+        titles = rows[:at] if at == headers[0] else rows[at - bool(caption) : at]
+        if has_neighbours and not role_of(rows[at].filled[0]):
+            caption = caption or rows[at].filled[0]
+        ends_in_caption = following < len(rows) and len(rows[following - 1].filled) == 1
+        body = rows[at + 1 : following - (ends_in_caption and not is_list)]
+        if (section := _section(caption, rows[at], body, titles)).rows:
+            yield section
 
 
-def _role(heading: str) -> str:
-    if is_dice(heading):
-        return "faces"
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
-    words = set(re.findall(r"[^\W_]+|%", folded(spaced)))
-    roles = [role for role, known in _ROLES.items() if words & set(known.split())]
-    if roles[:1] in (["weight"], ["chance"]) and "rarity" in roles:
-        return f"rarity {roles[0]}"
-    if roles[:1] == ["amount"] and roles[1:2] in (["least"], ["most"]):
-        return roles[1]
-    # "Item level" and "Card cost" are not the item.
-    if roles == ["item"] and words - set(_ROLES["item"].split()) and len(words) > 1:
-        return "item id" if "id" in words else ""
-    return roles[0] if roles else ""
+def _section(
+    caption: str, header: Row | None, body: Sequence[Row], titles: Sequence[Row]
+) -> _Section:
+    section = _Section(caption, header, [], [*titles])
+    for row in body:
+        if len(row.filled) <= 2 and (rolls := _ROLLS.match(folded(row.text))) and rolls[1]:
+            section.remarks.append(row)
+        elif row.filled and not is_total(row.filled[0]):
+            section.rows.append(row)
+    return section
 
 
-def _roles(
-    header: Row | None, rows: list[Row], chosen: str | None, doubts: list[Doubt], where: str
-) -> dict[str, int]:
-    """The column of each role. Where the headings do not say, the values do."""
-    width = max(len(row.cells) for row in rows)
-    cells = [[cell for row in rows if (cell := _cell(row, at))] for at in range(width)]
-    named = {at: _role(_cell(header, at)) for at in range(width) if cells[at]}
-    numeric = [at for at in named if _mostly_figures(cells[at])]
-    for at in numeric:  # a wiki's "Rarity" column holds chances, such as 1/128
-        if named[at] == "rarity" and any("/" in cell or "%" in cell for cell in cells[at]):
-            named[at] = "chance"
-    picked = [at for at in named if chosen and folded(_cell(header, at)) == folded(chosen)]
-    figures = picked or [at for at in named if named[at] in _FIGURES]
-    if not figures and not any(role.startswith("rarity ") for role in named.values()):
-        figures = _unnamed([at for at in numeric if not named[at]], header, doubts, where)
-    roles = {role: at for at, role in reversed(named.items()) if role not in ("", *_FIGURES)}
-    for at in _one_a_row(figures, header, rows, doubts):
-        is_spans = any("-" in cell[1:] and read_faces(cell) for cell in cells[at])
-        roles[named[at] if named[at] in _FIGURES else "faces" if is_spans else "figure"] = at
-    spare = [at for at in named if not named[at] and at not in numeric and at not in figures]
-    if "item" not in roles and (others := spare or [roles[r] for r in ("item id",) if r in roles]):
-        roles["item"] = others[0]
-    if not roles.keys() & {"item", "rarity"} or (
-        header is None and (len(spare), len(roles)) != (1, 2)
-    ):
-        raise OddsmithError(
-            f"{where} does not look like a loot sheet. It needs a header such as Item, Chance or"
-            " Item, Weight, and then a row for each item."
-        )
-    return {role: at for role, at in roles.items() if role not in ("ignored", "item id")}
+def _rows(
+    section: _Section, sheet: Sheet, column: str | None, doubts: list[Doubt], where: str
+) -> Iterator[LootRow]:
+    """A blank table or rarity is that of the row above."""
+    if not section.rows:
+        return
+    columns = columns_by_role(section.header, section.rows, column, doubts, where)
+    headings = {role: each.heading for role, each in columns.items()}
+    above = {} if "rolls" in columns else _stated_rolls(section, doubts)
+    for at, row in enumerate(section.rows):
+        if cells := {role: each.cells[at] for role, each in columns.items() if each.cells[at]}:
+            if is_nothing(cells.get("item", "")):
+                cells.setdefault("rarity", "")
+            cells = above | cells
+            above |= {role: cells[role] for role in ("table", "rarity") if cells.get(role)}
+            place = f"{where}, {sheet.place(row.line)}"
+            yield LootRow(
+                place, section.caption or sheet.name, cells, headings, sheet.separator == ";"
+            )
 
 
-def _unnamed(columns: list[int], header: Row | None, doubts: list[Doubt], where: str) -> list[int]:
-    """The column of figures, where no heading says that it holds weights or chances."""
-    headings = [_cell(header, at) for at in columns]
-    if len(columns) > 1:
-        raise OddsmithError(
-            f"{where} has several columns of numbers, and none is headed Weight or Chance. Head one"
-            " so, or say which it is.",
-            option="column",
-            alternatives=[
-                Alternative(each, (Option("column", each),)) for each in headings if each
-            ],
-        )
-    if any(headings):
-        words = f"The column {quoted(headings[0])} was taken to say how likely each item is."
-        doubts.append(Doubt(f"{words} If it does not, add a column headed Weight or Chance."))
-    return columns
+def _stated_rolls(section: _Section, doubts: list[Doubt]) -> dict[str, str]:
+    for row in section.remarks:
+        if found := _ROLLS.search(folded(row.text)):
+            times = found[1] or found[2]
+            words = f"{quoted(row.text)} was taken to mean that its table is rolled {times} times."
+            doubts.append(Doubt(words))
+            return {"own rolls": times}
+    return {}
 
 
-def _one_a_row(
-    figures: list[int], header: Row | None, rows: list[Row], doubts: list[Doubt]
-) -> list[int]:
-    """Columns that take turns are all kept. Of those that compete, the first is."""
-    if all(sum(bool(_cell(row, at)) for at in figures) < 2 for row in rows):
-        return figures
-    first, *others = (_cell(header, at) for at in figures)
-    choices = tuple(Alternative(f"For {other}", (Option("column", other),)) for other in others)
-    doubts.append(Doubt(f"The column {first} was used, and not {listing(others, 'or')}.", choices))
-    return figures[:1]
+def _each_item(row: LootRow) -> list[LootRow]:
+    """A rarity's row may count its items, or list them in one cell. They share its figure."""
+    is_several = folded(row.headings.get("item", "")).endswith("s")
+    count = row["item"] if is_several else "" if row["item"] else row["count"] or row["amount"]
+    if not row["rarity"]:
+        return [row]
+    if count.isdecimal() and 0 < len(count) < 10 and int(count):
+        LOOT_ITEMS.check(int(count), f"{row.place}: this")
+        items = [f"{row['rarity']} {number + 1}" for number in range(int(count))]
+        row.cells.pop("amount", None)
+    else:
+        items = re.split(r"\s*[,;\n]\s*", row["item"].strip(",; ")) if is_several else [row["item"]]
+    blanks = dict.fromkeys(_FIGURE_CELLS, "")
+    return [
+        replace(row, cells=row.cells | {"item": item} | (blanks if at else {}))
+        for at, item in enumerate(items)
+    ]
 
 
-def _mostly_figures(cells: list[str]) -> bool:
-    return 2 * sum(bool(read_share(cell) or read_faces(cell)) for cell in cells[:200]) > len(
-        cells[:200]
-    )
-
-
-def _cell(row: Row | None, at: int) -> str:
-    return row.cells[at].strip() if row is not None and at < len(row.cells) else ""
+def _is_figure(cell: str) -> bool:
+    return bool(read_share(cell) or read_faces(cell))

@@ -1,6 +1,6 @@
 """From the figures in one table's rows to their chances."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -16,7 +16,7 @@ from oddsmith.loot.cells import (
     read_share,
 )
 from oddsmith.loot.layout import LootRow
-from oddsmith.report.figures import percent
+from oddsmith.report.figures import figure, percent
 
 READINGS = ("weights", "percents", "fractions")
 
@@ -38,6 +38,10 @@ class Stated:
     def given(self) -> Share | None:
         return self.setting or self.share
 
+    @property
+    def is_always(self) -> bool:
+        return self.share == Share(Fraction(1), True) and not self.setting
+
 
 @dataclass
 class Scale:
@@ -46,6 +50,10 @@ class Scale:
     read_as: str | None = None
     independent: bool | None = None
     doubts: list[Doubt] = field(default_factory=list)
+    settings: Mapping[str, Share] = field(default_factory=dict)  # by folded name
+
+    def set(self, row: Stated) -> Stated:
+        return replace(row, setting=self.settings.get(folded(row.name)))
 
     def chances(
         self, table: str, rows: Sequence[Stated], first: bool
@@ -87,11 +95,15 @@ class Scale:
             return None
         if not bare or any(word in folded(rows[0].heading) for word in ("%", "percent", "pct")):
             # A spreadsheet holds 20% as 0.2, whatever the heading says.
-            return Fraction(1) if bare and _is_whole(sum(bare)) else Fraction(1, 100)
+            if bare and _is_whole(sum(bare)):
+                return Fraction(1)
+            if bare and is_all_bare and max(bare) <= 1:
+                self._doubt(f"In {table}, {_read(bare[0], Fraction(1, 100))}.", "fractions")
+            return Fraction(1, 100)
         unit = Fraction(1) if max(bare) <= 1 and is_all_bare else Fraction(1, 100)
         if not _is_whole(sum(share.number * (1 if share.marked else unit) for share in shares)):
-            example = f"{float(bare[0]):g} was read as {percent(bare[0] * unit, 4)}"
-            self._doubt(f"In {table}, {example}.", "percents" if unit == 1 else "weights")
+            other = "percents" if unit == 1 else "weights"
+            self._doubt(f"In {table}, {_read(bare[0], unit)}.", other)
         return unit
 
     def _within_one(
@@ -180,6 +192,10 @@ def _from_weights(table: str, rows: Sequence[Stated], shares: list[Share]) -> li
     if not (total := sum(share.number for share in shares)):
         raise OddsmithError(f"{rows[0].place}: every weight in {table} is 0. Raise one.")
     return [share.number / total for share in shares]
+
+
+def _read(number: Fraction, unit: Fraction) -> str:
+    return f"{figure(number, 6)} was read as {percent(number * unit, 4)}"
 
 
 def _is_slack(row: Stated) -> bool:

@@ -1,22 +1,25 @@
 """A loot sheet as tables that name each other. It is data, and is never run as code."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
 from oddsmith.advice import Alternative, Doubt, Option
 from oddsmith.errors import OddsmithError, quoted, unknown
-from oddsmith.limits import LOOT_COPIES, LOOT_ITEMS, NESTING
+from oddsmith.limits import LOOT_COPIES, NESTING
 from oddsmith.loot.cells import Share, folded, is_nothing, read_amount, read_share
 from oddsmith.loot.layout import LootRow, find_rows
+from oddsmith.loot.rarities import RARITIES, Rarities, Tier, tiers_of
 from oddsmith.loot.shares import READINGS, Scale, Stated, stated
 from oddsmith.loot.tables import ONE, Amount, Drop, LootTable, one_roll
 from oddsmith.report.words import listing
 from oddsmith.sheets.source import Location, load
 from oddsmith.sheets.tables import read_sheets
 
-RARITIES = ("each", "shared")
+_ROLL_ON = re.compile(r"^roll (?:once )?on (?:the )?| table$")
 
 
 @dataclass(frozen=True)
@@ -57,61 +60,48 @@ def read_loot(
         if given is not None and given not in known:
             raise unknown("reading", given, known, option=option)
     source = load(location)
-    layout = find_rows(read_sheets(source), source.name, column)
-    LOOT_ITEMS.check(len(layout.rows), f"Reading {source.name}")
-    scale = Scale(read_as, independent, layout.doubts)
-    builder = _TableBuilder(layout.rows, source.name, scale, rarity, settings or {})
-    run = builder.first(table)
-    return LootSheet(source.name, run, tuple(builder.items.values()), tuple(scale.doubts))
+    name = source.name
+    layout = find_rows(read_sheets(source), name, column)
+    scale = Scale(read_as, independent, layout.doubts, _settings(settings or {}, layout.rows, name))
+    builder = _TableBuilder(layout.rows, name, scale, rarity)
+    run = builder.run(table)
+    return LootSheet(name, run, tuple(builder.items.values()), tuple(scale.doubts))
 
 
 class _TableBuilder:
+    """Tables are kept by their folded names."""
+
     def __init__(
-        self,
-        rows: Sequence[LootRow],
-        name: str,
-        scale: Scale,
-        rarity: str | None,
-        settings: Mapping[str, object],
+        self, rows: Sequence[LootRow], name: str, scale: Scale, rarity: str | None
     ) -> None:
-        self.name, self.scale, self.rarity = name, scale, rarity
+        self.name, self.scale = name, scale
         self.items: dict[str, str] = {}  # each as it is first spelled
         self.titles: dict[str, str] = {}
         self.rows: dict[str, list[LootRow]] = defaultdict(list)
-        self.rarities: dict[str, Stated] = {}  # from rows that give a rarity's figure, and no item
         self.built: dict[str, Drop] = {}
         self.path: list[str] = []
-        self._sort(rows)
-        self.settings = {folded(key): _setting(key, value) for key, value in settings.items()}
-        known = {
-            folded(cell): cell for row in rows for cell in (row["item"], row["rarity"]) if cell
-        }
-        for key in settings:
-            if folded(key) not in known:
-                raise unknown("row or rarity", key, known.values(), name, option="settings")
-
-    def _sort(self, rows: Sequence[LootRow]) -> None:
-        """Gather the rows by table. A blank table or rarity is that of the row above."""
-        above: LootRow | None = None
+        listed: dict[str, Stated] = {}
         for row in rows:
-            for role in ("table", "rarity"):
-                is_blank = not row[role] and (role == "table" or not is_nothing(row["item"]))
-                if is_blank and above and above.headings is row.headings:
-                    row.cells[role] = above[role]
-            above, title = row, row["table"] or row.section
             if row["item"]:
+                title = row["table"] or row.section
                 self.titles.setdefault(folded(title), title)
                 self.rows[folded(title)].append(row)
             elif row["rarity"]:
-                [figure] = stated([row], [row["rarity"]], _prefix([row]))
-                self.rarities[folded(row["rarity"])] = figure
+                prefix = "rarity " if row["rarity weight"] or row["rarity chance"] else ""
+                [listed[folded(row["rarity"])]] = stated([row], [row["rarity"]], prefix)
             elif stated([row], ["it"])[0].share:
                 raise OddsmithError(f"{row.place} has a figure and no item. Name it, or remove it.")
         if not self.rows:
-            raise OddsmithError(f"{self.name} lists no items. Give it a row for each.")
+            raise OddsmithError(f"{name} lists no items. Give it a row for each.")
+        self.rarities = Rarities(name, scale, rarity, listed)
 
-    def first(self, asked: str | None) -> LootTable:
+    def run(self, asked: str | None) -> LootTable:
+        """The table asked for, or the first. `all` is each that no other leads to."""
         key = next(iter(self.rows)) if asked is None else folded(asked)
+        named = {self._named_table(row) for rows in self.rows.values() for row in rows}
+        tops = [each for each in self.rows if each not in named]
+        if key == "all" and key not in self.rows and tops:
+            return LootTable("", tuple(map(self._rolled, tops)), independent=True)
         if key not in self.rows:
             raise unknown("table", asked, filter(None, self.titles.values()), self.name, "table")
         drop = self._rolled(key)
@@ -121,8 +111,11 @@ class _TableBuilder:
                 f"The first table, {self._title(key)}, was rolled. It never leads to"
                 f" {listing(unused[:6], 'or')}{' or others' * (len(unused) > 6)}."
             )
-            starts = (Alternative(f"To roll {t}", (Option("table", t),)) for t in unused[:3] if t)
-            self.scale.doubts.append(Doubt(words, tuple(starts)))
+            ways = [Alternative(f"To roll {t}", (Option("table", t),)) for t in unused[:3] if t]
+            ways += [Alternative("To roll each in every run", (Option("table", "all"),))] * (
+                len(tops) > 1
+            )
+            self.scale.doubts.append(Doubt(words, tuple(ways)))
         return LootTable("", (drop,))
 
     def _title(self, key: str) -> str:
@@ -147,131 +140,67 @@ class _TableBuilder:
 
     def _own_rolls(self, rows: list[LootRow]) -> Amount:
         """Rolls beside a table's name are rolls on that table. Beside an item, on its own table."""
-        beside_items = [row for row in rows if row["rolls"] and not self._names_table(row)]
+        beside_items = [row for row in rows if row["rolls"] and not self._named_table(row)]
         if not beside_items:
-            return ONE
+            return _amount(rows[0], "own rolls")
+        times = _amount(beside_items[0], "rolls")
         for row in rows:
-            if row["rolls"] and _amount(row, "rolls") != _amount(beside_items[0], "rolls"):
+            if row["rolls"] and _amount(row, "rolls") != times:
                 raise OddsmithError(
                     f"{row.place}: the rows of one table give different numbers of rolls. Give one"
                     " number, or move these rows to a table of their own."
                 )
-        times = _amount(beside_items[0], "rolls")
-        for row in rows:
             row.cells["rolls"] = ""
         return times
 
-    def _names_table(self, row: LootRow) -> bool:
+    def _named_table(self, row: LootRow) -> str | None:
+        """`Gems`, `Gems table` and `Roll on Gems` all name the table Gems."""
         key = folded(row["item"])
-        return key in self.rows and (len(self.rows) > 1 or bool(row["table"]))
+        if key in self.rows:
+            return key if len(self.rows) > 1 or row["table"] else None
+        bare = _ROLL_ON.sub("", key)
+        keys = {bare, f"{bare} table"} - {"", folded(row["table"] or row.section)}
+        return min((each for each in keys if each in self.rows and bare != key), default=None)
 
     def _table(self, title: str, rows: list[LootRow]) -> LootTable:
-        figures = [self._set(figure) for figure in stated(rows, [row["item"] for row in rows])]
-        groups: dict[str, list[int]] = defaultdict(list)
-        for at, row in enumerate(rows):
-            groups[folded(row["rarity"] or row["item"])].append(at)
-        if not any(row["rarity"] for row in rows):
-            return self._plain(title, rows, figures, len(self.path) == 1)
-        names = [rows[group[0]]["rarity"] or rows[group[0]]["item"] for group in groups.values()]
-        tiers, own = self._tier_figures(title, rows, figures, groups, names)
-        if tiers is None:
-            chances, apart = self.scale.chances(title, figures, len(self.path) == 1)
-            if apart:
-                return self._of(title, rows, chances, apart)
-            own = [
-                Stated(f.name, f.place, Share(p, False), "weight")
-                for f, p in zip(figures, chances, strict=True)
+        """Rows that always drop come on top of one roll among the others."""
+        figures = [self.scale.set(each) for each in stated(rows, [row["item"] for row in rows])]
+        if any(row["rarity"] for row in rows):
+            return self._by_rarity(title, tiers_of(rows, figures))
+        sure = [row for row, each in zip(rows, figures, strict=True) if each.is_always]
+        rest = [each for each in figures if not each.is_always]
+        is_first = len(self.path) == 1
+        if self.scale.independent is not None or not (
+            sure and any(each.share and each.share.number for each in rest)
+        ):
+            return self._of(title, rows, *self.scale.chances(title, figures, is_first))
+        rows = [row for row, each in zip(rows, figures, strict=True) if not each.is_always]
+        roll = self._of(title, rows, *self.scale.chances(title, rest, is_first))
+        always = self._of(title, sure, [Fraction(1)] * len(sure), True)
+        return replace(always, drops=(*always.drops, Drop(roll, Fraction(1))))
+
+    def _by_rarity(self, title: str, tiers: list[Tier]) -> LootTable:
+        own, tiers = self.rarities.figures(title, tiers)
+        figures = own or [figure for tier in tiers for figure in tier.figures]
+        chances, apart = self.scale.chances(title, figures, len(self.path) == 1)
+        if own:
+            within = [
+                t.within() if p else [p] * len(t.rows) for t, p in zip(tiers, chances, strict=False)
             ]
-            chances = [sum((chances[at] for at in group), Fraction()) for group in groups.values()]
-        else:
-            chances, apart = self.scale.chances(title, tiers, len(self.path) == 1)
-        drops = (
-            Drop(
-                self._tier(name, [rows[at] for at in group], [own[at] for at in group], chance),
-                chance,
-            )
-            for name, group, chance in zip(names, groups.values(), chances, strict=False)
-        )
+        elif apart:
+            return self._of(title, [row for tier in tiers for row in tier.rows], chances, apart)
+        else:  # a rarity is as likely as its items together
+            each = iter(chances)
+            parts = [list(islice(each, len(tier.rows))) for tier in tiers]
+            chances = [sum(part, Fraction()) for part in parts]
+            within = [
+                [p / (whole or 1) for p in part] for part, whole in zip(parts, chances, strict=True)
+            ]
+        drops = [
+            Drop(self._of(tier.name, tier.rows, shares, False), chance)
+            for tier, shares, chance in zip(tiers, within, chances, strict=False)
+        ]
         return LootTable(title, tuple(drop for drop in drops if drop.chance), apart)
-
-    def _tier(
-        self, name: str, rows: list[LootRow], figures: list[Stated], chance: Fraction
-    ) -> LootTable:
-        """The items of one rarity share all of its chance, in proportion to their figures."""
-        if not chance:
-            return self._of(name, rows, [chance] * len(rows), False)
-        return self._of(name, rows, Scale("weights").chances(name, figures, False)[0], False)
-
-    def _tier_figures(
-        self,
-        title: str,
-        rows: list[LootRow],
-        figures: list[Stated],
-        groups: dict[str, list[int]],
-        names: list[str],
-    ) -> tuple[list[Stated] | None, list[Stated]]:
-        """The figure of each rarity, if it has one, and those of the items within it."""
-        leaders = [rows[group[0]] for group in groups.values()]
-        beside = zip(groups, stated(leaders, names, "rarity "), strict=True)
-        tiers = [self._set(self.rarities.get(key, figure)) for key, figure in beside]
-        if all(tier.given for tier in tiers):
-            spare = [self._set(tier) for key, tier in self.rarities.items() if key not in groups]
-            for tier in spare:
-                if not is_nothing(tier.name):
-                    raise OddsmithError(
-                        f"{tier.place}: no item has the rarity {tier.name}. Add one."
-                    )
-            return tiers + spare, figures
-        if not any(figure.share for figure in figures) or self.rarities:
-            example = Option("settings", {tier.name: 10 for tier in tiers if not tier.given})
-            raise OddsmithError(
-                f"{self.name} does not say how likely each rarity is. Add a column headed Chance"
-                f" or Weight, or give the weights as in {example}.",
-                option="settings",
-            )
-        if not self._is_shared(title, figures, list(groups.values())):
-            if any(tier.given for tier in tiers):
-                raise OddsmithError(
-                    f"In {self.name} each item has its own figure, so set those, not a rarity's.",
-                    option="settings",
-                )
-            return None, figures
-        firsts = (figures[group[0]] for group in groups.values())
-        shared = [self._set(replace(f, name=name)) for f, name in zip(firsts, names, strict=True)]
-        return shared, [replace(figure, share=None) for figure in figures]
-
-    def _is_shared(self, title: str, figures: list[Stated], groups: list[list[int]]) -> bool:
-        """Whether a figure that is the same throughout a rarity is that of the whole rarity."""
-        firsts = [figures[group[0]].share for group in groups]
-        alike = all(figures[at].share in (None, figures[g[0]].share) for g in groups for at in g)
-        if not alike or not all(firsts) or len(groups) == len(figures):
-            if self.rarity == "shared" and not alike:
-                problem = (
-                    f"In {title}, items of one rarity have different figures, so cannot share one."
-                )
-                raise OddsmithError(problem, option="rarity")
-            return False
-        if self.rarity is not None or not all(figure.share for figure in figures):
-            return self.rarity != "each"
-        once = sum(share.number for share in firsts if share)
-        every = sum(figure.share.number for figure in figures if figure.share)
-        if every in (1, 100):
-            return False
-        is_shared, are_weights = once in (1, 100), figures[0].role != "chance"
-        if are_weights and len({len(group) for group in groups}) == 1:
-            return is_shared  # both readings give the same chances
-        if are_weights or not is_shared:
-            meanings = {"each": "that of each item", "shared": "shared among its items"}
-            taken, other = RARITIES[::-1] if is_shared else RARITIES
-            choice = Alternative(f"If it is {meanings[other]}", (Option("rarity", other),))
-            words = f"In {title}, a rarity's figure was taken to be {meanings[taken]}."
-            self.scale.doubts.append(Doubt(words, (choice,)))
-        return is_shared
-
-    def _plain(
-        self, title: str, rows: list[LootRow], figures: list[Stated], first: bool
-    ) -> LootTable:
-        return self._of(title, rows, *self.scale.chances(title, figures, first))
 
     def _of(
         self, title: str, rows: list[LootRow], chances: list[Fraction], apart: bool
@@ -281,20 +210,12 @@ class _TableBuilder:
         return LootTable(title, tuple(d for d in drops if d.chance and max(d.amount)), apart)
 
     def _drop(self, row: LootRow, chance: Fraction) -> Drop:
-        key = folded(row["item"])
-        if not self._names_table(row):
-            return Drop(self.items.setdefault(key, row["item"]), chance, _amount(row, "amount"))
+        if (key := self._named_table(row)) is None:
+            item = self.items.setdefault(folded(row["item"]), row["item"])
+            return Drop(item, chance, _amount(row, "amount"))
         below, times = self._rolled(key), _amount(row, "rolls" if row["rolls"] else "amount")
         LOOT_COPIES.check(max(times), f"{row.place}: this")
         return Drop(below.prize if below.amount == ONE else LootTable("", (below,)), chance, times)
-
-    def _set(self, figure: Stated) -> Stated:
-        share = self.settings.get(folded(figure.name))
-        return replace(figure, setting=share)
-
-
-def _prefix(rows: list[LootRow]) -> str:
-    return "rarity " if any(row["rarity weight"] or row["rarity chance"] for row in rows) else ""
 
 
 def _amount(row: LootRow, role: str) -> Amount:
@@ -304,6 +225,14 @@ def _amount(row: LootRow, role: str) -> Amount:
         return read_amount(cell) if cell else ONE
     except OddsmithError as error:
         raise error.saying(f"{row.place}: {error.problem}") from None
+
+
+def _settings(given: Mapping[str, object], rows: list[LootRow], sheet: str) -> dict[str, Share]:
+    known = {folded(cell): cell for row in rows for cell in (row["item"], row["rarity"]) if cell}
+    for name in given:
+        if folded(name) not in known:
+            raise unknown("row or rarity", name, known.values(), sheet, option="settings")
+    return {folded(name): _setting(name, value) for name, value in given.items()}
 
 
 def _setting(name: str, value: object) -> Share:
