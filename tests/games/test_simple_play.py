@@ -9,7 +9,7 @@ from oddsmith.report.result import report_of
 
 
 @state
-def pig(mine=0, theirs=0, pot=0, goal=30):
+def pig(mine=0, theirs=0, pot=0, goal=22):
     if pot and choose(["roll", "hold"]) == "hold":
         return 1 - pig(theirs, mine + pot, 0, goal)
     if (face := roll(d(4))) == 1:

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from oddsmith import OddsmithError, chance, choose, d, roll, solve, state
+from oddsmith import OddsmithError, allow, chance, choose, d, roll, solve, state
 
 
 @state
@@ -44,7 +44,10 @@ def cell(splits=3):
 
 def test_parts_may_split_again_but_not_for_ever():
     assert solve(cell).value == Fraction(23, 16)
-    with pytest.raises(OddsmithError, match="lead back to the call that added them"):
+    with (
+        allow(waiting_parts=4),
+        pytest.raises(OddsmithError, match="lead back to the call that added them"),
+    ):
         solve(cell, {"splits": -1})
 
 

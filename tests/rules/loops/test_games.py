@@ -86,6 +86,14 @@ def first_to_six():  # noqa: RET503
             return player == "Ada"
 
 
+def whose_turn():
+    misses, turn = [False] * 2, 0
+    while roll(d(6 if turn % 2 else 3)) > 1:
+        misses[(turn + 1) % len(misses)] = True
+        turn += 1
+    return turn
+
+
 def set_in_the_loop():
     going = True
     while going:
@@ -139,6 +147,7 @@ def rounds(left=3):
         (craps, Fraction(244, 495)),
         (first_to_six, Fraction(6, 11)),
         (set_in_the_loop, Fraction(11, 2)),
+        (whose_turn, Fraction(11, 4)),
         (thirty_dice, 105),
         (two_results, 7),
         (until_an_ace, Fraction(53, 5)),

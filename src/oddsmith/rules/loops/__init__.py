@@ -5,6 +5,6 @@ The function is read (`reading`), cut into blocks (`lowering`), asked which vari
 """
 
 from oddsmith.rules.loops.merging import with_loops
-from oddsmith.rules.loops.results import results_of, rewritten
+from oddsmith.rules.loops.results import results_of
 
-__all__ = ["results_of", "rewritten", "with_loops"]
+__all__ = ["results_of", "with_loops"]

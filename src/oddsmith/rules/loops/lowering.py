@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from oddsmith.rules.loops.blocks import CodeBlock, Goto, jump, reachable
 from oddsmith.rules.loops.for_loops import steps_of
 from oddsmith.rules.loops.hoisting import Hoisting
+from oddsmith.rules.loops.phases import add_phases
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import FUNCTIONS, LOOPS, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
@@ -129,7 +130,7 @@ class BlockCutter(Hoisting):
 
     def _function(self) -> None:
         tree = self.scope.tree
-        self.lower([*deepcopy(tree.body), quote("return", tree.body[-1])])
+        self.lower([*add_phases(deepcopy(tree.body), self.scope), quote("return", tree.body[-1])])
 
     def _go_on_in(self, block: CodeBlock) -> None:
         self.emit(jump(block, block.at))

@@ -27,23 +27,12 @@ Chances = dict[Any, Fraction]
 _SHORT = 2_000  # steps
 
 
-def rewritten(function: FunctionType) -> Rule:
-    """The function, giving placeholders for its loops. Without any, it is given back as it is."""
-    program, scope = _program(function)
-    return program.rewritten(scope) if program and scope else function
-
-
 def results_of(function: FunctionType) -> Callable[..., Chances | None] | None:
     """From its arguments to the chances, or to None where tracing will do. None with no loop."""
-    program, scope = _program(function)
-    return _LoopResults(program, scope) if program and scope else None
-
-
-def _program(function: FunctionType) -> tuple[RewrittenRule | None, CallScope | None]:
     effects, scope = Effects(), CallScope.of(function, {})
     if not scope or Effect.LOOP not in effects.of_scope(scope):
-        return None, None
-    return RewrittenRule(effects, outside_of(Call(function)), ()), scope
+        return None
+    return _LoopResults(RewrittenRule(effects, outside_of(Call(function)), ()), scope)
 
 
 class _LoopResults:
