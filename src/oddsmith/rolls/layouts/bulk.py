@@ -18,7 +18,7 @@ from oddsmith.rolls.layouts.listed import Collector
 from oddsmith.sheets.splitting import split_rows
 
 _BLOCK = 1 << 18  # small enough for the arrays to stay in the processor's cache
-_STRETCH, _STRETCHES = 1024, 40
+_STRETCH, _LINES, _STRETCHES = 1024, 30, 40
 _NEWLINE = ord("\n")
 _DIGITS_AND_GAPS = b"0123456789-+ ,;\t\n"
 _PACKED = 8  # the bytes of a cell that fit in one integer
@@ -62,7 +62,7 @@ def cut(data: bytes, start: int, size: int = _BLOCK) -> int:
 def stretches(data: bytes, start: int) -> Iterator[bytes]:
     """Whole lines from all through the file, so that its layout is not judged by its head alone."""
     for place in range(start, len(data), max(_STRETCH, len(data) // _STRETCHES)):
-        lines = data[place : place + _STRETCH].split(b"\n")[1:-1]
+        lines = data[place : place + _STRETCH].split(b"\n")[1:-1][:_LINES]
         yield b"\n".join(line for line in lines if not line.count(b'"') % 2)
 
 

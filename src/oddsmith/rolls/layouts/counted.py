@@ -34,7 +34,8 @@ _FEW_ROWS = 3.0  # hardly anyone tests a die on a dozen rolls
 def tally_down(grid: Grid, options: ReadOptions) -> Proposal | None:
     """A row for each face, and a column of counts for each die."""
     unmarked = grid.width < 2 and not all(row.cells[0].endswith(":") for row in grid.body)
-    if unmarked or len(grid.body) < 2:
+    rolled = grid.with_role(Role.NATURAL) and not (grid.with_role(Role.COUNT) or options.read_as)
+    if unmarked or len(grid.body) < 2 or (rolled and len(grid.body) > _WIDEST / 2):
         return None
     # Unless a heading says otherwise, faces stand at one side of a table.
     sides = [c for c in range(grid.width) if c < 3 or c >= grid.width - 2]

@@ -58,9 +58,10 @@ class Grid:
         starts = range(0, len(self.body), len(self.body) // _STRETCHES)
         return [row for start in starts for row in self.body[start : start + _STRETCH]]
 
-    def column(self, column: int) -> list[str]:
-        """Its cells in the sample."""
-        return [cell_at(row.cells, column) for row in self.sample]
+    @cached_property
+    def column(self) -> Callable[[int], list[str]]:
+        """A column's cells in the sample."""
+        return cache(lambda column: [cell_at(row.cells, column) for row in self.sample])
 
     def carried(self, column: int) -> list[str]:
         """The same, where a name is written only beside the first of its rows."""
@@ -121,8 +122,9 @@ class Grid:
 
     def holds_values(self, column: int) -> bool:
         """Whether faces or counts fill the column, allowing for many a `n/a` among them."""
-        cells = [cell for cell in self.column(column) if cell]
-        return 4 * sum(is_value(cell, self.reader) for cell in cells) > len(cells)
+        cells = Counter(filter(None, self.column(column)))
+        values = sum(times for cell, times in cells.items() if is_value(cell, self.reader))
+        return 4 * values > cells.total()
 
 
 def _filled_in(cells: list[str]) -> list[str]:
