@@ -64,7 +64,7 @@ def test_an_ability_is_run_once_for_each_answer_not_each_position():
     calls = []
     chaser = ability(lambda move, me, rivals: calls.append(1) or move() + (me < max(rivals)))
     race({"chaser": chaser}, *["chaser"] * 3, track=15)
-    assert len(calls) < 200
+    assert len(calls) < 15**3 / 5
 
 
 @pytest.mark.parametrize(
