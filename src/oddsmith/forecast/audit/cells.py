@@ -131,7 +131,7 @@ class Vocabulary:
 
 
 def _stirred(keys: Array) -> Array:
-    return (keys ^ keys >> np.uint64(29)) * _MIXER
+    return np.asarray((keys ^ keys >> np.uint64(29)) * _MIXER)
 
 
 def _as_time(word: str) -> float:

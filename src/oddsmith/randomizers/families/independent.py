@@ -10,7 +10,6 @@ from oddsmith.randomizers.families.counters import dice
 from oddsmith.randomizers.families.custom import OwnRandomizer
 from oddsmith.randomizers.families.loot import loot
 from oddsmith.randomizers.items import NOTHING, Item, item_name
-from oddsmith.rules import roll
 
 if TYPE_CHECKING:
     from oddsmith.sheets.source import Location
@@ -29,6 +28,7 @@ def from_roll(
     `inputs` are those of its parameters that change from draw to draw, with their values.
     """
     from oddsmith.notation.compare import compare
+    from oddsmith.rules import roll
 
     def rolled(given: Mapping[str, Any]) -> Any:
         return compare([text], settings={**(settings or {}), **given})[0]

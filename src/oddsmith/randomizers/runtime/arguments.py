@@ -1,6 +1,7 @@
 """Checks on what a stream or a batch is given: its seed, player and name."""
 
 import os
+import sys
 from numbers import Integral
 
 from oddsmith.errors import OddsmithError, quoted
@@ -31,3 +32,9 @@ def as_64_bits(given: object, what: str) -> int:
 def named_inputs(target: object, rate: object, others: dict[str, object]) -> dict[str, object]:
     built_in = {"target": target, "rate": rate}
     return others | {name: value for name, value in built_in.items() if value is not None}
+
+
+def refuse_in_rule() -> None:
+    """No rule can be running unless its code is loaded, and a game should not have to load it."""
+    if draws := sys.modules.get("oddsmith.rules.draws"):
+        draws.refuse_stream()

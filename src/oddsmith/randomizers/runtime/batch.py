@@ -24,11 +24,15 @@ from oddsmith.randomizers.exports.translation import can_translate, roots_of
 from oddsmith.randomizers.forms import check_inputs
 from oddsmith.randomizers.items import is_number, item_name
 from oddsmith.randomizers.mechanism import Blueprint
-from oddsmith.randomizers.runtime.arguments import as_64_bits, named_inputs, stream_key
+from oddsmith.randomizers.runtime.arguments import (
+    as_64_bits,
+    named_inputs,
+    refuse_in_rule,
+    stream_key,
+)
 from oddsmith.randomizers.runtime.saves import Position
 from oddsmith.randomizers.threefry import ATTEMPT, MASK, halves, is_even_handed, number, player_key
 from oddsmith.report.figures import as_whole
-from oddsmith.rules.draws import refuse_stream
 
 Single = TypeVar("Single")
 Array = NDArray[Any]
@@ -75,7 +79,7 @@ class Batch(Generic[Single]):
         self, /, *, target: ArrayLike | None = None, rate: ArrayLike | None = None, **inputs: object
     ) -> Array:
         """Each player's next draw. An input is one value for everybody, or one for each."""
-        refuse_stream()
+        refuse_in_rule()
         settings = self._settings(named_inputs(target, rate, inputs))
         with self._lock:
             self._draws += 1

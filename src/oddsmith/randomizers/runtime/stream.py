@@ -9,12 +9,16 @@ from oddsmith.randomizers.definition import Randomizer
 from oddsmith.randomizers.families.settings import Rate
 from oddsmith.randomizers.forms import setting_of
 from oddsmith.randomizers.items import Item
-from oddsmith.randomizers.runtime.arguments import as_64_bits, named_inputs, stream_key
+from oddsmith.randomizers.runtime.arguments import (
+    as_64_bits,
+    named_inputs,
+    refuse_in_rule,
+    stream_key,
+)
 from oddsmith.randomizers.runtime.saves import Position, loaded, saved
 from oddsmith.randomizers.spec import read
 from oddsmith.randomizers.threefry import below, player_key
 from oddsmith.report.words import count_of
-from oddsmith.rules.draws import refuse_stream
 
 if TYPE_CHECKING:
     from oddsmith.randomizers.runtime.batch import Batch
@@ -57,7 +61,7 @@ class Stream:
         For this draw alone, `cards` can take a `target`, and `dice`, `prd` and `entropy` a `rate`.
         That is rounded as an exported file rounds it: to 0.1% for `prd`, and otherwise to 0.01%.
         """
-        refuse_stream()
+        refuse_in_rule()
         settings = self._usual
         if inputs or target is not None or rate is not None or self._randomizer._inputs:
             settings = (setting_of(self._randomizer, named_inputs(target, rate, inputs)),)
@@ -71,7 +75,7 @@ class Stream:
 
         For a `pity` with `featured` it gives 0 for no prize, 1 for another, and 2 for the featured.
         """
-        refuse_stream()
+        refuse_in_rule()
         if not self._randomizer._workings.blueprint.deals:
             name = quoted(self._randomizer.name)
             raise OddsmithError(f"{name} has no numbered cards. Use draw(), or change to cards.")
