@@ -79,10 +79,10 @@ def test_a_mistake_names_its_file_line_and_path(refusal, line, words):
         ("return next(calls)", "not deterministic"),
         ("return rule()", "loop can go on for ever.*@state"),
         ("return (f := lambda: f())()", "calls itself too deeply"),
-        ("while choose(['on', 'off']) == 'on': pass", "can go on for ever, or nearly so"),
-        ("while roll(d(6)) < 6: pass\nreturn 1", "too many ways to follow.*@state"),
+        ("while choose(['on', 'off']) == 'on': vars()", "can go on for ever, or nearly so"),
+        ("while roll(d(6)) < 6: vars()\nreturn 1", "too many ways to follow.*@state"),
         ("while chance(0.5): first *= 2\nreturn first", "grows so fast"),
-        ("return sum(roll(d(6)) for _ in range(30))", "--limit rule_steps="),
+        ("return sum(map(roll, [d(6)] * 30))", "--limit rule_steps="),
         ("while True: pass", r"line 8: .*never return.*after: rolled 1\."),
     ],
 )

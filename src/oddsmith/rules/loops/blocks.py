@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsmith.rules.loops.reading.effects import Effect
 from oddsmith.rules.loops.reading.names import nodes_run
-from oddsmith.rules.loops.reading.scopes import CallScope, Variable
+from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 
 
 @dataclass(eq=False)
@@ -17,7 +17,7 @@ class CodeBlock:
     `shown` are variables to keep at a stop even if the rule is done with them, for a policy's sake.
     """
 
-    scope: CallScope
+    scope: FunctionScope
     at: ast.AST  # the user's statement that it comes from
     shown: tuple[Variable, ...] = ()
     body: list[Any] = field(default_factory=list)
@@ -25,11 +25,11 @@ class CodeBlock:
     is_stop: bool = False
     is_entry: bool = False  # whether its scope's function starts here
 
-    def jumps(self) -> Iterator["Goto"]:
-        return (x for statement in self.body for x in nodes_run(statement) if type(x) is Goto)
+    def jumps(self) -> Iterator["BlockJump"]:
+        return (x for statement in self.body for x in nodes_run(statement) if type(x) is BlockJump)
 
 
-class Goto(ast.stmt):
+class BlockJump(ast.stmt):
     """Go to a block. `given` sets variables of another scope on the way, from names in this one."""
 
     _fields = ()
@@ -37,8 +37,8 @@ class Goto(ast.stmt):
     given: dict[Variable, str]
 
 
-def jump(block: CodeBlock, at: ast.AST, given: dict[Variable, str] | None = None) -> Goto:
-    node = Goto()
+def jump(block: CodeBlock, at: ast.AST, given: dict[Variable, str] | None = None) -> BlockJump:
+    node = BlockJump()
     node.block, node.given = block, given or {}
     return ast.copy_location(node, at)
 

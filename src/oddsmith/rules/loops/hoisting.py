@@ -11,7 +11,7 @@ from typing import Any
 
 from oddsmith.rules.loops.blocks import CodeBlock, jump
 from oddsmith.rules.loops.reading.names import COMPREHENSIONS, bound, expression, nodes_run, quote
-from oddsmith.rules.loops.reading.scopes import UNKNOWN, CallScope
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope
 
 Slot = tuple[Any, Any]  # where a child is: a node and its field, or a list and a place in it
 
@@ -28,7 +28,7 @@ _FOLDS: dict[object, tuple[str, str]] = {
 class Hoisting(ABC):
     """The half of the lowering that deals with expressions."""
 
-    scope: CallScope
+    scope: FunctionScope
     block: CodeBlock
 
     @abstractmethod
@@ -42,9 +42,9 @@ class Hoisting(ABC):
     @abstractmethod
     def constant(self, value: object) -> str: ...
     @abstractmethod
-    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> CallScope | None: ...
+    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> FunctionScope | None: ...
     @abstractmethod
-    def inline(self, call: ast.Call, callee: CallScope, size: int | None) -> ast.expr: ...
+    def inline(self, call: ast.Call, callee: FunctionScope, size: int | None) -> ast.expr: ...
     @abstractmethod
     def repeats_a_fork(self, node: ast.AST) -> bool: ...
 

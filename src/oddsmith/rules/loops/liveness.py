@@ -16,9 +16,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.report.figures import as_fraction
 from oddsmith.rules.forks import Site
-from oddsmith.rules.loops.blocks import CodeBlock, Goto
+from oddsmith.rules.loops.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.reading.names import LOOPS, bound, parameters
-from oddsmith.rules.loops.reading.scopes import CallScope, Variable
+from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 from oddsmith.rules.players import Figures, figures, is_name
 
 Weight = int | Fraction | Figures
@@ -77,7 +77,7 @@ class Liveness:
 
     def _through(self, node: Any, later: Later) -> Later:
         match node:
-            case Goto():
+            case BlockJump():
                 return self._jump(node)
             case ast.Return(result):
                 return self._add({}, result, 1) if result else {}
@@ -123,7 +123,7 @@ class Liveness:
             needs = self._add(needs, value, later.get(self._variable(target.id), 0))
         return needs
 
-    def _jump(self, node: Goto) -> Later:
+    def _jump(self, node: BlockJump) -> Later:
         if node.block not in self.needs:
             return None
         theirs = {v: self.needs[node.block][v] for v in self.taken_by(node.block)}
@@ -240,6 +240,6 @@ def _pair_up(targets: list[ast.expr], values: list[ast.expr]) -> bool:
     return len(names) == len(targets) == len(values) and ast.Starred not in map(type, values)
 
 
-def _nearest(scope: CallScope, name: str) -> Variable | None:
+def _nearest(scope: FunctionScope, name: str) -> Variable | None:
     owners = (each for each in scope.callers() if name in each.names and name not in each.helpers)
     return next((Variable(owner, name) for owner in owners), None)

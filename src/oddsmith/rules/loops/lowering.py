@@ -9,14 +9,14 @@ from copy import deepcopy
 from itertools import count
 from typing import Any, NamedTuple
 
-from oddsmith.rules.loops.blocks import CodeBlock, Goto, jump, reachable
+from oddsmith.rules.loops.blocks import BlockJump, CodeBlock, jump, reachable
 from oddsmith.rules.loops.for_loops import steps_of
 from oddsmith.rules.loops.hoisting import Hoisting
 from oddsmith.rules.loops.phases import add_phases
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import FUNCTIONS, LOOPS, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
-from oddsmith.rules.loops.reading.scopes import UNKNOWN, CallScope, Variable
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope, Variable
 
 _MOST_INLINED = 200  # calls; any more are run as they stand
 
@@ -35,7 +35,7 @@ class BlockCutter(Hoisting):
     """`constant` gives a name to a value that the new code needs."""
 
     def __init__(
-        self, scope: CallScope, effects: Effects, constant: Callable[[object], str]
+        self, scope: FunctionScope, effects: Effects, constant: Callable[[object], str]
     ) -> None:
         self.scope, self._effects, self._constant = scope, effects, constant
         self.block = CodeBlock(scope, scope.tree, is_entry=True)
@@ -69,7 +69,7 @@ class BlockCutter(Hoisting):
 
     def emit(self, statement: ast.stmt) -> None:
         body = self.block.body
-        if body and isinstance(body[-1], Goto | ast.Return | ast.Raise):
+        if body and isinstance(body[-1], BlockJump | ast.Return | ast.Raise):
             return
         if self._has_loop and Effect.FORK in (effects := self._effects.of(statement, self.scope)):
             if body or self.block.is_entry:
@@ -96,7 +96,7 @@ class BlockCutter(Hoisting):
                     for statement in self._redirected(self._hoisted(node), self._exits):
                         self.emit(statement)
 
-    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> CallScope | None:
+    def inlined(self, call: ast.Call, function: object = UNKNOWN) -> FunctionScope | None:
         callee = self.scope.callee(call, function)
         if not callee or callee.arguments(call) is None or self._inlined > _MOST_INLINED:
             return None
@@ -110,7 +110,7 @@ class BlockCutter(Hoisting):
             self.obstacles.append(obstacle)
         return None if obstacle else callee
 
-    def inline(self, call: ast.Call, callee: CallScope, size: int | None) -> ast.expr:
+    def inline(self, call: ast.Call, callee: FunctionScope, size: int | None) -> ast.expr:
         self._inlined += 1
         arguments: dict[str, Any] = callee.arguments(call) or {}
         names = {name: self.constant(value) for name, value in callee.defaults.items()}

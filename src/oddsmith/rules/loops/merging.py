@@ -14,7 +14,7 @@ from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import is_temporary
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, cannot_merge, obstacle_in
-from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.reading.scopes import FunctionScope
 from oddsmith.rules.loops.rewriting import RewrittenRule, scope_of
 from oddsmith.rules.mistakes import definition, placed
 from oddsmith.rules.replay import replaying
@@ -38,7 +38,7 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
     """
     effects = Effects()
     scope = (
-        CallScope.of(getattr(start.rule, "func", start.rule), {})
+        FunctionScope.of(getattr(start.rule, "func", start.rule), {})
         if start.values
         else scope_of(start.rule)
     )
@@ -82,7 +82,7 @@ def outside_of(start: Call) -> Outside:
 def _merged(
     job: Callable[[Call], Answer],
     start: Call,
-    scope: CallScope,
+    scope: FunctionScope,
     effects: Effects,
     wanted: Collection[str],
 ) -> Answer:
@@ -153,7 +153,7 @@ def _in_the_way(program: RewrittenRule, survey: Survey) -> str:
     return f"\n\n{placed(problem, program.merging.readers[rule][name])}"
 
 
-def _first_call(program: RewrittenRule, start: Call, scope: CallScope) -> Call:
+def _first_call(program: RewrittenRule, start: Call, scope: FunctionScope) -> Call:
     if start.values:
         return first_call(state(program.of_state(scope.function)), start.arguments)
     rule, function = start.rule, program.rewritten(scope)

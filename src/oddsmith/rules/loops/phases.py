@@ -8,10 +8,10 @@ from math import lcm
 from typing import Any
 
 from oddsmith.rules.loops.reading.names import bound, nodes_run, quote, read
-from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.reading.scopes import FunctionScope
 
 
-def add_phases(body: list[ast.stmt], scope: CallScope) -> list[ast.stmt]:
+def add_phases(body: list[ast.stmt], scope: FunctionScope) -> list[ast.stmt]:
     """The body, which must be a copy, with a phase for each counter that can have one."""
     whole = ast.Module(body, [])
     nodes = list(nodes_run(whole))
@@ -37,7 +37,7 @@ def add_phases(body: list[ast.stmt], scope: CallScope) -> list[ast.stmt]:
     return whole.body
 
 
-def _is_step(node: ast.AST, name: str, scope: CallScope) -> bool:
+def _is_step(node: ast.AST, name: str, scope: FunctionScope) -> bool:
     """`turn = 0` or `turn += 1`."""
     match node:
         case ast.Assign([ast.Name(target)], value) | ast.AugAssign(
@@ -47,13 +47,13 @@ def _is_step(node: ast.AST, name: str, scope: CallScope) -> bool:
     return False
 
 
-def _echo(step: Any, phase: str, period: int, scope: CallScope) -> Any:
+def _echo(step: Any, phase: str, period: int, scope: FunctionScope) -> Any:
     before = phase if isinstance(step, ast.AugAssign) else 0
     return quote(f"{phase} = ({before} + {scope.value(step.value)}) % {period}", step)
 
 
 def _remainder(
-    node: ast.AST, name: str, nodes: list[ast.AST], scope: CallScope
+    node: ast.AST, name: str, nodes: list[ast.AST], scope: FunctionScope
 ) -> tuple[ast.Name, int] | None:
     """The counter and the divisor in `turn % 3` or `(turn + 1) % len(players)`."""
     if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Mod):
@@ -70,7 +70,7 @@ def _remainder(
     return (counter, divisor) if type(divisor) is int and divisor > 0 else None
 
 
-def _fixed_length(things: ast.Name, nodes: list[ast.AST], scope: CallScope) -> int | None:
+def _fixed_length(things: ast.Name, nodes: list[ast.AST], scope: FunctionScope) -> int | None:
     """Of a tuple from outside, or of a list that is written out once and only ever indexed."""
     if type(known := scope.value(things)) in (tuple, str, range):
         return len(known)
@@ -83,11 +83,11 @@ def _fixed_length(things: ast.Name, nodes: list[ast.AST], scope: CallScope) -> i
             case ast.Assign([ast.Name(things.id)], ast.List(items) | ast.Tuple(items)):
                 return None if ast.Starred in map(type, items) else len(items)
             case ast.Assign([ast.Name(things.id)], ast.BinOp(ast.List([item]), ast.Mult(), times)):
-                return None if isinstance(item, ast.Starred) else scope.value(times)  # type: ignore[no-any-return]
+                return None if isinstance(item, ast.Starred) else scope.value(times)
     return None
 
 
-def _keeps_size(use: ast.Name, scope: CallScope) -> bool:
+def _keeps_size(use: ast.Name, scope: FunctionScope) -> bool:
     match above := scope.parents[use]:
         case ast.Subscript(_, place, context):
             return not isinstance(place, ast.Slice) and not isinstance(context, ast.Del)

@@ -7,12 +7,12 @@ from copy import deepcopy
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from oddsmith.rules.loops.blocks import CodeBlock, Goto
+from oddsmith.rules.loops.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.copies import UNSET
 from oddsmith.rules.loops.liveness import Liveness
 from oddsmith.rules.loops.reading.names import is_temporary, quote, read
 from oddsmith.rules.loops.reading.obstacles import cannot_merge
-from oddsmith.rules.loops.reading.scopes import CallScope, Variable
+from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 
 
 class Linker:
@@ -21,7 +21,7 @@ class Linker:
     `replacement` may give a cell to use in place of one of the user's names.
     """
 
-    def __init__(self, replacement: Callable[[CallScope, str], CellType | None]) -> None:
+    def __init__(self, replacement: Callable[[FunctionScope, str], CellType | None]) -> None:
         self._replacement = replacement
         self.cells: dict[str, CellType] = {}
         self._names: dict[int, str] = {}
@@ -38,7 +38,7 @@ class Linker:
         return name
 
     def function(
-        self, scope: CallScope, names: Iterable[str] | ast.arguments, body: list[Any]
+        self, scope: FunctionScope, names: Iterable[str] | ast.arguments, body: list[Any]
     ) -> Any:
         is_listed = not isinstance(names, ast.arguments)
         tree = quote(f"def _piece_({', '.join(names) if is_listed else ''}): pass", scope.tree)  # type: ignore[arg-type]
@@ -55,7 +55,7 @@ class Linker:
         vars(function)["_oddsmith_tree"] = tree  # for running on many states at once
         return function
 
-    def _cell(self, scope: CallScope, name: str) -> CellType | None:
+    def _cell(self, scope: FunctionScope, name: str) -> CellType | None:
         found = self.cells.get(name), self._replacement(scope, name), scope.cells.get(name)
         return next((cell for cell in found if cell is not None), None)
 
@@ -80,13 +80,13 @@ class Pieces:
             for block in blocks
             if ways_in[block] != 1 or block.is_stop or block in crossed
         }
-        self._labels: dict[CallScope, dict[Variable, str]] = {}
+        self._labels: dict[FunctionScope, dict[Variable, str]] = {}
 
     def variables(self, block: CodeBlock) -> list[Variable]:
         """What its function takes: callers' variables first, and each scope's as they are met."""
         return sorted(self._liveness.taken_by(block), key=_place)
 
-    def label(self, variable: Variable, scope: CallScope) -> str:
+    def label(self, variable: Variable, scope: FunctionScope) -> str:
         """Its own name, unless it is a caller's and the name means something else in this scope."""
         labels = self._labels.setdefault(scope, {})
         if scope.variable(variable.name) == variable or is_temporary(variable.name):
@@ -114,7 +114,7 @@ class Pieces:
             opening.append(quote(f"if {name} is {unset}: del {name}", at))
         return [*opening, *self._helpers(statements, scope), *statements]
 
-    def _helpers(self, statements: list[Any], scope: CallScope) -> list[ast.FunctionDef]:
+    def _helpers(self, statements: list[Any], scope: FunctionScope) -> list[ast.FunctionDef]:
         found = []
         for owner, name in sorted(scope.reach(read(*statements)), key=_place):
             if helper := owner.helpers.get(name):
@@ -125,10 +125,10 @@ class Pieces:
                 found.append(_bare(helper))
         return found
 
-    def _written(self, statements: list[Any], scope: CallScope) -> list[Any]:
+    def _written(self, statements: list[Any], scope: FunctionScope) -> list[Any]:
         written = []
         for node in statements:
-            if type(node) is not Goto:
+            if type(node) is not BlockJump:
                 for field in ("body", "orelse", "cases"):
                     if inner := getattr(node, field, None):
                         setattr(node, field, self._written(inner, scope))
@@ -139,7 +139,7 @@ class Pieces:
                 written += self._written(node.block.body, scope)
         return written
 
-    def _call(self, node: Goto, scope: CallScope) -> list[Any]:
+    def _call(self, node: BlockJump, scope: FunctionScope) -> list[Any]:
         names, written = [], []
         for variable in self.variables(node.block):
             names.append(name := node.given.get(variable) or self.label(variable, scope))

@@ -15,7 +15,7 @@ from oddsmith.limits import ENDLESS_MOVES
 from oddsmith.rules.loops.merging import outside_of, unrolls
 from oddsmith.rules.loops.reading.effects import Effect, Effects
 from oddsmith.rules.loops.reading.obstacles import cannot_merge, kept_outside, obstacle_in
-from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.reading.scopes import FunctionScope
 from oddsmith.rules.loops.rewriting import RewrittenRule
 from oddsmith.rules.mistakes import definition, mistake
 from oddsmith.rules.replay import Replay, replaying
@@ -29,14 +29,14 @@ _SHORT = 2_000  # steps
 
 def results_of(function: FunctionType) -> Callable[..., Chances | None] | None:
     """From its arguments to the chances, or to None where tracing will do. None with no loop."""
-    effects, scope = Effects(), CallScope.of(function, {})
+    effects, scope = Effects(), FunctionScope.of(function, {})
     if not scope or Effect.LOOP not in effects.of_scope(scope):
         return None
     return _LoopResults(RewrittenRule(effects, outside_of(Call(function)), ()), scope)
 
 
 class _LoopResults:
-    def __init__(self, program: RewrittenRule, scope: CallScope) -> None:
+    def __init__(self, program: RewrittenRule, scope: FunctionScope) -> None:
         self._program, self._scope = program, scope
         self._merged: Rule | None = None
         program.merging.pays_numbers = False

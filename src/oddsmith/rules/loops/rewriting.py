@@ -17,7 +17,7 @@ from oddsmith.rules.loops.pieces import Linker, Pieces, bare_arguments
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import bound, is_temporary, nodes_run
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
-from oddsmith.rules.loops.reading.scopes import CallScope, Variable
+from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 from oddsmith.rules.loops.stops import Merging, Stop
 from oddsmith.rules.mistakes import placed
 from oddsmith.rules.states import Rule, is_state, state
@@ -33,7 +33,7 @@ class RewrittenRule:
         self._rewritten: dict[FunctionType, Rule] = {}
         self._twins: dict[Rule, CellType] = {}
 
-    def rewritten(self, scope: CallScope) -> Rule:
+    def rewritten(self, scope: FunctionScope) -> Rule:
         """A function with the same signature, whose loops give placeholders."""
         if obstacle := first_obstacle(scope):
             raise obstacle
@@ -64,7 +64,7 @@ class RewrittenRule:
     def of_state(self, body: FunctionType) -> Rule:
         """The body of a @state function, rewritten once for all its callers."""
         if body not in self._rewritten:
-            scope = CallScope.of(body, {})
+            scope = FunctionScope.of(body, {})
             try:
                 rewritten = self.rewritten(scope) if scope else body
             except CannotMergeError as obstacle:
@@ -73,7 +73,7 @@ class RewrittenRule:
             self._rewritten.setdefault(body, rewritten)
         return self._rewritten[body]
 
-    def _twin(self, scope: CallScope, name: str) -> CellType | None:
+    def _twin(self, scope: FunctionScope, name: str) -> CellType | None:
         """A call to a @state function that leads to a loop must go to its rewritten twin."""
         function: Any = scope.outside.get(name)
         if not is_state(function) or not self._effects.of_state(function, scope) & ANY_LOOP:
@@ -84,7 +84,7 @@ class RewrittenRule:
         return self._twins[function]
 
 
-def scope_of(rule: Any) -> CallScope | None:
+def scope_of(rule: Any) -> FunctionScope | None:
     """The scope of a plain rule that takes no more arguments."""
     values, named = (rule.args, rule.keywords) if isinstance(rule, partial) else ((), {})
     function: Any = rule.func if isinstance(rule, partial) else rule
@@ -97,7 +97,7 @@ def scope_of(rule: Any) -> CallScope | None:
     except TypeError:
         return None
     given.apply_defaults()
-    return CallScope.of(function, given.arguments)
+    return FunctionScope.of(function, given.arguments)
 
 
 def _can_end(block: CodeBlock) -> bool:

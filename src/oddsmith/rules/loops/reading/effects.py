@@ -10,7 +10,7 @@ from types import FunctionType
 
 from oddsmith.rules.forks import ME, RIVAL
 from oddsmith.rules.loops.reading.names import LOOPS, bound, nodes_run
-from oddsmith.rules.loops.reading.scopes import UNKNOWN, CallScope, called_name
+from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope, called_name
 from oddsmith.rules.loops.reading.source import is_users
 from oddsmith.rules.states import body_of, is_state
 from oddsmith.rules.verbs import chance, choose, draw, roll, seen_only_by
@@ -38,7 +38,7 @@ class Effects:
         self._open: set[object] = set()
         self.loop_variables: set[str] = set()  # those given values in functions with such loops
 
-    def of(self, node: ast.AST, scope: CallScope) -> Effect:
+    def of(self, node: ast.AST, scope: FunctionScope) -> Effect:
         found = Effect.NONE
         for inner in nodes_run(node):
             if isinstance(inner, ast.Call):
@@ -47,7 +47,7 @@ class Effects:
                 found |= Effect.LOOP
         return found
 
-    def is_forking_loop(self, node: ast.AST, scope: CallScope) -> bool:
+    def is_forking_loop(self, node: ast.AST, scope: FunctionScope) -> bool:
         """`sum(roll(die) for _ in range(30))` is such a loop too."""
         repeated: Sequence[ast.AST]
         if isinstance(node, LOOPS):
@@ -60,7 +60,7 @@ class Effects:
         calls = (x for part in repeated for x in nodes_run(part) if isinstance(x, ast.Call))
         return any(Effect.FORK in self.of_call(call, scope) for call in calls)
 
-    def of_scope(self, scope: CallScope) -> Effect:
+    def of_scope(self, scope: FunctionScope) -> Effect:
         key = scope.tree, *(value for value in scope.known.values() if type(value) is FunctionType)
         if key in self._open:
             return Effect.NONE
@@ -72,14 +72,14 @@ class Effects:
                 self.loop_variables.update(bound(*scope.tree.body))
         return self._known[key]
 
-    def of_state(self, function: FunctionType, scope: CallScope) -> Effect:
+    def of_state(self, function: FunctionType, scope: FunctionScope) -> Effect:
         """A call to a @state function runs nothing, but leads on."""
-        body = CallScope.of(body_of(function), {}, scope)
+        body = FunctionScope.of(body_of(function), {}, scope)
         later = self.of_scope(body) if body else Effect.NONE
         kept = later & (Effect.SECRET | Effect.NAMED_PLAYER)
         return kept | Effect.LOOP_IN_A_STATE if later & ANY_LOOP else kept
 
-    def of_call(self, call: ast.Call, scope: CallScope) -> Effect:
+    def of_call(self, call: ast.Call, scope: FunctionScope) -> Effect:
         function = scope.value(call.func)
         if function is choose or (function is UNKNOWN and called_name(call) == "choose"):
             by = [*call.args[1:], *(given.value for given in call.keywords if given.arg == "by")]
@@ -96,17 +96,19 @@ class Effects:
             found |= effect
         return found
 
-    def _of_callees(self, call: ast.Call, function: object, scope: CallScope) -> Iterator[Effect]:
+    def _of_callees(
+        self, call: ast.Call, function: object, scope: FunctionScope
+    ) -> Iterator[Effect]:
         if callee := scope.callee(call):
             yield self.of_scope(callee)
         elif function is UNKNOWN and isinstance(call.func, ast.Attribute):
             for method in scope.methods(call.func.attr):
-                callee = CallScope.of(method, {}, scope)
+                callee = FunctionScope.of(method, {}, scope)
                 yield self.of_scope(callee) if callee else Effect.FORK
         elif function is UNKNOWN:
             yield Effect.FORK
         elif callable(function) and isinstance(inner := body_of(function), FunctionType):
-            if callee := CallScope.of(inner, {}, scope):
+            if callee := FunctionScope.of(inner, {}, scope):
                 yield self.of_scope(callee)
             elif is_users(inner):
                 yield Effect.FORK
@@ -114,7 +116,7 @@ class Effects:
                 yield Effect.FORK | Effect.CHOICE
 
 
-def _may_be_a_name(player: ast.expr, scope: CallScope) -> bool:
+def _may_be_a_name(player: ast.expr, scope: FunctionScope) -> bool:
     if isinstance(player, ast.IfExp):
         return _may_be_a_name(player.body, scope) or _may_be_a_name(player.orelse, scope)
     value = scope.value(player)

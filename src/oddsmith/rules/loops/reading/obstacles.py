@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from oddsmith.errors import OddsmithError
 from oddsmith.rules.forks import Site
 from oddsmith.rules.loops.reading.names import FUNCTIONS, body_nodes, nodes_run, read
-from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.reading.scopes import FunctionScope
 from oddsmith.rules.mistakes import placed
 
 _SELF_AWARE = frozenset({"dir", "eval", "exec", "locals", "super", "vars"})
@@ -39,11 +39,11 @@ def kept_outside(name: str) -> str:
     )
 
 
-def first_obstacle(scope: CallScope) -> CannotMergeError | None:
+def first_obstacle(scope: FunctionScope) -> CannotMergeError | None:
     return next((cannot_merge(reason, scope.site(at)) for at, reason in _obstacles(scope)), None)
 
 
-def _obstacles(scope: CallScope) -> Iterator[tuple[ast.AST, str]]:
+def _obstacles(scope: FunctionScope) -> Iterator[tuple[ast.AST, str]]:
     for node in body_nodes(scope.tree):
         match node:
             case ast.Global([name, *_]):
@@ -69,7 +69,7 @@ def _leaves(node: ast.AST) -> bool:
     return isinstance(node, ast.Return | ast.Break | ast.Continue | ast.While)
 
 
-def _stale_captures(node: ast.AST, scope: CallScope) -> Iterator[tuple[ast.AST, str]]:
+def _stale_captures(node: ast.AST, scope: FunctionScope) -> Iterator[tuple[ast.AST, str]]:
     """Each piece has its own variables, so a function that is kept would miss their changes."""
     if node in scope.helpers.values():
         return

@@ -2,7 +2,7 @@
 
 import ast
 
-from oddsmith.rules.loops.reading.scopes import CallScope
+from oddsmith.rules.loops.reading.scopes import FunctionScope
 
 _BLIND_FUNCTIONS = (all, any, bool, frozenset, len, max, min, set, sorted, sum)
 _BLIND_METHODS: dict[type, tuple[str, ...]] = {
@@ -12,14 +12,14 @@ _BLIND_METHODS: dict[type, tuple[str, ...]] = {
 _DEEPEST = 8  # calls within calls
 
 
-def ignores_order(scope: CallScope, name: str, kind: type) -> bool:
+def ignores_order(scope: FunctionScope, name: str, kind: type) -> bool:
     """For the variable of this name, when it holds a `list` or a `dict`."""
     if len(list(scope.callers())) > _DEEPEST:
         return False
     return all(_is_blind(use, scope, kind) for use in scope.uses(name))
 
 
-def _is_blind(use: ast.AST, scope: CallScope, kind: type) -> bool:
+def _is_blind(use: ast.AST, scope: FunctionScope, kind: type) -> bool:
     match above := scope.parents[use]:
         case ast.If() | ast.While() | ast.UnaryOp(ast.Not()):
             return True

@@ -22,11 +22,11 @@ EAGER |= {"Counter", "Deck", "Die", "deque", "dict", "frozenset", "list", "set",
 
 
 class Variable(NamedTuple):
-    scope: "CallScope"
+    scope: "FunctionScope"
     name: str
 
 
-class CallScope:
+class FunctionScope:
     """`parent` is the scope that a nested `def` was written in, and `caller` the one that calls it.
 
     `function` supplies the file and the global names. `given` are arguments known beforehand.
@@ -37,8 +37,8 @@ class CallScope:
         function: FunctionType,
         tree: ast.FunctionDef,
         given: Mapping[str, Any],
-        caller: "CallScope | None" = None,
-        parent: "CallScope | None" = None,
+        caller: "FunctionScope | None" = None,
+        parent: "FunctionScope | None" = None,
     ) -> None:
         self.function, self.tree, self.caller, self.parent = function, tree, caller, parent
         names, self.bindings = _variables_of(tree)
@@ -47,8 +47,8 @@ class CallScope:
 
     @classmethod
     def of(
-        cls, function: object, given: Mapping[str, Any], caller: "CallScope | None" = None
-    ) -> "CallScope | None":
+        cls, function: object, given: Mapping[str, Any], caller: "FunctionScope | None" = None
+    ) -> "FunctionScope | None":
         """None unless it is a user's function whose text can be read."""
         if not isinstance(function, FunctionType) or not is_users(function):
             return None
@@ -62,7 +62,7 @@ class CallScope:
     def site(self, node: Any) -> Site:
         return Site(self.function.__code__.co_filename, node.lineno)
 
-    def callers(self) -> Iterator["CallScope"]:
+    def callers(self) -> Iterator["FunctionScope"]:
         """This scope, and then those that are waiting for it."""
         yield self
         if self.caller:
@@ -185,13 +185,15 @@ class CallScope:
         kinds = dict.fromkeys(x if isinstance(x, type) else type(x) for x in things)
         return list(filter(is_users, dict.fromkeys(base for k in kinds for base in k.__mro__)))
 
-    def callee(self, call: ast.Call, function: object = UNKNOWN) -> "CallScope | None":
+    def callee(self, call: ast.Call, function: object = UNKNOWN) -> "FunctionScope | None":
         """The scope of a call to one of the user's functions, if it can be told which."""
         owner = isinstance(call.func, ast.Name) and self.variable(call.func.id)
         if owner and (helper := owner.scope.helpers.get(owner.name)):
-            scope: CallScope | None = CallScope(owner.scope.function, helper, {}, self, owner.scope)
+            scope: FunctionScope | None = FunctionScope(
+                owner.scope.function, helper, {}, self, owner.scope
+            )
         else:
-            scope = CallScope.of(
+            scope = FunctionScope.of(
                 self.value(call.func) if function is UNKNOWN else function, {}, self
             )
         if scope and (arguments := scope.arguments(call)) is not None:
