@@ -1,5 +1,7 @@
 """Tries a large game in stages. A game whose whole graph would fit is left to be stored whole."""
 
+from typing import Any
+
 from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.census import census
 from oddsmith.games.explore.graph import Graph
@@ -17,12 +19,12 @@ from oddsmith.rules.watchdog import Stuck
 _CENSUS_SECONDS = 0.5
 
 
-def in_stages(
-    name: str, view: View, graph: Graph, tried: set[frozenset[str]]
-) -> StagedSolution | None:
-    """`graph` is what has been explored so far. `tried` are the guesses made before, and grows."""
-    for carried in [guess for guess in guesses(graph.start) if guess not in tried]:
-        tried.add(carried)
+def in_stages(name: str, view: View, graph: Graph, tried: set[Any]) -> StagedSolution | None:
+    """`graph` is what has been explored so far. `tried` is kept from one attempt to the next."""
+    # A game that seemed to fit gets another try if it turns out not to.
+    is_over = _is_over(len(graph), graph.moves)
+    for carried in [guess for guess in guesses(graph.start) if (guess, is_over) not in tried]:
+        tried.add((carried, is_over))
         try:
             return _with_carried(name, view, graph, carried)
         except OddsmithError:
@@ -37,7 +39,7 @@ def _with_carried(
 ) -> StagedSolution | None:
     with replaying() as replay:
         _explore(turns := Turns(graph.start, carried, graph.minimize, replay), graph)
-        if turns.states <= STATES.value and turns.moves <= MOVES.value:
+        if not _is_over(max(turns.states, len(graph)), max(turns.moves, graph.moves)):
             return None
         for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):
             if asked:
@@ -45,6 +47,10 @@ def _with_carried(
         turns.solve()
         check(turns)
         return solved_in_stages(name, turns, view)
+
+
+def _is_over(states: int, moves: int) -> bool:
+    return states > STATES.value or moves > MOVES.value
 
 
 def _explore(turns: Turns, graph: Graph) -> None:

@@ -22,10 +22,10 @@ from oddsmith.rules.batches.program.steps import (
     Address,
     Compute,
     Delete,
-    Goto,
     Move,
     Return,
     Step,
+    StepJump,
     StepList,
     Unfit,
     has_loop,
@@ -159,7 +159,7 @@ class BatchMachine:
         if isinstance(step, Unfit):
             raise UnfitError
         following, registers = self._program.steps[step.place + 1], batch.registers
-        if isinstance(step, Goto):
+        if isinstance(step, StepJump):
             return self._jump(step, following, batch)
         if isinstance(step, Delete):
             registers.pop(step.writes[0], None)
@@ -170,7 +170,7 @@ class BatchMachine:
         return [(following, batch)]
 
     def _jump(
-        self, step: Goto, following: Step, batch: RowBatch
+        self, step: StepJump, following: Step, batch: RowBatch
     ) -> list[tuple[Step | None, RowBatch]]:
         if step.if_set:
             return [(step.target if step.reads[0] in batch.registers else following, batch)]

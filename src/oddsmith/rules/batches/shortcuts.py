@@ -28,7 +28,7 @@ from oddsmith.rules.batches.columns import (
 )
 from oddsmith.rules.batches.operations import ColumnOperations
 from oddsmith.rules.batches.program.nodes import among
-from oddsmith.rules.batches.program.scopes import MISSING, CallScope, listed
+from oddsmith.rules.batches.program.scopes import MISSING, StepScope, listed
 from oddsmith.rules.batches.store import Store
 from oddsmith.rules.states import first_call, is_state
 
@@ -40,7 +40,7 @@ class Shortcut(ColumnOperations):
     """One attempt."""
 
     def __init__(
-        self, scope: CallScope, variables: dict[str, Column], size: int, store: Store, spread: bool
+        self, scope: StepScope, variables: dict[str, Column], size: int, store: Store, spread: bool
     ) -> None:
         super().__init__(size, store, spread)
         self.scope, self.variables = scope, variables

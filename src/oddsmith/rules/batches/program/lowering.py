@@ -15,7 +15,7 @@ from oddsmith.rules.batches.program.nodes import (
 )
 from oddsmith.rules.batches.program.scopes import (
     COMPREHENSIONS,
-    CallScope,
+    StepScope,
     definition_of,
     free_names,
     is_adaptable,
@@ -26,10 +26,10 @@ from oddsmith.rules.batches.program.scopes import (
 from oddsmith.rules.batches.program.statements import Statements
 from oddsmith.rules.batches.program.steps import (
     Compute,
-    Goto,
     Move,
     Return,
     Step,
+    StepJump,
     StepList,
 )
 from oddsmith.rules.states import Rule, _InOrder, parameters_of
@@ -43,7 +43,7 @@ _VIEWS = ("items", "keys", "values", "elements")
 def program_of(rule: Rule, arguments: int) -> StepList:
     """One step that calls the rule, and one that returns what it gives."""
     function = rule.func if isinstance(rule, _InOrder) else rule
-    lower = _Expressions(CallScope(None, None, _rule_=function))
+    lower = _ExpressionCutter(StepScope(None, None, _rule_=function))
     names = [lower.scope.add() for _ in range(arguments)]
     passed = names if function is rule else map("{}={}".format, parameters_of(rule), names)
     call: Any = ast.parse(f"_rule_({', '.join(passed)})", mode="eval").body
@@ -53,7 +53,7 @@ def program_of(rule: Rule, arguments: int) -> StepList:
 
 def smaller_steps(step: Compute, examples: dict[str, Any]) -> list[Step]:
     """Empty if it cannot be cut. `examples` are the values of its inputs in some row."""
-    lower = _Expressions(step.scope, step.walked, step.callers, examples=examples)
+    lower = _ExpressionCutter(step.scope, step.walked, step.callers, examples=examples)
     statement: Any = step.statement
     if isinstance(statement, ast.Match):
         return []
@@ -65,7 +65,7 @@ def smaller_steps(step: Compute, examples: dict[str, Any]) -> list[Step]:
 
 
 @dataclass
-class _Expressions(Statements):
+class _ExpressionCutter(Statements):
     examples: dict[str, Any] = field(default_factory=dict)
 
     def cut(self, name: str, node: ast.expr) -> None:
@@ -159,7 +159,7 @@ class _Expressions(Statements):
         searches = callee is any or callee is all
         self.steps.append(Move(callee is all if searches else (), writes=register))
 
-        def nest(lower: _Expressions, depth: int) -> None:
+        def nest(lower: _ExpressionCutter, depth: int) -> None:
             for test in node.generators[depth - 1].ifs if depth else ():
                 lower.unless(test, lower.continued)
             if depth < len(node.generators):
@@ -168,7 +168,7 @@ class _Expressions(Statements):
             elif searches:
                 test = node.elt if callee is any else written_at(node, "not _0", node.elt).value
                 lower.unless(test, lower.continued)
-                lower.steps += [Move(callee is any, writes=register), Goto(done)]
+                lower.steps += [Move(callee is any, writes=register), StepJump(done)]
             else:
                 lower.compute(written_at(node, f"{found} = (*{found}, _0)", lower.held(node.elt)))
 
@@ -190,7 +190,7 @@ class _Expressions(Statements):
             sort = self.scope.constant(sort_of(value))
             self.unless(written_at(call, f"{like}({variable}, {sort})").value, unlike)
         self.assign(name, changed(call, func=written_at(call, self.scope.constant(plain)).value))
-        self.steps += [Goto(after), unlike]
+        self.steps += [StepJump(after), unlike]
         self.assign(name, call)
         self.steps.append(after)
 
@@ -207,7 +207,7 @@ class _Expressions(Statements):
             return
         words = {word.arg or "**": word.value for word in call.keywords}
         signature = inspect.signature(function, follow_wrapped=False)
-        bound, scope = signature.bind(*call.args, **words).arguments, CallScope(function, tree)
+        bound, scope = signature.bind(*call.args, **words).arguments, StepScope(function, tree)
         assigned, lent = {x for node in tree.body for x in stored_names(node)}, set[str]()
         for parameter in signature.parameters.values():
             writes, value = [scope.registers[parameter.name]], bound.get(parameter.name)
@@ -219,6 +219,6 @@ class _Expressions(Statements):
                 lent.add(source)
                 scope.registers[parameter.name] = source
         result, callers = self.scope.registers[name], (*self.callers, function)
-        inner = _Expressions(scope, self.walked, callers, self.steps, result)
+        inner = _ExpressionCutter(scope, self.walked, callers, self.steps, result)
         inner.block([*tree.body, ast.Return(None)])
         self.steps.append(inner.returned)

@@ -53,7 +53,7 @@ def is_like(value: Any, sort: tuple[type, bool]) -> bool:
 _HELPERS = {"_listed_": listed, "_bool_": bool, "_len_": len, "_list_": list, "_set_": set}
 
 
-class CallScope:
+class StepScope:
     """One call of a function. Each of its variables is kept in a register of the batch."""
 
     def __init__(self, function: Any, tree: ast.FunctionDef | None, **known: Any) -> None:
@@ -173,13 +173,13 @@ def minds_identity(rule: Rule) -> bool:
     """Whether a rule, or a helper of its, could tell one object from an equal one."""
     for function in _reachable([rule], past_states=True):
         if tree := definition_of(function):
-            scope = CallScope(function, tree)
+            scope = StepScope(function, tree)
             if any(_tests_identity(node, scope) for node in ast.walk(tree)):
                 return True
     return False
 
 
-def _tests_identity(node: ast.AST, scope: CallScope) -> bool:
+def _tests_identity(node: ast.AST, scope: StepScope) -> bool:
     if isinstance(node, ast.Call):
         return getattr(scope.meaning(node.func), "__name__", None) in _INTROSPECTION
     if not isinstance(node, ast.Compare):
@@ -191,7 +191,7 @@ def _tests_identity(node: ast.AST, scope: CallScope) -> bool:
     )
 
 
-def _is_unique(node: ast.expr, scope: CallScope) -> bool:
+def _is_unique(node: ast.expr, scope: StepScope) -> bool:
     """Whether this is an object that equals only itself."""
     if isinstance(node, ast.Call):
         return scope.meaning(node.func) is type

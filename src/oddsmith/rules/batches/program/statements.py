@@ -14,15 +14,15 @@ from oddsmith.rules.batches.program.nodes import (
     written_at,
 )
 from oddsmith.rules.batches.program.scopes import (
-    CallScope,
+    StepScope,
     stored_names,
 )
 from oddsmith.rules.batches.program.steps import (
     Compute,
     Delete,
-    Goto,
     Move,
     Step,
+    StepJump,
     Unfit,
 )
 
@@ -33,7 +33,7 @@ _SNAPSHOTS = (range, list, tuple, sorted)
 class Statements(ABC):
     """Adds to `steps`."""
 
-    scope: CallScope
+    scope: StepScope
     walked: frozenset[str] = frozenset()
     callers: tuple[Any, ...] = ()
     steps: list[Step] = field(default_factory=list)
@@ -84,13 +84,13 @@ class Statements(ABC):
 
     def unless(self, test: ast.expr, target: Step) -> None:
         truth = self.held(written_at(test, "_bool_(_0)", test).value)
-        self.steps.append(Goto(target, reads=[self.register(truth)]))
+        self.steps.append(StepJump(target, reads=[self.register(truth)]))
 
     def either(self, test: ast.expr, yes: Callable[[], None], no: Callable[[], None]) -> None:
         otherwise, after = Step(), Step()
         self.unless(test, otherwise)
         yes()
-        self.steps += [Goto(after), otherwise]
+        self.steps += [StepJump(after), otherwise]
         no()
         self.steps.append(after)
 
@@ -102,9 +102,9 @@ class Statements(ABC):
         match node:
             case ast.Return(value) if value:
                 self.steps.append(Move(reads=self._read(self.held(value)), writes=[self.result]))
-                self.steps.append(Goto(self.returned))
+                self.steps.append(StepJump(self.returned))
             case ast.Return():
-                self.steps += [Move(writes=[self.result]), Goto(self.returned)]
+                self.steps += [Move(writes=[self.result]), StepJump(self.returned)]
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 self._store(target, value)
             case ast.Assign(targets, value):
@@ -133,13 +133,15 @@ class Statements(ABC):
             case ast.Match(subject, cases):
                 self._match(self.held(subject, afresh=True), cases)
             case ast.Break() | ast.Continue():
-                self.steps.append(Goto(self.broken if type(node) is ast.Break else self.continued))
+                self.steps.append(
+                    StepJump(self.broken if type(node) is ast.Break else self.continued)
+                )
             case ast.Assert(test):
                 self.either(test, lambda: None, lambda: self.steps.append(Unfit()))
             case ast.Try(
                 [ast.Expr(ast.Name() as name)], [ast.ExceptHandler(caught, None, body)], [], []
             ) if self._is_variable(name) and self.scope.meaning(caught or name) is NameError:
-                self.steps.append(Goto(after := Step(), if_set=True, reads=self._read(name)))
+                self.steps.append(StepJump(after := Step(), if_set=True, reads=self._read(name)))
                 self.block(body)
                 self.steps.append(after)
             case _ if node not in self.scope.inner.values():
@@ -206,7 +208,7 @@ class Statements(ABC):
         self.steps.append(top)
         begin(out)
         body(inner)
-        self.steps += [inner.continued, Goto(top), out]
+        self.steps += [inner.continued, StepJump(top), out]
         self.block(orelse)
         self.steps.append(inner.broken)
 
@@ -253,12 +255,12 @@ class Statements(ABC):
             # A failed match binds nothing, so it is tried first without keeping its captures.
             captures: Any = self.steps[-1]
             self.steps[-1] = replace(captures, outputs=[fits.id], writes=[self.register(fits)])
-            self.steps.append(Goto(following, reads=[self.register(fits)]))
+            self.steps.append(StepJump(following, reads=[self.register(fits)]))
             self.steps += [captures] * (len(captures.outputs) > 1)
             if case.guard:
                 self.unless(case.guard, following)
             self.block(case.body)
-            self.steps += [Goto(after), following]
+            self.steps += [StepJump(after), following]
         self.steps.append(after)
 
     def _is_variable(self, node: ast.expr) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from oddsmith.rules.batches.program.scopes import CallScope
+from oddsmith.rules.batches.program.scopes import StepScope
 
 Address = tuple[int, ...]  # the step's place in what its parent was cut into, after the parent's
 
@@ -23,7 +23,7 @@ class Step:
 
 
 @dataclass(eq=False)
-class Goto(Step):
+class StepJump(Step):
     """Rows go to `target`: all of them, or those for which the register that it reads is False."""
 
     target: Step
@@ -54,7 +54,7 @@ class Compute(Step):
     """An assignment. It is run whole, until it proves quicker to cut it into smaller steps."""
 
     statement: ast.stmt
-    scope: CallScope
+    scope: StepScope
     inputs: Sequence[str]  # the names of what it reads
     outputs: Sequence[str]  # and of what it writes
     walked: frozenset[str]  # the registers that enclosing loops are going through
@@ -64,7 +64,7 @@ class Compute(Step):
 
 def has_loop(steps: Sequence[Step]) -> bool:
     places = {step: place for place, step in enumerate(steps)}
-    return any(isinstance(step, Goto) and places[step.target] < places[step] for step in steps)
+    return any(isinstance(step, StepJump) and places[step.target] < places[step] for step in steps)
 
 
 class StepList:
@@ -89,7 +89,7 @@ class StepList:
         while not is_settled:
             is_settled, following = True, frozenset[str]()
             for step in reversed(self.steps):
-                if isinstance(step, Goto):
+                if isinstance(step, StepJump):
                     following = step.target.needed | (following if step.reads else frozenset())
                 elif isinstance(step, Return | Unfit):
                     following = frozenset()
