@@ -59,7 +59,11 @@ def dice_of(program):
         ("[highest of d3 and {1, 1}]", [2, 2, 3]),
         ("[lowest of d3 and 2]", [1, 2, 2]),
         ("[highest 2 of d2 and 2d{0, 5}]", [1, 2, 6, 6, 7, 7, 10, 10]),
-        ("[lowest 2 of {9, 1} and {4, 2}]", [3]),
+        ("[lowest 1 of {9, 1} and {4, 2}]", [6]),
+        ("{[reverse {}], [sort {}], 1}", [0, 1]),
+        ("d{} - d2", [-1, -2]),
+        ("d{} - 2d2", [2, 3, 3, 4]),
+        ("#(d{} + 3d2)", [3]),
         ("{[maximum of 3d4], 1@[reverse {1, 2}], 1@[sort {3, 8, 5}]}", [12, 2, 8]),
     ],
 )
@@ -157,3 +161,8 @@ def test_recursion_that_branches_is_rounded_and_says_so():
 def test_deep_recursion():
     program = 'function: f { result: 1 + [f] } set "maximum function depth" to 1500 output [f]'
     assert dice_of(program) == [Die([1500])]
+
+
+def test_a_sequence_given_for_a_number_sums_the_result():
+    program = "function: pair N:n { result: {N, 1} } output [pair {1, 2}] output [pair 3]"
+    assert dice_of(program) == [Die([4]), Die([3, 1])]

@@ -95,6 +95,10 @@ def _work_out(machine: ProgramMachine, function: OwnFunction, arguments: list[Va
         _merge_faces(machine, function, given)
     result = _for_every_roll(machine, function.kinds, given, run, function.size)
     variables.update(outside)
+    if type(result) is tuple and ("n", tuple) in zip(
+        function.kinds, map(type, arguments), strict=True
+    ):
+        return as_number(result)  # as it would be had dice been given for the number
     return result
 
 
@@ -118,10 +122,10 @@ def _doubt_carrying(machine: ProgramMachine, function: OwnFunction, name: str) -
 
 
 def _converted(kind: str, value: Value) -> Value:
-    if isinstance(value, Handful) or kind == "?":
+    if kind == "?" or isinstance(value, Handful):
         return value
     if kind == "n":
-        return as_number(value)
+        return value if isinstance(value, int) else as_number(value)
     if kind == "d":
         return Handful(as_total(value))
     return (value,) if isinstance(value, int) else value

@@ -61,15 +61,18 @@ class Operation:
     def calculation(self) -> Evaluate:
         variables, work = self.machine.variables, ARITHMETIC[self.at.text]
         (first, left), (second, right) = self.left, self.right
-        takes_zero = self.at.text != "/"
+        takes_zero, least = self.at.text != "/", -TOO_LARGE
 
         def calculate() -> Value:
             a = variables[first] if first else left()
             b = variables[second] if second else right()
-            if type(a) is int and type(b) is int and (takes_zero or b):
-                number = work(a, b)
-                if abs(number) < TOO_LARGE:
-                    return number
+            if type(a) is not int or type(b) is not int:
+                a = sum(read(a)) if type(a) is tuple else a
+                b = sum(read(b)) if type(b) is tuple else b
+                if type(a) is not int or type(b) is not int:
+                    return self.in_general(a, b)
+            if (takes_zero or b) and least < (number := work(a, b)) < TOO_LARGE:
+                return number
             return self.in_general(a, b)
 
         return calculate
@@ -105,6 +108,11 @@ class Operation:
                 machine.at = self.at
                 machine.doubt("zero", "this can divide by zero, which is taken to give 0.")
             if type(a) is Handful or type(b) is Handful:
+                if sign == "-" and operators.is_passed_through(sign, a, b):
+                    machine.at = self.at
+                    machine.doubt(
+                        "empty", "dice taken from the empty die were added, not subtracted."
+                    )
                 return machine.once(operators.infix, sign, a, b)
             return operators.infix(sign, a, b)
         except OddsmithError as error:

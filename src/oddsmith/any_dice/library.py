@@ -67,6 +67,8 @@ def _count(_: ProgramMachine, wanted: Numbers, among: Value) -> Value:
             sums.repeat(mapped(among.die, Counter(read(wanted)).__getitem__), among.number)
         )
     numbers = as_sequence(among)
+    if len(wanted) == 1:
+        return read(numbers).count(wanted[0])
     if len(wanted) > 16:
         return sum(map(Counter(read(wanted)).__getitem__, read(numbers)))
     return sum(map(read(numbers).count, wanted))
@@ -144,25 +146,19 @@ def _one_of(
     return Handful(of_dice(left, right)) if left.weights and right.weights else EMPTY
 
 
-@_built_in("highest ? of ? and ?", "n??")
-def _highest_of_both(_: ProgramMachine, count: int, a: Value, b: Value) -> Value:
+@_built_in("highest ? of ? and ?", "ndd")
+def _highest_of_both(_: ProgramMachine, count: int, a: Handful, b: Handful) -> Value:
     return _kept_of_both(count, (a, b), highest=True)
 
 
-@_built_in("lowest ? of ? and ?", "n??")
-def _lowest_of_both(_: ProgramMachine, count: int, a: Value, b: Value) -> Value:
+@_built_in("lowest ? of ? and ?", "ndd")
+def _lowest_of_both(_: ProgramMachine, count: int, a: Handful, b: Handful) -> Value:
     return _kept_of_both(count, (a, b), highest=False)
 
 
-def _kept_of_both(count: int, both: tuple[Value, Value], highest: bool) -> Value:
-    numbers = [x for side in both if not isinstance(side, Handful) for x in as_sequence(side)]
-    check_length(len(numbers))
-    numbers = sorted(numbers, reverse=highest)[: max(count, 0)]
-    if not (dice := [side for side in both if isinstance(side, Handful)]):
-        return sum(numbers)
-    if EMPTY.die in (side.die for side in dice):
+def _kept_of_both(count: int, dice: tuple[Handful, Handful], highest: bool) -> Value:
+    if not all(side.die.weights for side in dice):
         return EMPTY
-    dice += [Handful(constant(x), times) for x, times in Counter(numbers).items()]
     pool = Pool([die_of(side.die).pool(side.number) for side in dice])
     count = max(0, min(count, sum(side.number for side in dice)))
     return Handful(ways_of((pool.highest(count) if highest else pool.lowest(count)).sum()))
@@ -176,7 +172,9 @@ def _maximum(_: ProgramMachine, dice: Handful) -> Value:
 @_built_in("reverse ?", "?")
 def _reverse(_: ProgramMachine, value: Value) -> Value:
     """Each roll of dice would be reversed and then summed, which leaves their total."""
-    return Handful(value.total) if isinstance(value, Handful) else read(as_sequence(value))[::-1]
+    if isinstance(value, Handful):
+        return Handful(value.total)
+    return read(as_sequence(value))[::-1] or 0  # though [sort {}] is {}
 
 
 @_built_in("sort ?", "?")

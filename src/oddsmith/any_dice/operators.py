@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import repeat
 
 from oddsmith.any_dice.values import (
@@ -79,6 +80,8 @@ def prefix(sign: str, value: Value) -> Value:
 def infix(sign: str, left: Value, right: Value) -> Value:
     """Arithmetic, logic and comparisons."""
     if isinstance(left, Handful) or isinstance(right, Handful):
+        if is_passed_through(sign, left, right):
+            return right
         return _on_dice(sign, as_total(left), as_total(right))
     if sign in ARITHMETIC:
         number = ARITHMETIC[sign](as_number(left), as_number(right))
@@ -91,6 +94,12 @@ def infix(sign: str, left: Value, right: Value) -> Value:
     if isinstance(right, int):
         return sum(map(holds, read(left), repeat(right)))
     return int(holds(read(left), right))
+
+
+def is_passed_through(sign: str, left: Value, right: Value) -> bool:
+    """Several dice that are added to the empty die, or even taken from it, stay as they are."""
+    is_empty = isinstance(left, Handful) and not left.die.weights
+    return is_empty and sign in ("+", "-") and isinstance(right, Handful) and right.number > 1
 
 
 def _on_dice(sign: str, left: Ways, right: Ways) -> Handful:
@@ -180,6 +189,7 @@ def select(positions: Value, source: Value, lowest_first: bool) -> Value:
     return sum([source[at - 1] for at in wanted if 0 < at <= size])
 
 
+@lru_cache(maxsize=1024)  # programs pack several results in one number, and unpack it for each roll
 def digit(position: int, number: int, lowest_first: bool) -> int:
     """The digits of a negative number are negative."""
     digits = str(abs(number))

@@ -51,16 +51,17 @@ class Handful:
         check_length(self.number)
         faces = sorted(self.die.weights.items(), reverse=not lowest_first and self.number > 1)
 
-        def extend(roll: Numbers, ways: int, start: int) -> Iterator[tuple[Numbers, int]]:
-            left = self.number - len(roll)
-            for at in range(start, len(faces)):
-                face, weight = faces[at]
-                yield roll + (face,) * left, ways * weight**left
-                for same in range(left - 1, 0, -1) if at + 1 < len(faces) else ():
+        waiting: list[tuple[Numbers, int, int]] = [((), 1, 0)]  # the first dice, and the next face
+        last = len(faces) - 1
+        while waiting:
+            roll, ways, at = waiting.pop()
+            (face, weight), left = faces[at], self.number - len(roll)
+            yield roll + (face,) * left, ways * weight**left
+            if at < last:
+                waiting.append((roll, ways, at + 1))
+                for same in range(1, left):
                     more = comb(left, same) * weight**same
-                    yield from extend(roll + (face,) * same, ways * more, at + 1)
-
-        return extend((), 1, 0)
+                    waiting.append((roll + (face,) * same, ways * more, at + 1))
 
 
 Value: TypeAlias = int | Numbers | Handful
