@@ -5,9 +5,14 @@ from typing import Any
 
 from oddsmith.dice import Die
 from oddsmith.errors import unknown
+from oddsmith.limits import allowed
 from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.lines import draft, read
 from oddsmith.notation.modifiers import Value
+
+# A rule asks for roll("2d6") on every replay, so a few small dice are kept, by text and limits.
+_known: dict[object, Die] = {}
+_SMALL = 256
 
 
 def odds(
@@ -18,10 +23,19 @@ def odds(
     `dialect` reads the text as `"roll20"`, `"foundry"` or `"avrae"` would. `settings` gives the
     values of its parameters, as in `odds("d20+5 >= DC", settings={"DC": 15})`.
     """
+    is_plain = isinstance(text, str) and dialect is None and not settings
+    key = (text, *allowed().items()) if is_plain else None
+    if key in _known:
+        return _known[key]
     parsed = read(text, dialect, settings)
     if settings:
         check_used(settings, [text], dialect)
-    return evaluate(parsed.tree, parsed.text)
+    die = evaluate(parsed.tree, parsed.text)
+    if is_plain and len(die.weights) <= _SMALL:
+        if len(_known) >= _SMALL:
+            _known.clear()
+        _known[key] = die
+    return die
 
 
 def parameters(

@@ -8,7 +8,6 @@ from typing import Any
 from oddsmith.advice import Alternative, Analysis, Option
 from oddsmith.errors import LimitError, OddsmithError, TextError, quoted
 from oddsmith.limits import DIGITS, allow
-from oddsmith.notation.any_dice_marks import looks_like_anydice
 from oddsmith.notation.evaluate.exact import evaluate
 from oddsmith.notation.parse.chat_lines import Parsed, parse
 from oddsmith.notation.parse.dialects import DIALECTS, FOUNDRY, Dialect, dialect_named
@@ -34,13 +33,15 @@ def read(
 ) -> Parsed:
     """A text whose parameters all have values. Settings that it does not use are passed over."""
     parsed = draft(text, dialect, settings)
-    if missing := parsed.missing:
+    if missing := parsed.parameters and parsed.missing:
         _refuse_anydice(text)
         names, has = [p.name for p in missing], "has" if len(missing) == 1 else "have"
         in_words = re.search(rf"\b(?:then|else)\s+{re.escape(names[0])}\s*(?:else\b|$)", text)
         error = UnsetParameterError(
             f"{listing(names)} {has} no value."
             + ' A result in words needs quotation marks, as in "miss".' * bool(in_words)
+            + " To drop the lowest or highest die, write 4d6dl1 or 4d6dh1."
+            * (names[0] in ("L", "H"))
             + f" To give a parameter one, use {Option('settings', {names[0]: 10})}.",
             parsed.text,
             *missing[0].span,
@@ -161,6 +162,8 @@ def _values(settings: Mapping[str, Any]) -> tuple[dict[str, Node | None], dict[s
 
 
 def _refuse_anydice(text: str) -> None:
+    from oddsmith.notation.any_dice_marks import looks_like_anydice  # good text starts faster
+
     if looks_like_anydice(text):
         raise OddsmithError(
             f"This looks like an AnyDice program. Run it with {Analysis('anydice')}, or give the"

@@ -51,6 +51,17 @@ def likely_slips(parsed: Parsed) -> Iterator[str]:
     for node in walk(parsed.tree):
         if isinstance(node, DiceTerm) and (times := _TIMES.fullmatch(parsed.text, *node.span)):
             yield f"In {times[0]}, x explodes each {times[2]}. {_multiplying(times)}"
+        elif isinstance(node, DiceTerm) and node.sides == Number(66):
+            yield (
+                "d66 was read as a die with 66 sides. For two d6 read as tens and units, write"
+                " 10*d6+d6."
+            )
+        elif isinstance(node, FunctionCall) and _takes_too_many(node):
+            of_totals = "max" if node.function == "highest" else "min"
+            yield (
+                f"{quoted(parsed.text[slice(*node.span)])} asks for more dice than are rolled, so"
+                f" all were kept. To choose between a roll and a number, write {of_totals}(d6, 2)."
+            )
         elif isinstance(node, Let):
             yield from _misplaced_names(node, parsed.text)
     if twice := _written_twice(parsed.tree):
@@ -59,6 +70,13 @@ def likely_slips(parsed: Parsed) -> Iterator[str]:
             f"{term} is written more than once, and each is a separate roll. For one roll, name it:"
             f" r = {term}; and then use r."
         )
+
+
+def _takes_too_many(call: FunctionCall) -> bool:
+    count, dice = call.which.highest or call.which.lowest, call.arguments[0]
+    if not isinstance(count, int) or not isinstance(dice, DiceTerm) or dice.modifiers:
+        return False
+    return dice.number == Number(1) and count > 1
 
 
 def _multiplying(times: re.Match[str]) -> str:
@@ -84,7 +102,7 @@ def _misplaced_names(let: Let, text: str) -> Iterator[str]:
     repeats = [node.members[0] for node in walk(let) if isinstance(node, Group) and node.times]
     for name, _, _ in let.definitions:
         uses = _uses(name, let)
-        is_written_again = len(re.findall(rf"(?<![A-Za-z]){re.escape(name.name)}", text)) > 1
+        is_written_again = len(re.findall(rf"(?<![A-Za-z0-9]){re.escape(name.name)}", text)) > 1
         if not uses and not is_written_again:  # it may be in a branch that the settings rule out
             yield f"{name.name} is named but never used, so it changes nothing."
         elif uses and any(_uses(name, roll) == uses for roll in repeats):

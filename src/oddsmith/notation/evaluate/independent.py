@@ -17,6 +17,7 @@ from oddsmith.notation.evaluate.operations import (
 )
 from oddsmith.notation.modifiers import Which, settled
 from oddsmith.notation.parse.scanner import AtSpan
+from oddsmith.notation.parse.terms import rolled_inputs
 from oddsmith.notation.tree import (
     OF_POOLS,
     Among,
@@ -60,6 +61,8 @@ class Evaluator:
         with AtSpan(self.text, node.span):
             if isinstance(node, DiceTerm) and not node.modifiers and not node.rolled_sides:
                 return self._plain_sum(node)
+            if isinstance(node, DiceTerm) and not rolled_inputs(node):
+                return self._term(node)
             if isinstance(node, FunctionCall) and node.function not in OF_POOLS:
                 return apply(node.function, [self.result(part) for part in node.arguments])
             return pools.over_inputs([node], self.numbers, lambda ready: self._term(ready[0]))

@@ -59,9 +59,7 @@ def parse(
 ) -> Parsed:
     """`given` has the values of parameters. `labels` are bare words to pass over."""
     NOTATION_LENGTH.check(len(text), "This roll")
-    scanner = Scanner(text, dialect, given or {})
-    for start, end in labels:
-        scanner.folded = scanner.folded[:start] + " " * (end - start) + scanner.folded[end:]
+    scanner = Scanner(text, dialect, given or {}, labels)
     from_chat = bool(scanner.read(_COMMAND)) or scanner.sees("[[")
     scanner.free_words = from_chat or dialect.free_comments
     tree, comment = statements(scanner), ""

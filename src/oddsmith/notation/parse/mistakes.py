@@ -15,6 +15,11 @@ _SPELT_OUT = {
     ("drop", "lowest", "worst"): "To drop the lowest die, write 4d6dl1.",
     ("reroll", "rerolling"): "To reroll 1s once, write 2d6ro1.",
     ("explode", "explodes", "exploding"): "For an exploding die, write d6!.",
+    (
+        "with",
+        "advantage",
+        "disadvantage",
+    ): "For advantage write 2d20kh1, and for disadvantage 2d20kl1.",
     ("plus", "and"): "To add, write +.",
     ("minus",): "To subtract, write -.",
     ("times", "x"): "To multiply, write *.",
@@ -29,13 +34,15 @@ _SLIPS = {
     r"=\s*<|<\s+=": "For 'at most', write <=.",
     r"<>": "For 'not equal', write != with a space before it.",
     r"d00(?![0-9])": "For percentile dice, write d100 or d%.",
+    r"[0-9] ?x ?[0-9]*d": "To roll so many times, write repeat(6, 4d6kh3).",
+    r"[0-9]%$": "Leave the % off a number, as in d100 <= 45.",
     r"d[0-9]+d[0-9]+": "To roll for the number of dice, put that roll in brackets: (1d4)d6.",
 }
 
 
 def likely_meant(error: TextError) -> str:
     """Advice on a slip that starts at the marked text or just before it."""
-    near = error.text[max(0, error.start - 2) : error.end + 1].lower()
+    near = error.text[max(0, error.start - 2) : error.end + 2].lower()
     return next((f" {advice}" for slip, advice in _SLIPS.items() if re.search(slip, near)), "")
 
 

@@ -50,6 +50,8 @@ def read_modifiers(
     scanner: Scanner, bracketed: Bracketed, of_dice: bool
 ) -> tuple[tuple[Modifier, ...], Ending | None]:
     """The modifiers, and the margin or count of matches that ends them if there is one."""
+    if scanner.at == len(scanner.text):
+        return (), None
     reader = _ModifierReader(scanner, bracketed, of_dice)
     found = reader.earlier
     for _ in range(MODIFIERS.value + 1):
@@ -107,7 +109,9 @@ class _ModifierReader:
         letters = scanner.peek(_LETTERS)
         if not letters or (scanner.dialect.stops_early and not scanner.touching):
             return ""
-        if scanner.touching or (letters.startswith("!") and "!" in own):
+        if letters in own and scanner.touching and scanner.text.startswith(letters, scanner.at):
+            spelling = letters  # in small letters, so no name is joined to it
+        elif scanner.touching or (letters.startswith("!") and "!" in own):
             spelling = first_spelling(self._before_name(letters), scanner.dialect)
         else:  # after a space it may be a comment, and "dex" is not drop, explode, explode
             spelling = letters if letters in own else ""

@@ -1,7 +1,7 @@
 """A place in the text. Whether two things touch can matter, so there is no list of tokens."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import NamedTuple
@@ -29,6 +29,7 @@ _FOLDED = str.maketrans(
 )
 WORD = re.compile(r"[^\W\d]\w*")
 _NO_LABEL = re.compile(r"\s*\[(?=.*[0-9])[-+*/<>=,.\s0-9d]+\]")
+_SPACE = re.compile(r"\s")
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _SIGN = re.compile(r"[<>=!]=|[<>=≤≥≠]")
 _SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
@@ -66,10 +67,21 @@ def folded(text: str) -> str:
 class Scanner:
     """Also gathers what is learnt about the text on the way."""
 
-    def __init__(self, text: str, dialect: Dialect, given: Mapping[str, Node | None]) -> None:
+    def __init__(
+        self,
+        text: str,
+        dialect: Dialect,
+        given: Mapping[str, Node | None],
+        blanks: Iterable[Span] = (),
+    ) -> None:
+        """`blanks` are parts of the text to read as spaces."""
         self.text = text
         self.dialect = dialect
         self.folded = folded(text)
+        for start, end in blanks:
+            self.folded = self.folded[:start] + " " * (end - start) + self.folded[end:]
+        self._spaces = {*map(re.Match.start, _SPACE.finditer(self.folded))}
+        self._has_labels = "[" in self.folded or "&" in self.folded
         self.at = 0
         self.depth = 0
         self.faces_listed = 0
@@ -96,20 +108,20 @@ class Scanner:
     def next(self) -> int:
         """Where the next thing starts, past any spaces."""
         at = self.at
-        while self.folded[at : at + 1].isspace():
+        while at in self._spaces:
             at += 1
         return at
 
     @property
     def touching(self) -> bool:
-        return not self.folded[self.at : self.at + 1].isspace()
+        return self.at not in self._spaces
 
     def sees(self, literal: str) -> bool:
         return self.folded.startswith(literal, self.next)
 
     def take(self, literal: str) -> bool:
-        if found := self.sees(literal):
-            self.at = self.next + len(literal)
+        if found := self.folded.startswith(literal, start := self.next):
+            self.at = start + len(literal)
         return found
 
     def peek(self, pattern: re.Pattern[str]) -> str:
@@ -128,8 +140,9 @@ class Scanner:
         return found
 
     def number(self) -> Value | None:
-        if not (digits := self.read(_NUMBER)):
+        if not (found := _NUMBER.match(self.folded, self.next)):
             return None
+        digits, self.at = found[0], found.end()
         if len(digits) > DIGITS.default:  # which is fixed
             DIGITS.check(len(digits), "A number in this roll")
         if "." in digits:
@@ -155,7 +168,7 @@ class Scanner:
             self.borrowed.append(spelling)
 
     def skip_labels(self) -> None:
-        while label := _LABEL.match(self.folded, self.at):
+        while self._has_labels and (label := _LABEL.match(self.folded, self.at)):
             if _NO_LABEL.fullmatch(label[0]):
                 self.doubts.append(
                     f"{quoted(label[0].strip())} was taken as a label, and left out."
