@@ -61,6 +61,9 @@ def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> Rol
     if asked := grid.called(options.columns):
         return RollColumns(asked, [])
     free = [c for c in range(grid.width) if c not in barred and any(grid.faces(c))]
+    series = [column for column in free if is_numbered(grid.heading(column))]
+    if len(series) > max(_MOST_ADDED, len(grid.sample)):  # columns too short to be weighed
+        return RollColumns(sorted({*series, *told}), [])
     values = {column: _values(grid, column, options) for column in free}
     for naming in _naming_dice(grid):
         for column in (column for column in free if column != naming):
