@@ -92,7 +92,11 @@ def _items(columns: list[LootColumn], found: dict[str, LootColumn]) -> LootColum
     is_ids = all(column.is_numeric for column in headed) and "rarity" not in found
     return max(
         (headed + spare if is_ids else headed) or spare or tables,
-        key=lambda column: (not column.is_numeric, len(set(column.sample))),
+        key=lambda column: (
+            not column.is_numeric,
+            len(set(column.sample)),
+            "id" not in folded(column.heading),
+        ),
         default=None,
     )
 

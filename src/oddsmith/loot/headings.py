@@ -22,11 +22,11 @@ _ROLE_WORDS = {
     "rarity": "rarity tier grade quality stars star",
     "table": "table pool parent monster enemy boss mob chest container source",
     "count": "count number",
-    "item": "item items name drop drops loot reward rewards prize card cards result entry treasure",
+    "item": "item items name drop drops loot reward rewards prize card cards result entry outcome",
 }
 _ROLES = {role: set(words.split()) for role, words in _ROLE_WORDS.items()}
 _OF_DROPPING = {"drop", "loot", "spawn", "pull"}
-_FILLERS = {"id", "of", "per", "run", "kill", "pack", "rating", "base"}
+_FILLERS = {"id", "of", "num", "dropped", "treasure", "rating", "base"}
 _FAMILIAR = _OF_DROPPING.union(_FILLERS, *_ROLES.values())
 _ONE_IN = re.compile(r"\b(?:1|one) ?(?:in\b|/ ?[a-z]\b)")
 _OUT_OF = re.compile(r"(?:\bper|\bout of|/) ?(10[0,]*0)\b")
@@ -88,4 +88,7 @@ def _is_figure(heading: str) -> bool:
 
 
 def _words(heading: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+|%", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))))
+    """`minCount` is two words, `d100` is a die, and `per kill` says nothing."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    words = re.findall(r"[^\W_]+|%", re.sub(r"\bper (?!cent)\w+", "", folded(spaced)))
+    return {"die" if is_dice(word) else word for word in words}

@@ -67,8 +67,10 @@ def find_rows(sheets: Sequence[Sheet], name: str, column: str | None) -> LootLay
             words = f"The sheet {sheet.name} has no heading such as Item, and was passed over."
             layout.doubts.append(Doubt(words))
         for section in sections:
-            for row in _rows(section, sheet, column, layout.doubts, where):
-                layout.rows += _each_item(row)
+            rows = list(_rows(section, sheet, column, layout.doubts, where))
+            is_row_a_rarity = len({folded(row["rarity"]) for row in rows}) == len(rows)
+            for row in rows:
+                layout.rows += _each_item(row) if is_row_a_rarity and row["rarity"] else [row]
                 LOOT_ITEMS.check(len(layout.rows), f"Reading {name}")
     if not any(row["item"] for row in layout.rows):  # the rarities are all there is to collect
         for row in layout.rows:
@@ -173,10 +175,8 @@ def _stated_rolls(section: _Section, doubts: list[Doubt]) -> dict[str, str]:
 
 def _each_item(row: LootRow) -> list[LootRow]:
     """A rarity's row may count its items, or list them in one cell. They share its figure."""
-    is_several = folded(row.headings.get("item", "")).endswith("s")
+    is_several = folded(row.headings.get("item", "")) in ("items", "cards", "drops", "rewards")
     count = row["item"] if is_several else "" if row["item"] else row["count"] or row["amount"]
-    if not row["rarity"]:
-        return [row]
     if count.isdecimal() and 0 < len(count) < 10 and int(count):
         LOOT_ITEMS.check(int(count), f"{row.place}: this")
         items = [f"{row['rarity']} {number + 1}" for number in range(int(count))]

@@ -1,5 +1,6 @@
 """From the figures in one table's rows to their chances."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -167,8 +168,8 @@ def _by_faces(rows: Sequence[LootRow], names: Sequence[str]) -> list[Stated]:
             )
         spans.append(span)
     faces, heading = range(spans[0].start, spans[-1].stop), rows[0].headings["faces"]
-    if is_dice(heading):
-        die = chances_of(heading)
+    if dice := next(filter(is_dice, [heading, *re.split(r"[ ()]", heading)]), None):
+        die = chances_of(dice)
         chances = [sum((p for face, p in die.items() if face in s), Fraction()) for s in spans]
         fits = min(die) <= faces[0] and faces[-1] <= max(die)
     else:

@@ -170,7 +170,7 @@ class _TableBuilder:
         sure = [row for row, each in zip(rows, figures, strict=True) if each.is_always]
         rest = [each for each in figures if not each.is_always]
         is_first = len(self.path) == 1
-        if self.scale.independent is not None or not (
+        if self.scale.independent or not (
             sure and any(each.share and each.share.number for each in rest)
         ):
             return self._of(title, rows, *self.scale.chances(title, figures, is_first))
