@@ -58,6 +58,8 @@ def read_track(
                 rows.setdefault(space, entry.row)
         except OddsmithError as error:
             raise OddsmithError(f"{name}, {entry.row}: {error}", option="board") from None
+    if not effects and not isinstance(board, Mapping):
+        doubts.append(Doubt(f"{name} gives no space an effect, so the track is bare."))
     return Track(length, dict(sorted(effects.items())), bump, name, rows), tuple(doubts)
 
 

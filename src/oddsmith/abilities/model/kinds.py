@@ -6,6 +6,7 @@ branch is grown when a position first needs it, by one run at that position.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ class TurnKinds:
         while waiting:
             question, among, asked = waiting.pop()
             asked += (question.formula,)
-            values = worked_out(question.formula, lambda k, among=among: spaces[k][among])  # type: ignore[misc]
+            values = worked_out(question.formula, partial(_column, spaces, among))
             for answer, part in _split(values, among):
                 if answer not in question.onward:
                     position = tuple(int(row[part][0]) for row in spaces)
@@ -119,18 +120,28 @@ class TurnKinds:
             raise error.saying(error.problem + where * says_where) from None
 
 
+def _column(spaces: Sequence[Ints], among: Any, team: int) -> Any:
+    return spaces[team] if type(among) is slice else spaces[team].take(among)
+
+
 def _split(values: Any, among: Any) -> Iterator[tuple[int, Any]]:
     """Each value, with the positions that have it."""
     if not isinstance(values, np.ndarray):
         yield values, among
         return
     for value, places in groups_of(values):
-        yield value, among if places is None else places if type(among) is slice else among[places]
+        yield (
+            value,
+            among if places is None else places if type(among) is slice else among.take(places),
+        )
 
 
 def groups_of(values: np.ndarray) -> Iterator[tuple[int, Ints | None]]:
     """Each whole number or truth, with its places in order. None stands for every place."""
     if not len(values):
+        return
+    if values.dtype == bool and 0 < len(true := values.nonzero()[0]) < len(values):
+        yield from ((0, (~values).nonzero()[0]), (1, true))
         return
     least, most = int(values.min()), int(values.max())
     if least == most:

@@ -12,7 +12,7 @@ from oddsmith.abilities.model.styles import Style
 from oddsmith.abilities.racing.standings import RaceTerms
 from oddsmith.abilities.solve.outcome import WinChances
 from oddsmith.abilities.solve.running import RaceRun, SamplePlan
-from oddsmith.advice import Doubt, Option
+from oddsmith.advice import Doubt
 from oddsmith.errors import OddsmithError
 from oddsmith.report.figures import percent
 from oddsmith.report.words import listing
@@ -80,7 +80,7 @@ def result_of(run: RaceRun) -> HeatResult:
         if seat.kinds.bluffers and style.name not in ("", "win", "fastest"):
             bluffs = listing(seat.kinds.bluffers)
             doubts.append(
-                Doubt(f"A bluff is always played well, so {bluffs} ignores {Option('play')}.")
+                Doubt(f"A bluff is always played well, so {bluffs} ignores the way asked for.")
             )
     if run.table and run.table.wobble > _WOBBLE_FELT:
         doubts.append(

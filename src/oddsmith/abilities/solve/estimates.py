@@ -19,7 +19,7 @@ import numpy as np
 
 from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.seat import After
-from oddsmith.abilities.solve.network import Network, Singles
+from oddsmith.abilities.solve.network import ChanceNetwork, Singles
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.engine.backup import Places
 from oddsmith.engine.model import Floats, Mask
@@ -39,7 +39,7 @@ _LOGISTIC = 1.7  # the logistic curve at this many times z is close to the norma
 class Estimates:
     """Pairs are solved when first needed, so a race with no choices costs nothing."""
 
-    def __init__(self, contest: Contest, network: Network | None = None) -> None:
+    def __init__(self, contest: Contest, network: ChanceNetwork | None = None) -> None:
         self._contest, self.network = contest, network
         self._odds: dict[tuple[int, int], Odds] = {}
         self._duels: dict[object, WinTable | None] = {}

@@ -16,7 +16,7 @@ _BATCH = 256
 _MEMORY, _SQUARES_MEMORY = 0.9, 0.999
 
 
-class Network:
+class ChanceNetwork:
     def __init__(self, features: int, teams: int, luck: np.random.Generator) -> None:
         inner = luck.normal(0, features**-0.5, (_HIDDEN, features)).astype(np.float32)
         self._weights = [inner, np.zeros((teams, _HIDDEN), np.float32)]

@@ -19,7 +19,7 @@ from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import After, Seat, Stations
 from oddsmith.abilities.solve.estimates import Estimates
-from oddsmith.abilities.solve.network import Network, Singles
+from oddsmith.abilities.solve.network import ChanceNetwork, Singles
 from oddsmith.engine.backup import Places, Wish
 from oddsmith.engine.model import Floats, Mask
 from oddsmith.report.progress import progress
@@ -48,7 +48,9 @@ def practise(contest: Contest, estimates: Estimates, moves: float) -> None:
     """`moves` is about how many a race takes. The seed is fixed, so play is always the same."""
     luck = np.random.default_rng(0)
     start = After([np.array([lane.start]) for lane in contest.lanes], -1)
-    network = estimates.network = Network(len(estimates.features(start)[0]), contest.size, luck)
+    network = estimates.network = ChanceNetwork(
+        len(estimates.features(start)[0]), contest.size, luck
+    )
     races = max(16, int(_POSITIONS / moves))
     with progress("Practising", _SESSIONS) as reached:
         for session in range(_SESSIONS):
@@ -69,7 +71,7 @@ def practise(contest: Contest, estimates: Estimates, moves: float) -> None:
 def _session(
     contest: Contest,
     estimates: Estimates,
-    network: Network,
+    network: ChanceNetwork,
     races: int,
     most_moves: int,
     luck: np.random.Generator,

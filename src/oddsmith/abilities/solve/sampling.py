@@ -23,7 +23,7 @@ from oddsmith.engine.model import Floats, Ints
 from oddsmith.limits import RACE_MOVES
 from oddsmith.parallel import Crew
 
-_BATCH = 10_000
+_SMALLEST_BATCH, _LARGEST_BATCH = 5_000, 34_000
 _CELLS_AT_ONCE = 100_000
 _Z = 1.959964  # of a 95% interval
 _OTHER_SEATINGS = 10  # each has this many times fewer races than the one asked about
@@ -139,6 +139,8 @@ class RaceSampler:
         self, after: After, before: Stations, among: Places | None, leader: Ints
     ) -> None:
         is_new = (leader if among is None else leader[among]) < 0
+        if not is_new.any():
+            return
         is_there = np.zeros_like(is_new)
         for lane, own, old in zip(self._contest.lanes, after.stations, before, strict=True):
             if own is not old:
@@ -186,6 +188,8 @@ class _Openings:
             self._tabulate()
         draws *= self._widths.take(kinds)
         column = draws.astype(np.intp)
+        if self._is_even:
+            return self._stops[::2].take(column + self._starts.take(kinds))
         draws -= column
         column += self._starts.take(kinds)
         return self._stops.take(2 * column + (draws >= self._cuts.take(column)))
@@ -200,6 +204,7 @@ class _Openings:
         self._widths, self._starts = widths.astype(float), widths.cumsum() - widths
         entries = [entry for table in self._tables for entry in table]
         self._cuts = np.array([entry[0] for entry in entries])
+        self._is_even = bool((self._cuts > 1 - 1e-15).all())  # as with plain dice
         self._stops = np.array([entry[1:] for entry in entries], np.intp).ravel()
         self.shape_of = np.array([shape for shape, _ in self._offers], np.intp)
         deepest = max((len(rows) for _, rows in self._offers), default=0)
@@ -256,8 +261,10 @@ def _drawn(chances: Floats, draws: Floats) -> Places:
 
 
 def batches_of(races: int, seed: int, first: int = 0) -> list[RaceBatch]:
-    starts = enumerate(range(0, races, _BATCH))
-    return [RaceBatch(seed, first, number, min(_BATCH, races - at)) for number, at in starts]
+    """At least two, so that two cores have work, unless they would be tiny."""
+    size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, -(-races // 2)))
+    starts = enumerate(range(0, races, size))
+    return [RaceBatch(seed, first, number, min(size, races - at)) for number, at in starts]
 
 
 def sampled(
