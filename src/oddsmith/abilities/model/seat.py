@@ -91,7 +91,8 @@ class Seat:
         return moves
 
     def spent_by(self, team: int, rows: Places) -> Floats:
-        return self._spent[team].take(rows)
+        spent: Floats = self._spent[team].take(rows)
+        return spent
 
     def _touched(self, stations: Stations, rows: Places) -> Stations:
         spaces = [lane.space.take(own) for lane, own in zip(self._lanes, stations, strict=True)]

@@ -14,8 +14,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.seat import After
@@ -93,13 +95,13 @@ class Estimates:
             next(rows)[:], next(rows)[:] = self._near(leads[team]), np.sign(leads[team])
             next(rows)[:] = logs[team].clip(-8) / 4
             next(rows)[:] = lane.purses > 1 and after.stations[team] % lane.purses / lane.purses
-            is_next = team == (mover + 1) % teams
+            is_next: Mask | bool = team == (mover + 1) % teams
             if after.again is not None and (is_next or team == mover):
                 is_next = after.again ^ is_next
             next(rows)[:] = is_next
         return features.reshape(len(features), -1), logs.reshape(teams, -1)
 
-    def _near(self, spaces: Singles) -> Singles:
+    def _near(self, spaces: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
         """From -1 to 1, and changing fastest within a move or so."""
         return spaces / (np.abs(spaces) + self._stride)
 

@@ -189,7 +189,8 @@ class _Openings:
         draws *= self._widths.take(kinds)
         column = draws.astype(np.intp)
         if self._is_even:
-            return self._stops[::2].take(column + self._starts.take(kinds))
+            stops: Places = self._stops[::2].take(column + self._starts.take(kinds))
+            return stops
         draws -= column
         column += self._starts.take(kinds)
         return self._stops.take(2 * column + (draws >= self._cuts.take(column)))
