@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench windows
 
 run: .venv/installed
-	$(BIN)/oddsmith odds 4d6kh3 3d6
+	$(BIN)/oddsmith odds "r = d20; if r = 20 then 4d6+3 else if r+5 >= AC then 2d6+3 else 0" --sweep AC=12..16
 	$(BIN)/oddsmith streaks dice:50% deck:hits=10,misses=10,top=1 --run 10 --draws 1000
 	$(BIN)/oddsmith fair --counts 6,5,5,7,4,3
 
