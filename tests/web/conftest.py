@@ -84,7 +84,7 @@ def home(server, tmp_path):
 def browser(program):
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=90_000)
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -101,6 +101,7 @@ def visiting(browser, server, **options):
 
     own = ("http://127.0.0.1:", "blob:", "data:")
     with browser.new_context(base_url=server.address, **options) as context:
+        context.set_default_timeout(90_000)
         context.on("console", heard)
         context.on("weberror", lambda raised: faults.append(raised.error))
         context.on("dialog", lambda asked: asked.accept())

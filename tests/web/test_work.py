@@ -151,3 +151,21 @@ def test_an_address_never_shows_an_example_for_what_is_missing(page):
     page.goto("/#fair?v=2&record=elsewhere")
     refuses(page, "not on this computer")
     expect(page.locator("#answer")).to_be_empty()
+
+
+def test_two_changes_to_a_list_are_joined(page):
+    page.goto("/#work")
+    cases = [  # as it was, mine, theirs, and both
+        ("1", "16", "16", "166"),
+        ("12", "1", "1234", "134"),
+        ("1", "", "45612", "4562"),
+        ("12", "1", "1", "1"),
+        ("123", "13", "1293", "193"),
+        ("13", "123", "134", "1234"),
+        ("12", "92", "18", "98"),
+    ]
+    join = """async (cases) => {
+        const { merge } = await import("/static/work/merge.js");
+        return cases.map((lists) => merge(...lists.slice(0, 3).map((x) => [...x])).join(""));
+    }"""
+    assert page.evaluate(join, [list(case) for case in cases]) == [case[3] for case in cases]

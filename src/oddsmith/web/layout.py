@@ -30,6 +30,7 @@ def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     if kind := form.text("download"):
         return _file(report, kind, exact)
     blocks = report.blocks
+    form.offers["has_chances"] = bool(_CHANCES & set(map(_topic, whole(report).blocks)))
     if (wanted := (form.text("chart") or "").replace(" ", "_")) in _CHANCES:
         blocks = list(_of_one_chance(blocks, wanted))
     if form.ticked("bare"):

@@ -6,13 +6,16 @@ import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from oddsmith.limits import PAGE_SECONDS, allowed
 from oddsmith.web.watching import Watched
 
 _MOST_BUSY = 4
 _KEPT_READY = 2  # so that a quick question need not wait while a slow one runs
-_GRACE = 1  # seconds that unwanted work may take to finish, which is cheaper than a new worker
+# Seconds that unwanted work may take to finish, which is cheaper than a new worker. A worker's
+# first question of a kind has longer: that is mostly imports, which a new one would only repeat.
+_GRACE, _FIRST_GRACE = 1, 4
 # One question should not take every core.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 
@@ -30,6 +33,7 @@ class PageWorkers:
         self._idle: list[Process] = []
         self._alive: set[Process] = set()
         self._dismissed: set[Process] = set()
+        self._has_met: WeakKeyDictionary[Process, set[str]] = WeakKeyDictionary()
         self._places = asyncio.Semaphore(_MOST_BUSY)
         self._closed = False
 
@@ -40,13 +44,16 @@ class PageWorkers:
         """Cancelling this stops the work."""
         async with self._places:
             worker = await self._take()
+            met = self._has_met.setdefault(worker, set())
+            grace = _GRACE if question in met else _FIRST_GRACE
+            met.add(question)
             talk = asyncio.ensure_future(_exchange(worker, question.encode() + b"\n" + body))
             try:
                 if not (await asyncio.wait([talk], timeout=PAGE_SECONDS.value))[0]:
                     advice = "Ask something smaller, or use the command line."
                     return refusal(200, str(PAGE_SECONDS.spent("This question", advice)))
             except asyncio.CancelledError:
-                await asyncio.wait([talk], timeout=_GRACE)
+                await asyncio.wait([talk], timeout=grace)
                 raise
             finally:
                 await self._release(worker, fit=talk.done() and talk.result() is not None)

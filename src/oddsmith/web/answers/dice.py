@@ -2,7 +2,7 @@
 
 from oddsmith.errors import OddsmithError
 from oddsmith.report.figures import as_whole
-from oddsmith.web.answers.settings import parameters, percentiles, varied
+from oddsmith.web.answers.settings import AS_WRITTEN, parameters, percentiles, varied
 from oddsmith.web.call import Given, LibraryCall, pasted
 from oddsmith.web.form import Form, blaming
 from oddsmith.web.layout import Answer
@@ -25,7 +25,7 @@ def odds(form: Form) -> Answer:
             for name, usual in formulas.parameters(roll, dialect=dialect).items():
                 first, before = found.setdefault(name.casefold(), (name, usual))
                 if before not in (usual, None):
-                    found[name.casefold()] = first, None if usual is None else "as written"
+                    found[name.casefold()] = first, None if usual is None else AS_WRITTEN
         return LibraryCall(
             form,
             compare,

@@ -46,7 +46,8 @@ def fair(form: Form) -> Answer:
         explain=form.ticked("explain"),
         **_risks(form),
     )
-    verdicts = call.run()
+    with blaming("sheet"):
+        verdicts = call.run()
     form.offers["reading"] = list(map(asdict, verdicts.reading))
     dice = [[verdict.name, verdict.notation] for verdict in verdicts if verdict.notation]
     return call.answer(verdicts) | {"dice": dice}

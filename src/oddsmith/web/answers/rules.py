@@ -14,13 +14,10 @@ def solve(form: Form) -> Answer:
     from oddsmith.games.solve import solve
 
     served = Served(form)
-    rule = served.pick("rule", form.needed("rule"), served.functions, "rule")
+    chosen = form.text("rule") or next(iter(served.functions), "")
+    rule = served.pick("rule", chosen, served.functions, "rule")
     arguments = {
-        name: None
-        if each.default is each.empty
-        else "None"
-        if each.default is None
-        else each.default
+        name: None if each.default is each.empty else _or_none(each.default)
         for name, each in signature(rule.value).parameters.items()
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     }
@@ -43,6 +40,10 @@ def solve(form: Form) -> Answer:
         **sampled(form),
         workers=ONE_WORKER,
     ).answer()
+
+
+def _or_none(default: object) -> object:
+    return "None" if default is None else default
 
 
 def _policy(served: Served, option: str, text: str, player: str = "") -> str:

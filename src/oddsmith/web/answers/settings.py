@@ -1,6 +1,7 @@
 """The controls that several views share, as the library's keywords."""
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 from oddsmith.errors import OddsmithError
@@ -9,6 +10,8 @@ from oddsmith.inputs.sweeps import setting_text
 from oddsmith.web.call import Given
 from oddsmith.web.form import Form, blaming, named_of, plain_number, text_of
 
+AS_WRITTEN = "as written"
+
 
 def parameters(form: Form, found: Mapping[str, object]) -> dict[str, Any]:
     """`settings` and `sweep`, for the parameters found and their defaults, which may be None.
@@ -16,17 +19,16 @@ def parameters(form: Form, found: Mapping[str, object]) -> dict[str, Any]:
     The page keeps the values of parameters that are gone. It shows no control for those, and they
     are passed over.
     """
-    form.offers["parameters"] = [
-        [name, None if usual is None else setting_text(usual)] for name, usual in found.items()
-    ]
+    written = {name: None if usual is None else _shown(usual) for name, usual in found.items()}
+    form.offers["parameters"] = list(written.items())
     fixed, swept = [], []
-    for name, usual in found.items():
+    for name, usual in written.items():
         path = f"parameters.{name}"
         given = named_of(form.named("parameters").get(name), path)
         if given.get("ranged"):
             ends = [text_of(given.get(key), path) for key in ("from", "to", "step")]
             swept.append(_range(path, name, *ends))
-        elif value := plain_number(text_of(given.get("value"), path)):
+        elif (value := plain_number(text_of(given.get("value"), path))) not in ("", usual):
             fixed.append(f"{name}={value}")
             with blaming(path):
                 parse_settings(fixed[-1:])
@@ -51,6 +53,11 @@ def percentiles(form: Form) -> list[str]:
 
 def sampled(form: Form) -> dict[str, Any]:
     return {"simulate": form.whole("simulate", 2), "seed": form.whole("seed", 0)}
+
+
+def _shown(value: object) -> str:
+    """A default such as a die or a deck has no text that could be typed in its place."""
+    return setting_text(value) if isinstance(value, Real | str | tuple) else AS_WRITTEN
 
 
 def _range(path: str, name: str, first: str, last: str, step: str) -> str:

@@ -58,6 +58,7 @@ async function drawCharts(report) {
       report.views[at]?.finalize();
       report.views[at] = view;
       figure.replaceChildren();
+      if (element.querySelector("svg")?.width.baseVal.value > room()) element.tabIndex = 0;
       render(figure, [element, view && saves(view, report, report.charts[at].title)]);
     }),
   );

@@ -27,7 +27,7 @@ function strip({ name, draws }, run, ship) {
     const miss = run && stretch.length >= run ? "i.run" : "i";
     return [...stretch].map(() => h(stretch[0] === "1" ? "i.hit" : miss));
   });
-  const summary = `worst run here: ${Math.max(...draws.split("1").map((misses) => misses.length))}`;
+  const summary = `worst run: ${Math.max(...draws.split("1").map((misses) => misses.length))}`;
   return h(
     "div.strip",
     h("div", h("code", name), h("span.quiet", summary), action("Ship it", ship, "link")),

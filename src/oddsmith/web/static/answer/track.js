@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 
 const CELL = 36;
-const GAP = 8; // between rows
+const GAP = 18; // between rows
 const LONGEST = 400;
 const STYLES = { "miss a turn": "stop", "roll again": "again" };
 const SIGNS = { stop: "miss", again: "again" };

@@ -81,14 +81,14 @@ function ability(cast, at) {
   const rules = [...Object.keys(setup.templates), OWN_DICE].map((each) => [each, each]);
   const setting = (each) => {
     const {
-      help = "This rule has no such setting. Clear it.",
+      help = template && "This rule has no such setting. Clear it.",
       usual,
       example,
     } = template?.parameters[each] ?? {};
     return box(own.at("parameters").at(each), {
       label: each,
       help,
-      placeholder: usual ?? `e.g. ${example}`,
+      placeholder: usual ?? (example && `e.g. ${example}`),
     });
   };
   return h(
@@ -106,7 +106,10 @@ function ability(cast, at) {
         box(own.at("name"), { label: "Name" }),
         menu(own.at("rule", "kind"), rules, { label: "Rule" }),
       ),
-      hint(template?.help ?? "Dice that take the place of the usual roll."),
+      hint(
+        template?.help ??
+          "Dice in place of the usual roll, or a formula: if gap >= 3 then roll+2 else roll",
+      ),
       !template && box(own.at("dice", "rule"), { label: "Dice", placeholder: "e.g. 2d4" }),
       h("div.pairs", names.map(setting)),
       h(

@@ -68,7 +68,7 @@ export function select(part, choices, props = {}) {
 }
 
 export const menu = (part, choices, { label = labelOf(part), help } = {}) =>
-  labelled(label, select(part, choices), help);
+  labelled(label, select(part, choices, { "aria-label": label }), help);
 
 export function tick(part, label = labelOf(part)) {
   const onchange = ({ target }) => part.set(target.checked, `"${label}"`);

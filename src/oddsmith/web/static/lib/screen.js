@@ -3,6 +3,7 @@
 const painters = [];
 let isDue = false;
 let wanted = null;
+let focused = null;
 
 export const onRepaint = (painter) => painters.push(painter);
 
@@ -11,10 +12,18 @@ export function repaint() {
   isDue = true;
   queueMicrotask(() => {
     isDue = false;
-    for (const painter of painters) painter();
+    paint();
     if (wanted !== null) focusBox(wanted);
     wanted = null;
   });
+}
+
+/** A control that is off while an answer is on its way gets the keyboard back afterwards. */
+function paint() {
+  if (document.activeElement !== document.body) focused = document.activeElement;
+  const wasOff = focused?.disabled;
+  for (const painter of painters) painter();
+  if (wasOff && !focused.disabled) focused.focus({ preventScroll: true });
 }
 
 /** Puts the keyboard on the control with this path, once it has been painted. */

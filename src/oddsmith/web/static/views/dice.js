@@ -72,7 +72,7 @@ export const odds = {
       picker("rolls", "Saved rolls"),
       code(own.at("rolls"), { onpaste, oninput, placeholder: "2d6+3" }),
       parameters(own.at("parameters"), offers.parameters),
-      chances(own),
+      offers.has_chances !== false && chances(own),
       h(
         "div.folds",
         fold(
@@ -116,7 +116,7 @@ export const anydice = {
       picker("program", "Saved programs"),
       code(own.at("program"), { placeholder: "output 3d6", class: "small" }),
       parameters(own.at("parameters"), offers.parameters),
-      chances(own),
+      offers.has_chances !== false && chances(own),
       h("div.folds", fold("More options", tick(own.at("exact")), percentiles(own))),
     ];
   },

@@ -21,7 +21,7 @@ export function abilitiesOf(rows) {
 
 /** The names of the parameters in use. An ability also remembers those of rules that it once had. */
 export function parameterNames(ability) {
-  const strays = ability.strays.filter((key) => ability.parameters[key]);
+  const strays = ability.strays.filter((key) => ability.parameters[key] || !templateOf(ability));
   return [...new Set([...Object.keys(templateOf(ability)?.parameters ?? {}), ...strays])];
 }
 

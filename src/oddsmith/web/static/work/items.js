@@ -97,8 +97,14 @@ export function add(kind, fields = {}, { once = false, id = newId() } = {}) {
   return current(kind);
 }
 
-export const addExample = (kind, at) =>
-  add(kind, { ...examples()[kind][at], origin: "example" }, { once: true });
+/** An example comes back with the settings that it was left with. */
+export function addExample(kind, at) {
+  const example = { ...examples()[kind][at], origin: "example" };
+  const isIt = (item) => isExample(item) && item.name === example.name && !item.removed;
+  const seen = all(kind).findLast(isIt);
+  if (seen) choose(kind, seen.id);
+  else add(kind, example);
+}
 
 export function remove(item) {
   step(`removing ${titleOf(item)}`, () => {

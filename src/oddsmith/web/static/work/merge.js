@@ -12,15 +12,29 @@ export function merge(base, mine, theirs, onClash = () => {}) {
     return Object.fromEntries(keys.map((key) => [key, part(key)]));
   }
   if ([base, mine, theirs].every(Array.isArray)) {
-    // Two windows that each add a 6 to a tally have added two.
-    if (hasGrown(base, mine)) return [...theirs, ...mine.slice(base.length)];
-    if (hasGrown(base, theirs)) return [...mine, ...theirs.slice(base.length)];
-    if (mine.length === base.length && theirs.length === base.length)
+    const joined = replayed(base, mine, theirs) ?? replayed(base, theirs, mine);
+    if (joined) return joined;
+    if (mine.length === base.length && theirs.length === base.length) {
       return base.map((_, at) => part(at));
+    }
   }
   if (!equal(mine, theirs)) onClash();
   return mine;
 }
 
-const hasGrown = (base, list) =>
-  list.length > base.length && equal(list.slice(0, base.length), base);
+/** If `changed` only adds or only drops a stretch of `base`: `other`, with the same done to it.
+ * So two windows that each add a 6 to a tally have added two. */
+function replayed(base, changed, other) {
+  const [short, long] = changed.length < base.length ? [changed, base] : [base, changed];
+  const size = long.length - short.length;
+  const differs = short.findIndex((entry, at) => !equal(entry, long[at]));
+  const at = differs < 0 ? short.length : differs;
+  if (!size || !equal(long.toSpliced(at, size), short)) return null;
+  const stretch = long.slice(at, at + size);
+  if (long === changed) return other.toSpliced(differs < 0 ? other.length : at, 0, ...stretch);
+  // The other's own additions may have pushed the stretch along.
+  const found = other.findIndex((_, i) => i >= at && equal(other.slice(i, i + size), stretch));
+  if (found >= 0) return other.toSpliced(found, size);
+  // A roll that is gone already needs no dropping. A row may instead have been edited.
+  return stretch.every((entry) => typeof entry === "string") ? other : null;
+}
