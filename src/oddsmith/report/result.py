@@ -63,8 +63,7 @@ class Result:
 def report_of(result: Result) -> "Report":
     """A result's report, with its doubts."""
     kind: type = type(result)
-    legacy = getattr(kind, "_report", None)  # TRANSITION
-    report: Report = (legacy or reporter(kind))(result)
+    report: Report = reporter(kind)(result)
     if not result.doubts:
         return report
     return replace(report, doubts=tuple(dict.fromkeys([*result.doubts, *report.doubts])))
