@@ -11,9 +11,7 @@ HEAD = "| Name | Default | Counts | Why |\n|---|---|---|---|\n"
 
 def tables():
     """A table for each section of the source, with the comment above each limit as its reason."""
-    source = "\n".join(
-        p.read_text(encoding="utf-8") for p in sorted(Path(limits.__file__).parent.glob("*.py"))
-    )
+    source = Path(limits.__file__).read_text(encoding="utf-8")
     sections = re.findall(r"^# --- (.*)\n((?:(?!# --- ).*\n)*)", source, re.MULTILINE)
     return "".join(f"## {title}\n\n{HEAD}{''.join(rows(body))}\n" for title, body in sections)
 
