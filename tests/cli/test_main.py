@@ -58,7 +58,7 @@ def test_help_has_an_example(name, cli):
     ("line", "words"),
     [
         ("ods 2d6", "Did you mean 'odds'?"),
-        ("cards aces=4", "oddsmith cards --help"),
+        ("cards aces=4", "Give it with --deck"),
         ("odds 2d6 --json --csv", "Choose one"),
         ("odds 2d6 --plot chart.jpg", ".svg, .png, .pdf or .html"),
         ("odds 2d6 --plot absent/chart.svg", "Cannot write"),

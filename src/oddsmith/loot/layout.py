@@ -43,7 +43,7 @@ class LootLayout:
     doubts: list[Doubt] = field(default_factory=list)
 
 
-class _Section(NamedTuple):
+class _HeadedRows(NamedTuple):
     """A header and the rows beneath it. `remarks` are title rows, and any that count the rolls."""
 
     caption: str
@@ -78,7 +78,7 @@ def find_rows(sheets: Sequence[Sheet], name: str, column: str | None) -> LootLay
     return layout
 
 
-def _sections(rows: Sequence[Row], is_only_sheet: bool, doubts: list[Doubt]) -> list[_Section]:
+def _sections(rows: Sequence[Row], is_only_sheet: bool, doubts: list[Doubt]) -> list[_HeadedRows]:
     strips = _side_by_side(rows)
     sections = [section for strip in strips for section in _stacked(strip, len(strips) > 1)]
     headers = [s.header.cells for s in sections if s.header and not s.caption]
@@ -115,7 +115,7 @@ def _side_by_side(rows: Sequence[Row]) -> list[Sequence[Row]]:
     ]
 
 
-def _stacked(rows: Sequence[Row], has_neighbours: bool) -> Iterator[_Section]:
+def _stacked(rows: Sequence[Row], has_neighbours: bool) -> Iterator[_HeadedRows]:
     """A lone cell above a header names its table. Side by side, so can `Rare` for `Item`."""
     headers = [at for at, row in enumerate(rows) if is_header(row)]
     is_list = bool(headers) and len(rows[headers[0]].filled) == 1
@@ -132,8 +132,8 @@ def _stacked(rows: Sequence[Row], has_neighbours: bool) -> Iterator[_Section]:
 
 def _section(
     caption: str, header: Row | None, body: Sequence[Row], titles: Sequence[Row]
-) -> _Section:
-    section = _Section(caption, header, [], [*titles])
+) -> _HeadedRows:
+    section = _HeadedRows(caption, header, [], [*titles])
     for row in body:
         if len(row.filled) <= 2 and (rolls := _ROLLS.match(folded(row.text))) and rolls[1]:
             section.remarks.append(row)
@@ -143,7 +143,7 @@ def _section(
 
 
 def _rows(
-    section: _Section, sheet: Sheet, column: str | None, doubts: list[Doubt], where: str
+    section: _HeadedRows, sheet: Sheet, column: str | None, doubts: list[Doubt], where: str
 ) -> Iterator[LootRow]:
     """A blank table or rarity is that of the row above."""
     if not section.rows:
@@ -163,7 +163,7 @@ def _rows(
             )
 
 
-def _stated_rolls(section: _Section, doubts: list[Doubt]) -> dict[str, str]:
+def _stated_rolls(section: _HeadedRows, doubts: list[Doubt]) -> dict[str, str]:
     for row in section.remarks:
         if found := _ROLLS.search(folded(row.text)):
             times = found[1] or found[2]
