@@ -68,10 +68,10 @@ class Figures(Mapping[Hashable, Exact]):
         return self * -1
 
     def __sub__(self, other: Any) -> "Figures":
-        return self + -other
+        return self.__add__(-other)
 
     def __rsub__(self, other: Any) -> "Figures":
-        return -self + other
+        return (-self).__add__(other)
 
     __radd__ = __add__
     __rmul__ = __mul__
