@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import exp, log
+from numbers import Number
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from oddsmith.fairness.tails.choice import SMALLEST
 from oddsmith.fairness.verdicts import Word, notation_of, word_for
 from oddsmith.limits import LIVE_COUNTS
 from oddsmith.report.result import Result
-from oddsmith.rolls import face_of
+from oddsmith.rolls import face_of, faces_in_words
 
 _COUNTS_AT_ONCE = 50_000
 _CHARTED_ROLLS = 400
@@ -72,9 +73,9 @@ class Watch:
         """The face that a roll names, whether it is given as a face or as typed text."""
         if isinstance(roll, Hashable) and roll in self._places:
             return roll
-        if isinstance(roll, str):
-            return face_of(roll, self.die)
-        return face_of(quoted(roll), self.die)
+        if isinstance(roll, str | Number):
+            return face_of(str(roll), self.die)
+        raise OddsmithError(f"{quoted(roll)} is not a face of this die. {faces_in_words(self.die)}")
 
     def check_room(self, more: int) -> None:
         needed = (len(self) + more) * len(self._places)
