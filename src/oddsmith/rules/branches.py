@@ -117,6 +117,15 @@ def identity(value: Any) -> Any:
     return type(value), value
 
 
+def same_result(first: Any, second: Any) -> bool:
+    """Whether two results agree, as far as can be told: some objects equal only themselves."""
+    if type(first) is Placeholder and type(second) is Placeholder:
+        first, second = identity(first)[2:], identity(second)[2:]
+    elif Placeholder in (type(first), type(second)):
+        return False
+    return not is_plain([first, second]) or first == second or first != first  # NaN
+
+
 def _distinct_places(offered: Sequence[Any]) -> list[int]:
     keys = [identity(option) for option in offered]
     try:

@@ -8,10 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from fractions import Fraction
-from math import prod
 from operator import is_
-from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from oddsmith.errors import OddsmithError
@@ -19,36 +16,28 @@ from oddsmith.limits import RULE_SECONDS, RULE_STEPS
 from oddsmith.rules.branches import (
     choice_fork,
     choice_key,
-    identity,
     in_order,
-    is_plain,
     luck_fork,
     luck_key,
+    same_result,
 )
-from oddsmith.rules.forks import Event, Fork, Player, Site, is_ours
+from oddsmith.rules.forks import Event, Fork
+from oddsmith.rules.known_forks import NOWHERE, KnownForks
+from oddsmith.rules.long_paths import LongPath
 from oddsmith.rules.mistakes import (
     NOT_REPEATABLE,
-    STATE_EXAMPLE,
     USE_STATE,
-    UnrolledError,
     failure,
     mistake,
     raised_at,
-    with_secrets,
 )
-from oddsmith.rules.states import Call, Placeholder, Rule, running, unsigned
-from oddsmith.rules.syntax import End, end_of_call
+from oddsmith.rules.states import Call, Rule, running
 from oddsmith.rules.watchdog import Stuck, prints_diverted, watched
 
 Driver = Callable[[Fork, "Replay"], int]
 
 _LOOP_DEPTH = 200  # a path with this many forks is taken to be in a loop
-_NEGLIGIBLE = 1e-18  # in a loop, paths less likely than this are cut
-_RARE = 1e-15  # paths less likely than this must no longer matter, or the value is growing
 _CALLS_CONFIRMED, _PATHS_CONFIRMED = 32, 2000
-_FORKS_KEPT = 500_000
-_NOBODY: frozenset[Player] = frozenset()
-_NOWHERE: tuple[Any, Any] = (None, None)
 
 
 class Cut:
@@ -66,45 +55,23 @@ class _Looping(BaseException):
     """Leaves a path that has become very long."""
 
 
-class Replay:
+class Replay(KnownForks):
     """Runs rules, inside `with replaying() as replay`."""
 
     __slots__ = (
-        "_busy",
-        "_calls",
-        "_cutting",
-        "_deepest",
-        "_driver",
-        "_ends",
-        "_known",
-        "_last",
-        "_latest",
-        "_shape",
-        "_steps",
-        "depth",
-        "forks",
-        "hidden",
-        "hidden_from",
-        "label",
-        "picks",
-        "unbounded",
+        "_calls", "_cutting", "_deepest", "_driver", "_last", "_shape", "_steps",
+        "depth", "forks", "picks",
     )  # fmt: skip
 
     def __init__(self) -> None:
-        self.hidden = False  # whether any fork so far was kept from a player
-        self.unbounded = False  # whether any die so far had a tail, or any path was cut
-        self.hidden_from = _NOBODY
-        self.label = ""  # for the forks made now, in place of the names in the code
-        self._known: dict[Any, Fork] = {}
-        self._ends: dict[int, tuple[CodeType, End]] = {}
-        self._latest: dict[int, tuple[CodeType, Fork]] = {}  # by the place in the user's code
+        super().__init__()
         self.forks: list[Fork] = []  # the path being followed
         self.picks: list[int] = []
         self.depth = 0  # how far along it the rule has come
         self._shape: list[Fork | None] = []
         self._deepest = _LOOP_DEPTH
         self._steps = RULE_STEPS.value
-        self._cutting = self._busy = False
+        self._cutting = False
         self._driver: Driver | None = None
         self._calls = 0
         self._last: tuple[Rule, tuple[Any, ...]] | None = None
@@ -113,7 +80,10 @@ class Replay:
         """Follow every path. With `cut`, the negligible paths of a plain loop end in `Cut`."""
         trace: Trace = self._run(self._all_paths, rule, values, cut)
         if self._calls <= _CALLS_CONFIRMED and len(trace.results) <= _PATHS_CONFIRMED:
-            self._confirm(rule, values, trace, self._run(self._all_paths, rule, values, cut))
+            again = self._run(self._all_paths, rule, values, cut)
+            is_alike = all(map(same_result, trace.results, again.results))
+            if len(trace.shape) != len(again.shape) or not is_alike:
+                raise mistake(NOT_REPEATABLE, Call(rule, values))
         return trace
 
     def traces(
@@ -149,12 +119,6 @@ class Replay:
         )
         return None if others or None in results else Trace([fork, *[None] * len(results)], results)
 
-    def forget(self) -> None:
-        """Meet every fork afresh, and so learn again whether any is hidden."""
-        self._known.clear()
-        self._latest.clear()
-        self.hidden = False
-
     def play(self, rule: Rule, values: tuple[Any, ...], driver: Driver) -> Any:
         """Follow one path. The driver is given each fork and this replay, and picks the branch."""
         return self._run(self._one_path, rule, values, driver)
@@ -178,7 +142,7 @@ class Replay:
             self.depth = depth + 1
             return fork.answers[self.picks[depth]]
         frame = sys._getframe(2)
-        code, fork = self._latest.get(frame.f_lasti, _NOWHERE)
+        code, fork = self._latest.get(frame.f_lasti, NOWHERE)
         is_again = code is frame.f_code and fork.hidden_from is self.hidden_from
         if not (is_again and fork.source is source and fork.verb is verb):
             fork = self._look_up(frame, luck_fork, verb, (source,), luck_key(source))
@@ -194,43 +158,11 @@ class Replay:
             self.depth = depth + 1
             return offered[fork.answers[self.picks[depth]]]
         frame = sys._getframe(2)
-        code, fork = self._latest.get(frame.f_lasti, _NOWHERE)
+        code, fork = self._latest.get(frame.f_lasti, NOWHERE)
         is_again = code is frame.f_code and fork.hidden_from is self.hidden_from and fork.by is by
         if not (is_again and _same_objects(fork.source, offered) and fork.verb is verb):
             fork = self._look_up(frame, choice_fork, verb, (offered, by), choice_key(offered, by))
         return offered[fork.answers[self._enter(fork)]]
-
-    def _look_up(
-        self, caller: FrameType, make: Callable[..., Fork], verb: str, given: Any, key: Any
-    ) -> Fork:
-        """The fork for what was given, made only if this place has not had one with this key."""
-        frame = _users_frame(caller)
-        site = (frame.f_code.co_filename, frame.f_lineno)
-        code, end = self._ends.get(frame.f_lasti, _NOWHERE)
-        if code is not frame.f_code:
-            end = end_of_call(frame.f_code, frame.f_lasti)
-            self._ends[frame.f_lasti] = frame.f_code, end
-        key = key and (verb, site, end, self.label, self.hidden_from, key)
-        try:
-            fork = self._known[key]
-        except (KeyError, TypeError):
-            fork = self._learn(key, make, verb, *given, Site(*site))
-            fork.end, fork.given_label = end, self.label
-        if frame is caller and not self.label:
-            self._latest[frame.f_lasti] = frame.f_code, fork
-        return fork
-
-    def _learn(self, key: Any, make: Callable[..., Fork], *details: Any) -> Fork:
-        self._busy = False  # a large pool takes a while, and the dice have limits of their own
-        fork = make(*details, self.hidden_from)
-        self._busy = True
-        self.hidden |= bool(fork.hidden_from)
-        self.unbounded |= bool(fork.tail)
-        if len(self._known) >= _FORKS_KEPT:
-            self._known.clear()
-        if key is not None:
-            self._known[key] = fork
-        return fork
 
     def _enter(self, fork: Fork) -> int:
         """Take the first branch of a fork that the path has not reached before."""
@@ -246,14 +178,10 @@ class Replay:
     def _check_depth(self) -> None:
         if self._driver:
             raise RULE_STEPS.spent("One play of this rule", "It may be in a loop that never ends.")
-        if not self._cutting or self._likelihood() < _NEGLIGIBLE:
+        if not self._cutting or self._path().is_negligible:
             raise _Looping
         if self.depth**2 > 2 * self._steps:
-            raise UnrolledError(f"This loop can go on for ever, or nearly so. {self._loop_advice}")
-
-    @property
-    def _loop_advice(self) -> str:
-        return with_secrets() if self.hidden else f"{USE_STATE} {STATE_EXAMPLE}"
+            raise self._path().endless("or nearly so")
 
     def _run(self, job: Callable[..., Any], rule: Rule, values: Any, detail: Any) -> Any:
         self._calls += 1
@@ -304,7 +232,7 @@ class Replay:
             results.append(result)
             shape.append(None)
             if (steps := steps + depth) > checkpoint:
-                self._check_budget(steps, budget)
+                self._path().check_budget(steps, budget, self._cutting)
                 checkpoint += budget // 20
             while depth:
                 depth -= 1
@@ -323,38 +251,11 @@ class Replay:
                 raise OddsmithError(_NO_END) from None
             self.unbounded = True
             return Cut
-        size = result.shift if type(result) is Placeholder else result
-        if isinstance(size, int | float | Fraction) and unsigned(size) > 1e6:
-            likelihood = self._likelihood()
-            if 0 < likelihood < _RARE and unsigned(size) > 1e-6 / likelihood:
-                raise UnrolledError(_GROWING)
+        self._path().refuse_growth(result)
         return result
 
-    def _check_budget(self, steps: int, budget: int) -> None:
-        """Give up at the budget, or sooner if the share of the tree seen so far is hopeless."""
-        seen, width = 0.0, 1.0
-        for fork, pick in zip(self.forks, self.picks, strict=True):
-            width /= len(fork.answers)
-            seen += pick * width
-        if self._cutting and steps > budget:
-            raise UnrolledError(
-                f"This loop can go on for ever, in too many ways to follow. {self._loop_advice}"
-            )
-        if not self._cutting and steps > budget * min(1, 20 * (seen + width)):
-            advice = f'Roll dice together where you can, as in roll("8d6"). {USE_STATE}'
-            job = "Following every path through this rule"
-            raise RULE_STEPS.spent(job, with_secrets() if self.hidden else advice)
-
-    def _likelihood(self) -> float:
-        path = zip(self.forks, self.picks, strict=True)
-        return prod(fork.weights[at] / sum(fork.weights) for fork, at in path if fork.weights)
-
-    def _confirm(self, rule: Rule, values: tuple[Any, ...], first: Trace, second: Trace) -> None:
-        """Two traces of one call must agree."""
-        if len(first.shape) != len(second.shape) or not all(
-            map(_same_result, first.results, second.results)
-        ):
-            raise mistake(NOT_REPEATABLE, Call(rule, values))
+    def _path(self) -> LongPath:
+        return LongPath(self.forks, self.picks, self.hidden)
 
     def _progress(self) -> object:
         return (self._calls, len(self._shape), self.depth) if self._busy else None
@@ -362,10 +263,6 @@ class Replay:
 
 _NO_RESULT = "The rule returned None. Every path through it needs a return with a value."
 _NO_END = "This loop has no last round. Give it a limit, or use an exploding die such as d6!."
-_GROWING = (
-    "This loop can go on for ever, and its result grows so fast that the average may have no"
-    f" finite value. {USE_STATE}"
-)
 
 
 @contextmanager
@@ -392,24 +289,9 @@ def labelled(label: str) -> Iterator[None]:
         replay.label = before
 
 
-def _users_frame(frame: FrameType) -> FrameType:
-    while is_ours(frame.f_code.co_filename) and frame.f_back:
-        frame = frame.f_back
-    return frame
-
-
 def _same_objects(known: Any, offered: list[Any]) -> bool:
     return type(known) is list and len(known) == len(offered) and all(map(is_, known, offered))
 
 
 def _equal(first: Any, second: Any) -> bool:
     return type(first) is type(second) and bool(first == second)
-
-
-def _same_result(first: Any, second: Any) -> bool:
-    """Whether two results agree, as far as can be told: some objects equal only themselves."""
-    if type(first) is Placeholder and type(second) is Placeholder:
-        first, second = identity(first)[2:], identity(second)[2:]
-    elif Placeholder in (type(first), type(second)):
-        return False
-    return not is_plain([first, second]) or first == second or first != first  # NaN
