@@ -50,7 +50,7 @@ def test_a_sweep_marks_the_nearest(cli):
 
 def test_races_say_how_they_were_played(cli):
     two = cli.text("race villains.py riddler bane --track 9")
-    assert "play to win" in two
+    assert "Each team plays to win" in two
     assert "equilibrium" in two
     assert "own fastest policy" in cli.text("race villains.py bane bane falcone --track 9")
     assert cli("race villains.py --track 9 --csv").out.startswith("name,win,seat_advantage,against")

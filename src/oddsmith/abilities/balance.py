@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import groupby
-from math import ceil
 from operator import attrgetter
 from typing import Any
 
@@ -13,7 +12,7 @@ from oddsmith.abilities.cast.loading import CastSource, Team
 from oddsmith.abilities.model.setup import set_up
 from oddsmith.abilities.rating.findings import flagged
 from oddsmith.abilities.rating.team_figures import Assessor, TeamQuestion
-from oddsmith.abilities.rating.worth import Balance, BalanceTerms, Target, Worth
+from oddsmith.abilities.rating.worth import Balance, BalanceTerms, Target, Worth, usual_big
 from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError
@@ -69,7 +68,7 @@ def balance(
         raise OddsmithError(f"Ask for one of: {kinds}.")
     _check_question(grid, checks, in_pairs, target is not None, bool(explain))
     game = set_up(cast, track, base, dialect, settings, board, landing)
-    least_big = max(1, ceil(2 * game.base.mean)) if big is None else as_whole(big, "A big move")
+    least_big = usual_big(game.base) if big is None else as_whole(big, "A big move")
     plain = 1 if rivals is None else as_whole(rivals, "The number of rivals")
     RACE_SEATS.check(plain + 1, f"A race against {plain:,} rivals")
     terms = BalanceTerms(game.track, game.base, game.base_name, least_big, plain)

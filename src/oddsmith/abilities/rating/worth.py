@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import sqrt
+from math import ceil, sqrt
 from typing import Any, Literal, NamedTuple
 
 from oddsmith.abilities.model.board import Track
@@ -120,3 +120,8 @@ class Balance(Results[Worth], Checked):
     target: Target | None = field(default=None, repr=False)
     readings: Mapping[str, str] = field(default_factory=dict, repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
+
+
+def usual_big(base: Die) -> int:
+    """The least move that counts as big, unless another is asked for."""
+    return max(1, ceil(2 * base.mean))

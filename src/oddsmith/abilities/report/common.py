@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from oddsmith.abilities.racing.standings import Checked
-from oddsmith.abilities.rating.worth import Worth
+from oddsmith.abilities.rating.worth import Worth, usual_big
 from oddsmith.dice import Die
 from oddsmith.report.figures import Figure, Number, Percent, figure
 from oddsmith.report.model import (
@@ -58,7 +58,7 @@ def worth_table(
     }
     if any(worth.p_nothing for worth in worths):
         columns["Nothing"] = [Percent(w.p_nothing, 1) for w in worths], "the chance of moving 0"
-    if any(worth.p_big for worth in worths):
+    if terms.big != usual_big(terms.base) or any(worth.p_big for worth in worths):
         columns[f"{big}+"] = [Percent(w.p_big, 1) for w in worths], f"the chance of {big} or more"
     for key in worths[0].percentiles:
         cells = [w.percentiles[key] for w in worths]

@@ -103,7 +103,8 @@ class Estimates:
 
     def _near(self, spaces: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
         """From -1 to 1, and changing fastest within a move or so."""
-        return spaces / (np.abs(spaces) + self._stride)
+        near: NDArray[np.floating[Any]] = spaces / (np.abs(spaces) + self._stride)
+        return near
 
     @cached_property
     def _stride(self) -> float:
