@@ -31,9 +31,16 @@ def sweep_headline(grid: SweepGrid, axis: Axis, columns: Columns) -> str:
         (first, _), (last, _) = known[0], known[-1]
         if low[0] == high[0]:
             clauses.append(f"{subject} stays at {shown(first)}")
-        elif len(grid.names) == 1 and (len(columns) > 1 or {first, last} == {low[0], high[0]}):
+        elif len(grid.names) == 1:
+            # The ends alone would hide a peak or a dip between them.
+            turns = [
+                f"{verb} {shown(value)} at {place}"
+                for verb, (value, place) in (("dipping to", low), ("peaking at", high))
+                if value not in (first, last)
+            ]
+            aside = f" ({listing(turns)})" if turns else ""
             clauses.append(
-                f"{subject}{' goes' * (not clauses)} from {shown(first)} to {shown(last)}"
+                f"{subject}{' goes' * (not clauses)} from {shown(first)} to {shown(last)}{aside}"
             )
         else:
             least, most = (f"{shown(value)} at {place}" for value, place in (low, high))
