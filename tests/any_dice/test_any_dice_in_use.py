@@ -125,4 +125,5 @@ def test_the_command_checks_a_band(cli, tmp_path):
     path.write_text(HIT)
     assert cli("anydice --check 0.5..0.6", path).status == 0
     assert cli("anydice --check 0.5..0.6 --set TARGET=9", path).status == 1
-    assert "Save the program's text" in cli("anydice 'output 3d6'").err
+    assert "Save the program's text" in cli.refusal("anydice anydice.com/program/1")
+    assert cli.results("anydice 'output 3d6'")[0]["mean"] == 10.5

@@ -242,3 +242,17 @@ def test_ranks_are_the_order_statistics():
     assert compare("b = d2; repeat(3, d4 + b)", ranks=True)[1].die == odds("3d4dh1dl1 + d2")
     with pytest.raises(OddsmithError, match="same number of dice"):
         compare("4d6!", ranks=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("a = d20+5\nb = 2d6\nif a >= 15 then b else 0", "(d20+5 >= 15) * 2d6"),
+        ("  n = 3\r\n\r\n  d6 + n\r\n", "d6+3"),
+        ("r = d6;\nr = 1\n or r = 6", "d6 <= 2"),
+        ("r = d6\nif\n r = 6\n then 2\n else 0", "2 * (d6 = 6)"),
+        ("hits = count(4d6 >= 3); count(hits d6 >= 4)", "4d6cs>=5"),
+    ],
+)
+def test_a_line_break_can_end_a_naming_and_a_space_can_follow_a_name(typed, meant):
+    assert odds(typed) == odds(meant)

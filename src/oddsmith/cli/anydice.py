@@ -1,7 +1,6 @@
 """`oddsmith anydice`."""
 
 import os
-import re
 from typing import Any
 
 import click
@@ -28,7 +27,8 @@ from oddsmith.report.result import Result
 def command(file: str, **options: Any) -> Result:
     """Run an AnyDice program, for the exact odds of each output.
 
-    FILE holds the program's text. With - it is read from standard input.
+    FILE holds the program's text. With - it is read from standard input. A short program can
+    stand in its place.
 
     --set and --sweep replace the first value that the program gives a variable, such as TARGET: 15.
 
@@ -36,14 +36,18 @@ def command(file: str, **options: Any) -> Result:
     Examples:
       oddsmith anydice attack.txt
       oddsmith anydice attack.txt --sweep TARGET=10..20 --plot attack.png
-      echo "output [highest 3 of 4d6]" | oddsmith anydice -
+      oddsmith anydice "output [highest 3 of 4d6]"
     """
     from oddsmith.any_dice.program import anydice
+    from oddsmith.notation.any_dice_marks import looks_like_anydice
     from oddsmith.sheets.source import load
 
-    if re.search(r"output[ \d]|anydice\.com/", file) and not os.path.exists(file):  # noqa: PTH110
+    if os.path.exists(file):  # noqa: PTH110  Path.exists raises if the text is too long for a name
+        return anydice(load(file), **options)
+    if "anydice.com/" in file:
         raise OddsmithError(
-            f"There is no file called {quoted(file)}. Save the program's text in a file and name"
-            " that, or name - and paste the text."
+            f"{quoted(file)} is a link, and Oddsmith never goes online. Save the program's text in"
+            " a file and name that, or name - and paste the text."
         )
-    return anydice(load(file), **options)
+    is_program = looks_like_anydice(file) and not file.lower().endswith(".txt")
+    return anydice(file if is_program else load(file), **options)

@@ -7,7 +7,7 @@ _MARKS = re.compile(
     r"""
     (?:^|[\n{}])[ \t]*(?:output\b(?!\s*=)|function\s*:|loop\s+[A-Z_]+\s+over\b|set\s+")
     | ^[ \t]*[A-Z_]+\s*:\s*[0-9d{\[(]
-    | (?:^|[-+*/(,=<>])\s*\[\s*(?:highest|lowest|middle|explode|count|absolute|maximum|sort)\s
+    | (?:^|[-+*/(,=<>])[ \t]*\[\s*(?:highest|lowest|middle|explode|count|absolute|maximum|sort)\s
     | \boutput\s+[0-9d\[({A-Z]
     """,
     re.VERBOSE | re.MULTILINE,

@@ -65,9 +65,11 @@ def headline(named: Named, questions: Collection[str] = ()) -> str:
     asked, amounts, others = _by_kind(named, questions)
     clauses = [_happens(name, die) for name, die in asked]
     if len(asked) > 2:
-        ends = (end(asked, key=lambda pair: _yes(pair[1])) for end in (max, min))
-        likeliest, rarest = (_happens(*pair) for pair in ends)
-        clauses = [f"At the most, {likeliest}", f"at the least, {rarest}"]
+        likeliest, rarest = (end(asked, key=lambda pair: _yes(pair[1])) for end in (max, min))
+        clauses = [
+            f"{_happens(*likeliest)}, the most of the {len(asked):,}",
+            f"{_happens(*rarest)}, the least",
+        ]
         if len({_yes(die) for _, die in asked}) == 1:
             clauses = [_happens(f"Each of the {len(asked):,}", asked[0][1])]
     if len(amounts) == 1:

@@ -20,7 +20,7 @@ _LETTERS = re.compile(r"[a-z_]{0,24}")
 _NUMBERED_DIE = re.compile(r"d[0-9%]")
 _OPERAND = re.compile(r"\s+(?:\w+|\")")
 _NAMING = re.compile(r"([^\W\d]\w*)\s*=(?![=<>])")
-_PLAIN_NUMBER = re.compile(r"\s*-?[0-9.]+\s*;?\s*")
+_PLAIN_NUMBER = re.compile(r"\s*-?[0-9.]+\s*(?:;\s*)?")
 _PUNCTUATION = re.compile(r"""[(){};,#]|"[^"]*"|'[^']*'|\[[^\[\]]*\]""")
 
 

@@ -213,7 +213,8 @@ def _term(scanner: Scanner, start: int) -> Node:
     elif (name := scanner.peek(_FUNCTION)) in OURS.functions:
         node = _call(scanner, name, start)
     elif length := names.leading_name(scanner):
-        node, may_be_spaced = names.take_name(scanner, length), False
+        may_be_spaced = names.is_known(scanner, scanner.typed(length))
+        node = names.take_name(scanner, length)
     elif name:
         raise mistakes.no_function(scanner, name)
     elif names.starts_die(scanner, start):

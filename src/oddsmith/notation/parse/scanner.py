@@ -34,6 +34,13 @@ _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _SIGN = re.compile(r"[<>=!]=|[<>=≤≥≠]")
 _SIGN_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _LABEL = re.compile(r"\s*(?:\[(?!\[)[^\]]*\]|&\{[^}]*\})")
+# A line that names a roll, where neither it nor the next line shows that the roll goes on.
+_NAMING_LINE = re.compile(
+    r"""^(?!.*\b(?:if|then|else|elif|and|or|not|in)\s*$)"""
+    r"""([ \t]*[^\W\d]\w*[ \t]*=(?![=<>])[^;#\n]*[\w)\]}"'!%][ \t\r]*)\n"""
+    r"""(?=\s*(?!(?:then|else|elif|and|or|in)\b)[\w("'{])""",
+    re.MULTILINE,
+)
 
 
 class AtSpan:
@@ -78,6 +85,8 @@ class Scanner:
         self.text = text
         self.dialect = dialect
         self.folded = folded(text)
+        if "\n" in text:
+            self.folded = _NAMING_LINE.sub(r"\1;", self.folded)
         for start, end in blanks:
             self.folded = self.folded[:start] + " " * (end - start) + self.folded[end:]
         self._spaces = {*map(re.Match.start, _SPACE.finditer(self.folded))}
