@@ -1,60 +1,56 @@
 import sys
+from math import inf, nan
 
 import numpy as np
 import pytest
 
 from oddsmith.engine import native
 
-
-def weigh(amounts, factor, times):
-    for at in range(len(amounts)):
-        amounts[at] = amounts[at - 1] * factor + times
-    return len(amounts)
+HALF = 0.5
 
 
-@pytest.fixture
-def fresh(monkeypatch, tmp_path):
-    """Runs the kernel as a new process would, and says whether it had to be compiled."""
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    compile_it = native._compiled
-
-    def run():
-        compiled, amounts = [], np.array([1.0, 2.0])
-        monkeypatch.setattr(native, "_ready", {})
-        monkeypatch.setattr(
-            native, "_compiled", lambda *key: compiled.append(key) or compile_it(*key)
-        )
-        native._paths.cache_clear()
-        assert native.run(weigh, amounts, 0.5, 3, work=10**9) == 2
-        assert amounts.tolist() == [4.0, 5.0]
-        return bool(compiled)
-
-    return run
-
-
-def test_code_is_kept_and_a_damaged_copy_is_made_again(fresh, tmp_path):
-    pytest.importorskip("numba")
-    assert fresh()
-    assert not fresh()
-    [kept] = (tmp_path / "cache").iterdir()
-    for damaged in b"", kept.read_bytes()[:-9]:
-        kept.write_bytes(damaged)
-        assert fresh()
-    assert not fresh()
+def awkward(amounts, counts, marks, factor, times):
+    """Each thing that a kernel may do, where machine code could differ from Python."""
+    total = 0
+    head, tail = counts[:2], counts[2:]
+    for count in tail:
+        total += count * HALF
+    for at in range(1, len(amounts)):
+        amounts[at - 1], amounts[at] = amounts[at], max(amounts[at - 1], -factor)
+        marks[at] = not amounts[at] < total and (amounts[at] != amounts[at] or at % 2 == 1)
+        if marks[at]:
+            continue
+        head[at % 2] += times // 2 if amounts[at] else marks[at - 1] + int(factor)
+    while True:
+        times -= 1
+        if times < head[-1] or min(times, 0):
+            break
+    amounts[-1] = abs(total - 9) / 7
+    return times
 
 
-def test_a_full_disk_only_costs_time(fresh, monkeypatch):
-    pytest.importorskip("numba")
-
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr("os.fsync", full)
-    assert fresh()
-    assert fresh()
+def outcome(work):
+    arrays = (
+        np.array([nan, 1.0, -inf, -0.0, 3.0, 2.0]),
+        np.array([-7, 2, -3, 5], np.int32),
+        np.zeros(6, bool),
+    )
+    return native.run(awkward, *arrays, 2.5, 30, work=work), repr([x.tolist() for x in arrays])
 
 
-def test_kernels_run_as_they_are_without_numba(fresh, monkeypatch):
-    monkeypatch.setitem(sys.modules, "numba", None)
-    fresh()
-    assert not native._ready
+@pytest.fixture(autouse=True)
+def fresh():
+    native._work.pop(awkward, None)
+    native._compiled.cache_clear()
+
+
+def test_machine_code_does_just_what_python_does():
+    pytest.importorskip("llvmlite")
+    assert outcome(work=0) == outcome(work=10**9)
+    assert native._compiled(awkward, ("float64[]", "int32[]", "bool[]", "float64", "int64"))
+
+
+def test_kernels_run_as_they_are_without_llvm(monkeypatch):
+    monkeypatch.setitem(sys.modules, "llvmlite", None)
+    assert outcome(work=0) == outcome(work=10**9)
+    native._compiled.cache_clear()

@@ -102,8 +102,7 @@ def test_a_distribution_has_the_value_as_its_mean(method):
 
 
 def test_compiled_kernels_give_the_same_answers(monkeypatch):
-    pytest.importorskip("numba")
-    monkeypatch.setattr(native, "WORTH_LOADING", 0)
+    pytest.importorskip("llvmlite")
     monkeypatch.setattr(native, "WORTH_COMPILING", 0)
     monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
     rng = random.Random(6)
