@@ -7,6 +7,7 @@ indexes are not checked, and a variable that is ever given a float is a float th
 import ast
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -201,17 +202,19 @@ class _Writer:
         )
         return self.code.load(self.cells[key])
 
-    def _called(self, name: str, first: Any, second: Any = None) -> Any:
+    def _called(self, name: str, first: Any, *others: Any) -> Any:
         if name == "len":
             return first.length
         if name == "int":
             return self._as(WHOLE, first)
         if name == "abs" and first.type == FLOAT:
             return self.code.call(self.code.module.declare_intrinsic("llvm.fabs", [FLOAT]), [first])
-        # Python's keep the first unless the second beats it, which matters for a NaN.
-        beats = self._compared({"max": ">", "min": "<"}[name], second, first)
-        kind = _widest(first.type, second.type)
-        return self.code.select(beats, self._as(kind, second), self._as(kind, first))
+        return reduce(partial(self._better, {"max": ">", "min": "<"}[name]), others, first)
+
+    def _better(self, test: str, held: Any, other: Any) -> Any:
+        """As in Python, the first is kept unless it is beaten, which matters for a NaN."""
+        kind, beats = _widest(held.type, other.type), self._compared(test, other, held)
+        return self.code.select(beats, self._as(kind, other), self._as(kind, held))
 
     def _binary(self, op: ast.operator, left: Any, right: Any) -> Any:
         least = {ast.Div: FLOAT, ast.BitOr: TRUTH}.get(type(op), WHOLE)
