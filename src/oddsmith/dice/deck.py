@@ -142,7 +142,7 @@ class Deck:
     def __hash__(self) -> int:
         """A sum over the cards, so that the hash of a deck less one card is a subtraction away."""
         if self._hash is None:
-            self._hash = sum(hash((card,)) * n for card, n in self._counts.items()) % _HASHES
+            self._hash = sum(_share(card) * n for card, n in self._counts.items()) % _HASHES
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -180,6 +180,12 @@ class Deck:
         return sizes
 
 
+def _share(card: Outcome) -> int:
+    """A card's part of a deck's hash. Near cards have near hashes, whose sums would collide."""
+    mixed = hash((card,))
+    return mixed * (mixed >> 29)
+
+
 def _deck_of(counts: Weights) -> Deck:
     deck = object.__new__(Deck)
     deck._counts, deck._hash = counts, None
@@ -193,5 +199,5 @@ def less_one(deck: Deck, card: Outcome) -> Deck:
         del counts[card]
     else:
         counts[card] -= 1
-    rest._hash = (deck.__hash__() - hash((card,))) % _HASHES
+    rest._hash = (deck.__hash__() - _share(card)) % _HASHES
     return rest
