@@ -85,7 +85,7 @@ def _fitted(line: Decisions, met: Floats) -> _Fitted | None:
     tactics += aims(options, measures, weights)
     if not tactics:
         return None
-    regrets = [options.regrets[options.highest(h.scores(options, measures))] for h in tactics]
+    regrets = [options.regret_by(h.scores(options, measures)) for h in tactics]
     options, clues = OptionTable(line), clues_at(line)
     if aim := next((tactic.aim for tactic in tactics if tactic.aim), ""):
         measures = options.measures()

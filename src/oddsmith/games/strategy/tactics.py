@@ -5,7 +5,7 @@ of dice, it is something to aim for: `pick what makes pot highest`.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from math import floor, log10
 from typing import Any, NamedTuple
 
@@ -50,22 +50,30 @@ class OptionTable:
             )
         self.are_best = self.regrets <= TIE * abs(self._spread(best))
         places, place_of = decisions.places()
-        self.offer_of = np.unique([id(fork) for fork, _ in places], return_inverse=True)[1][
-            place_of
-        ]
-        self.listed = [option for fork, _ in places for option in fork.options]
-        firsts = offsets(np.array([len(fork.options) for fork, _ in places]))
-        self.listed_at = runs(firsts[place_of], self.counts)
+        forks = list(dict.fromkeys(fork for fork, _ in places))
+        numbers = {fork: number for number, fork in enumerate(forks)}
+        self.offer_of = np.array([numbers[fork] for fork, _ in places])[place_of]
+        self.listed = [option for fork in forks for option in fork.options]
+        firsts = offsets(np.array([len(fork.options) for fork in forks]))
+        self.listed_at = runs(firsts[self.offer_of], self.counts)
+
+    @cached_property
+    def acts(self) -> list[str]:
+        """Each of the `listed` in words."""
+        return list(map(act_text, self.listed))
 
     def highest(self, scores: Floats) -> Ints:
         """For each decision, the option with the top score. Of several, the worst is assumed."""
-        is_top = scores == self._spread(np.maximum.reduceat(scores, self.starts))
-        regrets = np.where(is_top, self.regrets, -1)
+        regrets = self._at_the_top(scores)
         worst = np.flatnonzero(regrets == self._spread(np.maximum.reduceat(regrets, self.starts)))
         return worst[np.searchsorted(worst, self.starts)]
 
+    def regret_by(self, scores: Floats) -> Floats:
+        """What each decision loses by taking the `highest`."""
+        return np.asarray(np.maximum.reduceat(self._at_the_top(scores), self.starts))
+
     def named(self, act: str) -> Floats:
-        is_it: Floats = np.array([act_text(x) == act for x in self.listed], float)[self.listed_at]
+        is_it: Floats = np.array([x == act for x in self.acts], float)[self.listed_at]
         return is_it
 
     def measures(self) -> dict[str, Floats]:
@@ -92,6 +100,11 @@ class OptionTable:
     def varies(self, measure: Floats) -> bool:
         return bool((measure != self._spread(measure[self.starts])).any())
 
+    def _at_the_top(self, scores: Floats) -> Floats:
+        """The regret of each option that has its decision's top score, and -1 for the rest."""
+        is_top = scores == self._spread(np.maximum.reduceat(scores, self.starts))
+        return np.where(is_top, self.regrets, -1)
+
     def _spread(self, by_decision: Any) -> Any:
         return np.repeat(by_decision, self.counts)
 
@@ -111,7 +124,7 @@ def act_text(option: Any) -> str:
 
 def named_tactics(options: OptionTable, weights: Floats) -> list[Tactic]:
     """One for each option, if they are few."""
-    acts = list(dict.fromkeys(map(act_text, options.listed)))
+    acts = list(dict.fromkeys(options.acts))
     if len(acts) > _MOST_NAMES or not all(map(is_short, acts)):
         return []
     offers = {act: options.named(act) for act in acts}
@@ -140,8 +153,7 @@ def aims(options: OptionTable, measures: dict[str, Floats], weights: Floats) -> 
     usable = {name: measure for name, measure in usable.items() if options.varies(measure)}
 
     def costs(tactic: Tactic) -> Floats:
-        taken = options.highest(tactic.scores(options, measures))
-        return np.asarray(weights * options.regrets[taken])
+        return weights * options.regret_by(tactic.scores(options, measures))
 
     alone = [(name, sign) for name in list(usable)[:_MOST_MEASURES] for sign in (1, -1)]
     alone.sort(key=lambda aim: costs(_aim(*aim)).sum())
@@ -174,4 +186,4 @@ def _aim(name: str, sign: int, other: str = "", rate: float = 0) -> Tactic:
 
 
 def cost(options: OptionTable, scores: Floats, weights: Floats) -> float:
-    return float(weights @ options.regrets[options.highest(scores)])
+    return float(weights @ options.regret_by(scores))

@@ -5,6 +5,7 @@ leaf has one threshold of its own, and the split that saves the most is made fir
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +69,7 @@ def by_use(clues: Mapping[str, ClueValues], costs: Floats) -> list[str]:
 
     def alone(name: str) -> float:
         _, where = np.unique(clues[name].numbers, return_inverse=True)
-        return float(_best(np.stack([np.bincount(where, cost) for cost in costs.T], -1)).min())
+        return float(_best(np.stack([np.bincount(where, cost) for cost in costs.T])).min())
 
     return sorted(clues, key=lambda name: float(f"{alone(name):.9e}"))
 
@@ -79,7 +80,7 @@ def _cost(cases: Sequence[Clause]) -> float:
 
 class _Fitter:
     def __init__(self, clues: Mapping[str, ClueValues], costs: Floats) -> None:
-        self._clues, self._costs = clues, costs
+        self._clues, self._costs = clues, np.asfortranarray(costs)
         self._noise = 1e-13 * float(costs.sum(axis=0).min())
         self._cuts = {name: _cuts(clue.numbers) for name, clue in clues.items()}
         self._bins = {
@@ -92,14 +93,15 @@ class _Fitter:
 
     def leaf(self, ranges: Ranges) -> Clause:
         rows = Clause(ranges, 0, 0, 0).covers(self._clues, len(self._costs))
-        totals = self._costs[rows].sum(axis=0)
+        costs = self._costs.T.compress(rows, axis=1)
+        totals = costs.sum(axis=1)
         best = Clause(ranges, float(totals.min()), int(totals.argmin()), int(totals.argmin()))
         for name in self.names:
-            table = self._table(rows, name)
+            table = self._table(rows, costs, name)
             # Where several thresholds do as well, the highest is at a value that really occurs.
-            at = len(table) - 1 - int((totals := _best(table))[::-1].argmin())
+            at = table.shape[1] - 1 - int((totals := _best(table))[::-1].argmin())
             if totals[at] < best.cost - self._noise:
-                below, above = (int(part.sum(axis=0).argmin()) for part in np.split(table, [at]))
+                below, above = (int(x.sum(axis=1).argmin()) for x in (table[:, :at], table[:, at:]))
                 best = Clause(ranges, float(totals[at]), below, above, name, self._cuts[name][at])
         return best
 
@@ -114,9 +116,10 @@ class _Fitter:
         yield (cases := [self.leaf({})])
         while headings and len(cases) < _MOST_CASES:
             ways = [(at, self._split(case, x)) for at, case in enumerate(cases) for x in headings]
-            at, halves = max(ways, key=lambda way: cases[way[0]].cost - _cost(way[1]))
-            if cases[at].cost - _cost(halves) <= self._noise:
+            savings = np.array([cases[at].cost - _cost(halves) for at, halves in ways])
+            if savings.max() <= self._noise:
                 return
+            at, halves = ways[(savings > savings.max() - self._noise).argmax()]  # not by rounding
             yield (cases := [*cases[:at], *halves, *cases[at + 1 :]])
 
     def _split(self, case: Clause, heading: str) -> list[Clause]:
@@ -125,9 +128,10 @@ class _Fitter:
         if len({*case.ranges, heading}) > 2:
             return [case]
         rows = case.covers(self._clues, len(self._costs))
-        tables = [self._table(rows, heading, name).cumsum(axis=0) for name in self.names]
-        totals = np.min([_best(running[:-1]).min(axis=-1) for running in tables], axis=0)
-        totals += np.min([_best(x[-1] - x[:-1]).min(axis=-1) for x in tables], axis=0)
+        costs = self._costs.T.compress(rows, axis=1)
+        tables = [self._table(rows, costs, heading, name).cumsum(axis=1) for name in self.names]
+        totals = np.min([_best(running[:, :-1]).min(axis=-1) for running in tables], axis=0)
+        totals += np.min([_best(x[:, -1:] - x[:, :-1]).min(axis=-1) for x in tables], axis=0)
         halves = [case]
         if len(totals) and totals.min() < case.cost - self._noise:
             cut = self._cuts[heading][totals.argmin() + 1]
@@ -137,19 +141,19 @@ class _Fitter:
             ]
         return self._splits.setdefault(key, halves)
 
-    def _table(self, rows: Mask, *names: str) -> Floats:
-        """The cost of each tactic, added up by the values of these clues."""
+    def _table(self, rows: Mask, costs: Floats, *names: str) -> Floats:
+        """Each tactic's `costs` at these rows, added up by the values of these clues."""
         shape = [len(self._cuts[name]) for name in names]
         cells = np.ravel_multi_index([self._bins[name][rows] for name in names], shape)
-        sums = [np.bincount(cells, cost, np.prod(shape)) for cost in self._costs[rows].T]
-        return np.stack(sums, axis=-1, dtype=float).reshape(*shape, -1)
+        sums = [np.bincount(cells, cost, prod(shape)) for cost in costs]
+        return np.array(sums, dtype=float).reshape(-1, *shape)
 
 
 def _best(table: Floats) -> Floats:
     """For a threshold just below each value: the cost of the best tactic on each side of it."""
-    below = table.cumsum(axis=-2) - table
-    above = table.sum(axis=-2, keepdims=True) - below
-    totals: Floats = below.min(axis=-1) + above.min(axis=-1)
+    below = table.cumsum(axis=-1) - table
+    above = table.sum(axis=-1, keepdims=True) - below
+    totals: Floats = below.min(axis=0) + above.min(axis=0)
     return totals
 
 
