@@ -4,6 +4,7 @@ from math import inf, nan
 import numpy as np
 import pytest
 
+from oddsmith import choose, d, figures, roll, solve, state
 from oddsmith.engine import native
 
 HALF = 0.5
@@ -54,3 +55,25 @@ def test_kernels_run_as_they_are_without_llvm(monkeypatch):
     monkeypatch.setitem(sys.modules, "llvmlite", None)
     assert outcome(work=0) == outcome(work=10**9)
     native._compiled.cache_clear()
+
+
+def test_every_kernel_can_be_compiled(monkeypatch):
+    pytest.importorskip("llvmlite")
+
+    @state
+    def tug(rope=0):
+        pull = roll(d(3)) * choose([1, -1], by="ab"[rope % 2])
+        return figures(a=rope > 0, b=2) if abs(rope) > 3 else figures(b=1) + tug(rope + pull)
+
+    @state
+    def climb(height=0):
+        return 0 if height > 5 else 1 + climb(max(0, height + roll(d(4)) - 2))
+
+    def answers():
+        return solve(tug).figures, solve(climb).distribution
+
+    monkeypatch.setattr("oddsmith.engine.solve._Solver.quick_exact", lambda *_: None)
+    monkeypatch.setattr(native, "WORTH_COMPILING", 10**18)
+    slowly = answers()
+    monkeypatch.setattr(native, "WORTH_COMPILING", 0)
+    assert answers() == slowly

@@ -19,7 +19,7 @@ def method(request, monkeypatch):
     if request.param != "fractions":
         monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
     if request.param == "policy iteration":
-        monkeypatch.setattr(network.Network, "_sweep", lambda *_: False)
+        monkeypatch.setattr(network, "_SWEEPS", 0)
     if request.param == "rounded fractions":
         monkeypatch.setattr(solving._Solver, "_estimate", lambda *_: None)
     return request.param
@@ -104,6 +104,7 @@ def test_a_distribution_has_the_value_as_its_mean(method):
 def test_compiled_kernels_give_the_same_answers(monkeypatch):
     pytest.importorskip("llvmlite")
     monkeypatch.setattr(native, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(network, "_LARGE_PART", 2)  # so that loops are extrapolated, too
     monkeypatch.setattr(solving._Solver, "quick_exact", lambda *_: None)
     rng = random.Random(6)
     for _ in range(GAMES):

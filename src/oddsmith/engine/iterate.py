@@ -3,8 +3,10 @@
 Value iteration goes first. Where it is slow, as with a slow leak, policy iteration finishes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +14,13 @@ from oddsmith.engine import kernels
 from oddsmith.engine.components import Parts, closed_nodes, parts_of
 from oddsmith.engine.fixed_point import policy_iteration
 from oddsmith.engine.linear import OverBudgetError
-from oddsmith.engine.model import END, LUCK, Board, Floats, Ints, Mask
+from oddsmith.engine.model import END, LUCK, Board, Floats, Ints, Mask, offsets, runs
 from oddsmith.engine.native import run
 from oddsmith.engine.sparse import solver
 from oddsmith.report.progress import progress
 
 _SWEEPS = 400  # over every edge, before value iteration is given up
+_LARGE_PART, _ROUND = 2000, 8  # nodes, and sweeps between extrapolations
 _SLICE = 50_000_000  # edges between looks at Ctrl-C
 _LEAK = 1e-9  # given to a policy that never ends, so that it still has equations to solve
 
@@ -56,33 +59,51 @@ class Network:
 
     def settle(self, tolerance: float = 0.0) -> Floats:
         """Values that one more backup hardly changes, if they can be found."""
-        values = np.zeros(self.board.size + 1)
-        if self._sweep(values, tolerance):
+        values, is_settled = self._swept(tolerance)
+        if is_settled:
             return values
         improve = partial(self._improved, tolerance)
         start = self.greedy(np.nan_to_num(values))
         improved: Floats = policy_iteration(start, self.evaluate, improve).values
         return improved
 
-    def _sweep(self, values: Floats, tolerance: float) -> bool:
-        board, parts, edges = self.board, self.parts, len(self.gain)
-        arrays: tuple[object, ...] = (
-            self.kind,
-            board.first,
-            board.target,
-            self.weight,
-            self.gain,
-            self.bonus,
-        )
-        arrays += (parts.order, parts.starts, values, np.zeros(board.size), tolerance)
-        part, count, spent = 0, len(parts.starts) - 1, 0
+    def _swept(self, tolerance: float) -> tuple[Floats, bool]:
+        """The values after value iteration, and whether they have settled."""
+        board, order, starts = self.board, self.parts.order, self.parts.starts
+        arrays = self.kind, board.first, board.target, self.weight, self.gain
+        place: Any = slice(None)
+        if np.diff(starts).max() >= _LARGE_PART:
+            arrays, place = self._in_order()
+            order = np.arange(board.size, dtype=order.dtype)
+        values, moved = np.zeros(board.size + 1), np.zeros(board.size)
+        state = self.bonus, order, starts, values, moved, tolerance
+
+        def sweep(part: int, work: int) -> int:
+            return run(kernels.sweep, *arrays, *state, part, work, work=work)
+
+        part, count, spent, edges = 0, len(starts) - 1, 0, len(self.gain)
         with progress("Solving", count) as reached:
             while part < count and spent < _SWEEPS * edges:
-                work = min(max(8 * edges, spent), max(_SLICE, 8 * edges))
-                part = run(kernels.sweep, *arrays, part, work, work=work)
-                spent += work
+                work = min(max(4 * edges, spent), max(_SLICE, 4 * edges))
+                part, spent = sweep(part, work), spent + work
+                if part < count and starts[part + 1] - starts[part] >= _LARGE_PART:
+                    span = slice(starts[part], starts[part + 1])
+                    part += _extrapolated(partial(sweep, part, 1), part, values[span], moved[span])
                 reached(part)
-        return part == count
+        return values[place], part == count
+
+    def _in_order(self) -> tuple[Any, Ints]:
+        """Its arrays with the nodes in the order of a sweep, and each node's place in that.
+
+        A part too large for the processor's cache is swept several times faster this way.
+        """
+        board, order = self.board, self.parts.order
+        place = np.full(board.size + 1, END, dtype=board.target.dtype)
+        place[order] = np.arange(board.size)
+        degrees = np.diff(board.first)[order]
+        edges = runs(board.first[order], degrees)
+        shape = self.kind[order], offsets(degrees), place[board.target[edges]]
+        return (*shape, self.weight[edges], self.gain[edges]), place
 
     def _improved(self, tolerance: float, picks: Ints, values: Floats) -> Ints | None:
         best, worths = self.greedy(values), self.worths(values)
@@ -107,3 +128,23 @@ class Network:
             return np.append(values + solve(left), 0.0)
         except (RuntimeError, OverBudgetError):
             return np.full(board.size + 1, np.nan)
+
+
+def _extrapolated(sweep: Callable[[], int], part: int, values: Floats, moved: Floats) -> bool:
+    """Whether one part was settled by reduced rank extrapolation, which stops once it gains little.
+
+    After some sweeps it jumps to the mixture of their values whose moves most nearly cancel.
+    """
+    found, moves = np.empty((2, _ROUND, len(values)))
+    before = np.inf
+    while True:
+        for at in range(_ROUND):
+            if sweep() > part:
+                return True
+            found[at], moves[at] = values, moved
+        if not 0 < (size := np.abs(moved).max()) < 0.7 * before:
+            return False
+        changes, before = (moves[:-1] - moves[-1]) / size, size
+        overlaps = np.einsum("in,jn->ij", changes, changes)
+        shares = np.linalg.lstsq(overlaps, np.einsum("in,n->i", changes, -moved / size))[0]
+        values[:] = found[-1] + np.einsum("i,in->n", shares, found[:-1] - found[-1])

@@ -79,8 +79,10 @@ def _compiled(kernel: Kernel, signature: Signature) -> Any:
     # As Numba chooses: code on x86 must not go through a table of addresses.
     placing = "static" if target.name.startswith("x86") else "default"
     machine = target.create_target_machine(opt=1, reloc=placing, jit=True)
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(1))
-    builder.getModulePassManager().run(module, builder)
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()  # puts variables in registers; other passes cost more than they save
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     types = (kind for name in signature for kind in _C_TYPES.get(name, _C_ARRAY))

@@ -32,10 +32,10 @@ def translated(kernel: Callable[..., int], signature: Sequence[str]) -> str:
     """A function of the same name, which takes each array as its address and its length."""
     tree: Any = ast.parse(inspect.getsource(kernel)).body[0]
     types: dict[Any, Any] = {}
-    while True:  # until no variable has had to be widened
-        before, module = dict(types), ir.Module()
-        _Writer(module, tree, signature, kernel.__globals__, types).block(tree.body)
-        if types == before:
+    while True:
+        writer = _Writer(module := ir.Module(), tree, signature, kernel.__globals__, types)
+        writer.block(tree.body)
+        if not writer.has_widened:
             return str(module)
 
 
@@ -65,6 +65,7 @@ class _Writer:
         self.code = ir.IRBuilder(function.append_basic_block())
         self.entry.position_before(self.entry.branch(self.code.block))
         self.constants, self.types = constants, types
+        self.has_widened = False  # a variable, so that what was written before is wrong
         self.cells: dict[Any, Any] = {}  # by a variable's name, or by the node that needs one
         self.spans: dict[str, _Span] = {}
         self.loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
@@ -117,6 +118,7 @@ class _Writer:
     def _set(self, name: Any, value: Any) -> None:
         kind = self.types[name] = _widest(self.types.get(name, TRUTH), value.type)
         if name not in self.cells or self.cells[name].allocated_type != kind:
+            self.has_widened |= name in self.cells
             self.cells[name] = self.entry.alloca(kind)
         self.code.store(self._as(kind, value), self.cells[name])
 

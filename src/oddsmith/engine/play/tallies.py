@@ -187,7 +187,8 @@ def _push(  # noqa: C901  # a kernel cannot call helpers
                         elif step[edge] == _ENDS:
                             ended[row * kinds + slot[edge]] += here * chance[edge]
                         else:
-                            later = (now + step[edge]) % depth
+                            later = now + step[edge]
+                            later -= depth if later >= depth else 0  # quicker than %
                             waiting[later * width + slot[edge]] += here * chance[edge]
                         work -= 1
     return work
