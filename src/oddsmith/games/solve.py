@@ -120,10 +120,12 @@ def _best_play(name: str, view: View, start: "Call") -> Any:
     return solved(name, graph, view)
 
 
-def _in_stages(name: str, view: View, tried: set[Any], answers: list[Any], graph: "Graph") -> bool:
+def _in_stages(
+    name: str, view: View, tried: set[Any], answers: list[Any], graph: "Graph", is_refused: bool
+) -> bool:
     from oddsmith.games.stages.attempt import in_stages
 
-    if view.goal is None and (answer := in_stages(name, view, graph, tried)):
+    if view.goal is None and (answer := in_stages(name, view, graph, tried, is_refused)):
         answers.append(answer)
     return bool(answers)
 

@@ -93,13 +93,31 @@ class Replay(KnownForks):
 
         If the part ends with a fork, `rest` may give its result from the answer there, or None.
         """
-        self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
-        token, self._busy, traces = running.set(self), True, []
-        try:
+        traces = []
+        with self._in_part():
             for values in inputs:
                 self._calls += 1
                 trace = rest and self._one_fork(part, values, rest)
                 traces.append(trace or self._search(part, values, self._steps))
+        return traces
+
+    def results(self, part: Rule, inputs: Iterable[tuple[Any, ...]]) -> list[Any] | None:
+        """As `traces`, and quicker, for a part that makes no roll or choice. None if it does."""
+        self.forks, self.picks, self._shape, self.depth, results = [], [], [], 0, []
+        with self._in_part():
+            for values in inputs:
+                self._calls += 1
+                results.append(part(*values))
+                if self.depth:
+                    return None
+        return results
+
+    @contextmanager
+    def _in_part(self) -> Iterator[None]:
+        self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
+        token, self._busy = running.set(self), True
+        try:
+            yield
         except MemoryError:
             raise
         except (Exception, SystemExit, _Looping) as error:
@@ -107,7 +125,6 @@ class Replay(KnownForks):
         finally:
             self._busy = False
             running.reset(token)
-        return traces
 
     def _one_fork(self, part: Rule, values: tuple[Any, ...], rest: Rule) -> Trace | None:
         """In one run, where there would be one for each branch."""

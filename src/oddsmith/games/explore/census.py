@@ -27,8 +27,8 @@ from oddsmith.rules.states import Call, Placeholder, parameters_of
 _LONGEST_PLAY = 1500  # states
 _FEWEST_PLAYS = 8
 _SECOND_TRIES = 4  # at a move that would end the play
-_KNOWN_SAMPLED = 3000  # of the states that have been explored
-_SETTLED = 200  # states met in just two plays, which is enough to trust a low estimate
+_KNOWN_SAMPLED = 2000  # of the states that have been explored
+_SETTLED = 30  # states met in just two plays, which is enough to trust a low estimate
 
 
 class Census(NamedTuple):
@@ -69,7 +69,7 @@ def census(found: Explored, seconds: float, room: float) -> Census:
             plays, longest = plays + 1, max(longest, len(play))
             if plays >= _FEWEST_PLAYS and plays & (plays - 1) == 0:
                 estimate, twice = _chao(met, plays)
-                until *= twice < _SETTLED or estimate > room / 10
+                until *= twice < _SETTLED or estimate > room / 4
     values, most = _values(calls)
     least = max(len(found), min(most, _chao(met, plays)[0] if plays >= _FEWEST_PLAYS else 0))
     is_growing = (len(found) - len(found.shape_of)) * longest > room

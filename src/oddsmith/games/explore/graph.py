@@ -1,7 +1,7 @@
 """The one graph: every state that a rule can reach, as a board for the solvers."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -78,16 +78,17 @@ def explore_game(
     start: Call,
     rewrite: Rewrite | None = None,
     minimize: bool = False,
-    is_solved_otherwise: Callable[[Graph], bool] = lambda _: False,
+    is_solved_otherwise: Callable[[Graph, bool], bool] = lambda *_: False,
 ) -> Graph:
     """Every state that the call can reach. `rewrite` may change each state's tree on the way.
 
-    If the game looks large, `is_solved_otherwise` sees the graph so far, and may end the search.
+    If the game looks large, `is_solved_otherwise` may end the search. It is given the graph so
+    far, and whether the game would otherwise be refused.
     """
 
     def explored(in_batches: bool) -> Graph:
         graph = Graph(start, minimize)
-        Search(graph, rewrite, in_batches).run(lambda: is_solved_otherwise(graph))
+        Search(graph, rewrite, in_batches).run(partial(is_solved_otherwise, graph))
         return graph
 
     try:

@@ -5,7 +5,7 @@ game with an end, it soon stops setting records.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
@@ -23,7 +23,7 @@ from oddsmith.rules.states import Call, Placeholder, parameters_of, unsigned
 Rewrite = Callable[[Call, Trace], Trace]
 Size = int | float | Fraction
 
-_PATIENCE = 5_000  # moves tried since the last record
+_PATIENCE = 2_000  # moves tried since the last record
 _MANY_RECORDS = 10_000
 _MANY_PATHS = 50  # where states have more, only a few of each one's paths are tried
 _STEADY_GROWTH = 5  # looks, each of which found the longest arguments yet
@@ -57,12 +57,14 @@ def placed_at(refusal: LimitError, call: Call) -> LimitError:
     return refusal.saying(mistake(refusal.problem, call).problem)
 
 
-def refuse_runaways(start: Call, newest: Call, rewrite: Rewrite | None, paths: float) -> None:
-    """Raise if an argument of the newest state, or of the first, seems never to stop growing.
+def refuse_runaways(
+    start: Call, names: Iterable[str], rewrite: Rewrite | None, paths: float
+) -> None:
+    """Raise if one of these arguments seems never to stop growing.
 
     `paths` is about how many each state has.
     """
-    for name in {**start.arguments, **newest.arguments}:
+    for name in names:
         if refusal := _Scout(name, rewrite, paths).climb(start):
             raise refusal
 

@@ -25,7 +25,8 @@ SMALLEST_BATCH = 300
 _FIRST_BATCH, _LARGEST_BATCH = 4_000, 250_000
 _STRETCH = 1_000  # followed one at a time, between looks at the game's size
 
-_ALLOWANCE = 0.25  # seconds that batches may lose while they learn the rule
+_SLOW = 0.15  # seconds, after which even a game with fewer paths is worth batching
+_ALLOWANCE = 0.5  # seconds that batches may lose while they learn the rule
 _SPARE = 0.04  # the share of time spent on trying batches that have been losing, and on checks
 _TICK = 0.001  # seconds; a coarse clock may show none for a batch
 _MOST_VALUES = 3_000_000  # in the batches' store, before it is emptied
@@ -46,14 +47,19 @@ class Search:
         self._credit = _ALLOWANCE  # seconds that batches have saved lately
         self._unchecked = 0.0  # seconds that may be spent on checking them
 
-    def run(self, is_solved_otherwise: Callable[[], bool] = lambda: False) -> None:
-        """The question is asked whenever the game looks large, and a yes ends the search."""
+    def run(self, is_solved_otherwise: Callable[[bool], bool] = lambda _: False) -> None:
+        """The question is asked when the game looks large, and a yes ends the search.
+
+        It is told whether the game would otherwise be refused.
+        """
         found, watch = self.found, SizeWatch(self.found, self.rewrite)
         with replaying() as replay:
             while self._until_worried(replay, watch):
-                if is_solved_otherwise():
+                refusal, may_not_fit = watch.look_ahead()
+                if may_not_fit and is_solved_otherwise(refusal is not None):
                     return
-                watch.look_ahead()
+                if refusal:
+                    raise refusal
             found.unbounded = replay.unbounded
 
     def _until_worried(self, replay: Replay, watch: SizeWatch) -> bool:
@@ -96,7 +102,8 @@ class Search:
 
     def _suits_a_batch(self, done: int) -> bool:
         waiting = (len(self.found) - done) * self._paths_a_state
-        is_large = waiting >= SMALLEST_BATCH and self.found.moves + waiting >= WORTH_BATCHING
+        is_slow = self.found.moves + waiting >= WORTH_BATCHING or self._slow_seconds > _SLOW
+        is_large = waiting >= SMALLEST_BATCH and is_slow
         return self.in_batches and is_large and done > 0 and self._credit > 0
 
     def _batch(self, replay: Replay, first: int) -> bool:
@@ -129,7 +136,9 @@ class Search:
         saved = (found.moves - moves) * self._slow_seconds / self._slow_paths
         saved -= process_time() - began
         self._credit = min(self._credit + saved, 4 * _ALLOWANCE)
-        self._batch_paths = min(self._batch_paths * (2 if saved > 0 else 1), _LARGEST_BATCH)
+        # A batch may have lost just because it was small, but a loss must stay small too.
+        room = _LARGEST_BATCH if saved > 0 else max(_FIRST_BATCH, found.moves // 2)
+        self._batch_paths = min(2 * self._batch_paths, room, _LARGEST_BATCH)
         return True
 
     def _check(

@@ -1,6 +1,7 @@
 """Refuses a game that has grown past a limit, or that plainly will, and says what is to blame."""
 
 from time import monotonic
+from typing import NamedTuple
 
 from oddsmith.errors import OddsmithError
 from oddsmith.games.explore.census import Census, census
@@ -12,8 +13,13 @@ _LONG_GAME = 10_000  # moves
 _FIRST_LOOK = 1.5  # seconds of exploring before the first look ahead
 _SMALL = 20_000  # moves, within which a game is only slow
 _LOOKING = 0.3  # a look takes at most this share of the time so far
-_NARROWED = 0.5  # a search that has narrowed to this share of its widest may be nearly done
+_NARROWED = 0.8  # a search that has narrowed to this share of its widest may be nearly done
 _MARGIN = 2  # an estimate must be this many times a limit
+
+
+class Outlook(NamedTuple):
+    refusal: OddsmithError | None
+    may_not_fit: bool
 
 
 class SizeWatch:
@@ -37,31 +43,35 @@ class SizeWatch:
         self._passed = next((limit for limit in amounts if amounts[limit] > limit.value), None)
         waiting, spent = len(found) - len(found.shape_of), monotonic() - self._began
         self._widest = max(self._widest, waiting)
-        is_ending = waiting < _NARROWED * self._widest and spent < 2 * _FIRST_LOOK
+        is_ending = waiting < _NARROWED * self._widest and spent < 3 * _FIRST_LOOK
         is_due = spent >= self._next_look and found.moves > _SMALL and not is_ending
         return bool(self._passed) or (is_due and waiting > 0)
 
-    def look_ahead(self) -> None:
-        """Raise, unless the game may yet fit."""
+    def look_ahead(self) -> Outlook:
         found, spent = self._found, monotonic() - self._began
         paths = found.moves / len(found.shape_of)
-        if not self._is_scouted and found.moves > _SMALL and self._passed is not GROWING_BYTES:
-            self._is_scouted = True
-            refuse_runaways(found.start, found.call(-1), self._rewrite, paths)
+        room = min(STATES.value, MOVES.value / paths)
         # Plays at random would go where a given policy never does.
         seconds = 0 if self._rewrite else _LOOKING * min(spent, 3 * _FIRST_LOOK)
-        size = census(found, seconds, min(STATES.value, MOVES.value / paths))
+        size = census(found, seconds, room)
+        try:
+            self._check(size, paths)
+        except OddsmithError as refusal:
+            return Outlook(refusal, may_not_fit=True)
+        self._next_look = 2.5 * (monotonic() - self._began)
+        return Outlook(None, size.most > room)
+
+    def _check(self, size: Census, paths: float) -> None:
+        found = self._found
+        if not self._is_scouted and found.moves > _SMALL and self._passed is not GROWING_BYTES:
+            self._is_scouted = True
+            refuse_runaways(found.start, size.values, self._rewrite, paths)
         if self._passed:
             raise too_large(self._passed, found, size)
-        if size.is_growing and size.least > _MARGIN * STATES.value:
-            self._refuse(STATES, size.least, size)
-        if size.is_growing and size.least * paths > _MARGIN * MOVES.value:
-            self._refuse(MOVES, size.least * paths, size)
-        self._next_look = 2.5 * (monotonic() - self._began)
-
-    def _refuse(self, limit: Limit, needed: float, size: Census) -> None:
         job = "Going by a sample of its plays, and at the very least, this game"
-        limit.check(float(f"{needed:.2g}"), job, size.advice())
+        for limit, needed in ((STATES, size.least), (MOVES, size.least * paths)):
+            if size.is_growing and needed > _MARGIN * limit.value:
+                limit.check(float(f"{needed:.2g}"), job, size.advice())
 
 
 def too_large(limit: Limit, found: Explored, size: Census) -> OddsmithError:

@@ -17,16 +17,19 @@ from oddsmith.rules.replay import replaying
 from oddsmith.rules.watchdog import Stuck
 
 _CENSUS_SECONDS = 0.5
+_LIKELY_TURN, _LARGEST_TURN = 80_000, 2_000_000  # moves
 
 
-def in_stages(name: str, view: View, graph: Graph, tried: set[Any]) -> StagedSolution | None:
+def in_stages(
+    name: str, view: View, graph: Graph, tried: set[Any], is_refused: bool
+) -> StagedSolution | None:
     """`graph` is what has been explored so far. `tried` is kept from one attempt to the next."""
     # A game that seemed to fit gets another try if it turns out not to.
-    is_over = _is_over(len(graph), graph.moves)
-    for carried in [guess for guess in guesses(graph.start) if (guess, is_over) not in tried]:
-        tried.add((carried, is_over))
+    most_moves = _LARGEST_TURN if is_refused else _LIKELY_TURN
+    for carried in [guess for guess in guesses(graph.start) if (guess, is_refused) not in tried]:
+        tried.add((carried, is_refused))
         try:
-            return _with_carried(name, view, graph, carried)
+            return _with_carried(name, view, graph, carried, most_moves)
         except OddsmithError:
             raise
         except (Exception, Stuck):  # as with a batch, the search will meet any fault of the rule's
@@ -35,10 +38,10 @@ def in_stages(name: str, view: View, graph: Graph, tried: set[Any]) -> StagedSol
 
 
 def _with_carried(
-    name: str, view: View, graph: Graph, carried: frozenset[str]
+    name: str, view: View, graph: Graph, carried: frozenset[str], most_moves: int
 ) -> StagedSolution | None:
     with replaying() as replay:
-        _explore(turns := Turns(graph.start, carried, graph.minimize, replay), graph)
+        _explore(turns := Turns(graph.start, carried, graph.minimize, replay, most_moves), graph)
         if not _is_over(max(turns.states, len(graph)), max(turns.moves, graph.moves)):
             return None
         for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):

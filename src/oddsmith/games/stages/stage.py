@@ -26,7 +26,7 @@ from oddsmith.rules.states import Call, Exact, Rule, parameters_of, state_key
 if TYPE_CHECKING:
     from oddsmith.engine.backup import Backup
 
-_MOST_STATES, _MOST_MOVES = 100_000, 2_000_000
+_MOST_STATES = 100_000
 _CELLS = 150_000  # nodes times positions backed up at once, which should fit the processor's cache
 
 
@@ -41,7 +41,9 @@ class _Within(NamedTuple):
 class TurnStage:
     """Starts at a call, whose carried arguments serve as examples. Its states are without them."""
 
-    def __init__(self, batches: Batches, call: Call, carried: frozenset[str], low: Player) -> None:
+    def __init__(
+        self, batches: Batches, call: Call, carried: frozenset[str], low: Player, most_moves: int
+    ) -> None:
         self._batches, self._carried, self._low = batches, carried, low
         store, arguments = batches.store, by_name(call)
         self.premises = Premises(store)
@@ -57,7 +59,7 @@ class TurnStage:
         self._trees: list[tuple[Shape, list[_Within | int]]] = []
         self._state(call.rule, tuple(x for name, x in arguments.items() if name not in carried))
         while len(self._trees) < len(self._calls):
-            self._explore(self._calls[len(self._trees) :])
+            self._explore(self._calls[len(self._trees) :], most_moves)
         paths = (end for _, ends in self._trees for end in ends if isinstance(end, _Within))
         self._shifts = list({x for end in paths if end[1:] != (1, 0) for x in (0, end.shift)})
         self._order = self._in_order()
@@ -106,7 +108,7 @@ class TurnStage:
             self._calls.append(Call(rule, values))
         return state
 
-    def _explore(self, calls: Sequence[Call]) -> None:
+    def _explore(self, calls: Sequence[Call], most_moves: int) -> None:
         batches = self._batches
         forest, stopped = Forest(len(calls), batches.shapes), []
         for rule, rows in by_rule([call.rule for call in calls]).items():
@@ -119,7 +121,7 @@ class TurnStage:
             stopped += [(machine, stop) for stop in stops]
         counts, places = forest.ends()
         self.moves += int(counts.sum())
-        if self.states > _MOST_STATES or self.moves > _MOST_MOVES:
+        if self.states > _MOST_STATES or self.moves > most_moves:
             raise UnfitError
         ends: list[Any] = [None] * counts.sum()
         for machine, stop in stopped:

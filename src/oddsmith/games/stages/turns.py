@@ -59,10 +59,10 @@ class Turns:
     """Raises UnfitError if the game cannot be solved a turn at a time with these carried."""
 
     def __init__(
-        self, start: Call, carried: frozenset[str], minimize: bool, replay: Replay
+        self, start: Call, carried: frozenset[str], minimize: bool, replay: Replay, most_moves: int
     ) -> None:
         self.start, self.carried, self.minimize = start, carried, minimize
-        self._batches = Batches(replay)
+        self._batches, self._most_moves = Batches(replay), most_moves  # in one stage
         self._stages: dict[Any, list[TurnStage]] = defaultdict(list)  # by how the turn starts
         self.positions = Positions(self._batches.store)
         self.positions.number(start)
@@ -210,9 +210,8 @@ class Turns:
                 if not self._may_add_a_stage():
                     break
                 call = self.positions.call(positions[rows[0]])
-                stages.append(
-                    TurnStage(self._batches, call, self.carried, ME if self.minimize else RIVAL)
-                )
+                low = ME if self.minimize else RIVAL
+                stages.append(TurnStage(self._batches, call, self.carried, low, self._most_moves))
             given = {x: columns.take(named[name], rows) for name, x in stages[at].unknowns.items()}
             admitted, known = stages[at].premises.admitted(given, len(rows))
             if len(admitted):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import repeat
-from operator import add
+from operator import add, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,7 +133,24 @@ class Batches:
     def _different(self, given: Sequence[Column], size: int) -> tuple[list[Values], Groups]:
         groups = grouped(columns.arrays(given), size)
         examples = [columns.take(column, groups.examples) for column in given]
-        return columns.real_rows(examples, len(groups.examples), self.store), groups
+        size = len(groups.examples)
+        return columns.real_rows(
+            [self._shared(x, size) for x in examples], size, self.store
+        ), groups
+
+    def _shared(self, column: Column, size: int) -> Column:
+        """Where many calls have the same few records, each is made once and they all hold that."""
+        if (
+            type(column) is not columns.Record
+            or column.kind is list
+            or columns.has_unknown([column])
+        ):
+            return column
+        of_row, examples = grouped(columns.arrays([column]), size)
+        if len(examples) > size / 8:
+            return column
+        records = columns.real(columns.take(column, examples), len(examples), self.store)
+        return Coded(np.array(self.store.codes(records))[of_row])
 
 
 @contextmanager
@@ -144,6 +161,9 @@ def collection_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # this makes them old, and so seldom searched later either
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 
@@ -158,7 +178,8 @@ def by_rule(rules: Sequence[Any]) -> dict[Any, Ints]:
 
 
 def _keys(arguments: Sequence[Column], calls: list[Values]) -> list[Values]:
-    if Coded in map(type, arguments):
+    coded = (at for at, column in enumerate(arguments) if type(column) is Coded)
+    if any(len(set(map(type, map(itemgetter(at), calls)))) > 1 for at in coded):
         return list(map(state_key, calls))
     types = state_key(calls[0])[len(arguments) :]
     return list(map(add, calls, repeat(types))) if types else calls

@@ -2,11 +2,13 @@
 
 from array import array
 from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from itertools import chain
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -37,6 +39,7 @@ class Store:
         self.numbers = array("q")  # the value itself, for WHOLE and TRUTH
         self.met: list[int] = []  # the id of each changeable object in the values coded lately
         self._codes: dict[Any, int] = {}
+        self._held: dict[int, int] = {}  # by id: the codes of the values that cannot change
         self._lasting: dict[int, Any] = {}
         self._trusting = False
 
@@ -53,13 +56,22 @@ class Store:
                 self.kinds.append(FLAT if changeable == [id(value)] else NESTED)
             else:
                 self.kinds.append(FIXED if not is_number else TRUTH * (type(value) is bool))
+                self._held[id(value)] = code
         return code
+
+    def codes(self, values: Sequence[Any]) -> list[int]:
+        """Most values have been met before, and those are found without a loop of Python's."""
+        is_plain = _OWN_KEY.issuperset(map(type, values))
+        found = map(self._codes.get, values) if is_plain else map(self._held.get, map(id, values))
+        if None not in (known := list(found)):
+            return known  # type: ignore[return-value]
+        return [self.code(x) if at is None else at for x, at in zip(values, known, strict=True)]
 
     def codes_of_arguments(self, values: Any) -> list[int]:
         """Any object among a state's arguments outlasts the call, so the rule may not change it."""
         self._trusting = True
         try:
-            return list(map(self.code, values))
+            return self.codes(values)
         finally:
             self._trusting = False
 
@@ -74,11 +86,13 @@ class Store:
         if kind in _OWN_KEY:
             return value
         if kind is tuple:
-            return value if _OWN_KEY.issuperset(map(type, value)) else self._tagged(kind, value)
+            return value if _is_own_key(value) else self._tagged(kind, value)
         if kind in _BY_VALUE:
             return kind, value
         if id(value) in self._lasting:
             return id, id(value)
+        if kind is frozenset and _OWN_KEY.issuperset(map(type, value)):
+            return kind, *value  # in the order that a loop would meet them
         if kind in _LISTS:
             self.met.append(id(value))
             return self._tagged((kind, getattr(value, "maxlen", None)), value)
@@ -97,15 +111,18 @@ class Store:
         if kind in _OWN_KEY or kind in _BY_VALUE or id(value) in self._lasting:
             return value
         if kind is tuple or kind is list:
-            return kind(map(self.copy, value))
+            return kind(value if _is_own_key(value) else map(self.copy, value))
         if kind in _MAPPINGS:
-            new = value.copy()
-            dict.update(new, zip(value, map(self.copy, value.values()), strict=True))
+            new = (
+                Counter.__new__(Counter) if kind is Counter else value.copy()
+            )  # the first is quick
+            is_flat = _OWN_KEY.issuperset(map(type, items := value.values()))
+            dict.update(new, value if is_flat else zip(value, map(self.copy, items), strict=True))
             return new
         return copy(value) if kind in _LISTS or _is_open_record(value) else value
 
     def _tagged(self, tag: Any, items: Any) -> tuple[Any, ...]:
-        if _OWN_KEY.issuperset(map(type, items)):
+        if _is_own_key(items):
             return tag, *items
         met = len(self.met)
         key = tag, *map(self.key, items)
@@ -140,6 +157,12 @@ class Store:
         if len(self.met) > met:  # `copy` does not look inside these
             raise UnfitError
         return key
+
+
+def _is_own_key(items: Any) -> bool:
+    """Whether they are all whole numbers and text, or all tuples of those."""
+    kinds = {*map(type, items)}
+    return kinds <= _OWN_KEY or (kinds == {tuple} and _OWN_KEY.issuperset(map(type, chain(*items))))
 
 
 def _is_open_record(value: Any) -> bool:

@@ -2,10 +2,11 @@
 
 import ast
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from operator import is_
+from itertools import accumulate, compress, count
+from operator import is_, not_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,9 @@ from oddsmith.rules.states import Rule
 from oddsmith.rules.verbs import chance, choose, draw, roll
 
 _MOST_ROWS = 8_000_000
+
+# By input, its shape and how many paths it has; and by output, its code on each path.
+_Learnt = tuple[list[int], list[int], Sequence[Sequence[int]]]
 
 
 class Inputs(NamedTuple):
@@ -43,12 +47,11 @@ class Outputs(NamedTuple):
 class StepTable:
     def __init__(self, step: Compute, store: Store, shapes: Shapes, replay: Replay) -> None:
         self.step, self.store, self.shapes, self.replay = step, store, shapes, replay
-        self.changed: list[
-            int
-        ] = []  # the inputs that it may change in place, which are outputs too
+        self.changed: list[int] = []  # the inputs that it may change in place, and so gives back
         self.changes = self.shares = (
             False  # whether it has changed a list, or put one in two places
         )
+        self._forks = False  # whether it has made a roll or a choice
         self._forget()
 
     def inputs(self, given: Sequence[Column], size: int) -> Inputs:
@@ -56,7 +59,7 @@ class StepTable:
         of_row, examples = grouped(arrays, size)
         keys = list(zip(*(array[examples].tolist() for array in arrays), strict=True)) or [()]
         known = self._entries[tuple(columns.form(column, self.store) for column in given)]
-        new = [at for at, key in enumerate(keys) if key not in known]
+        new = list(compress(count(), map(not_, map(known.__contains__, keys))))
         return Inputs(given, of_row, examples, keys, known, new)
 
     def __len__(self) -> int:
@@ -122,24 +125,46 @@ class StepTable:
         given = [columns.take(column, inputs.examples[inputs.new]) for column in inputs.given]
         self._lent = [at for at, x in enumerate(given) if columns.can_change(x, self.store)]
         rows, changed = columns.real_rows(given, len(inputs.new), self.store), len(self.changed)
-        part = self._with_copies if self._lent or changed else self._coded
-        traces = self.replay.traces(part, rows, None if changed else self._from_answer)
+        found = None if self._forks else self._without_forks(rows)
+        shapes, counts, codes = found or self._with_forks(rows)
         if len(self.changed) > changed:
             return False
-        first = len(self._codes[0])
-        for at, (shape, results) in zip(inputs.new, traces, strict=True):
-            inputs.known[inputs.keys[at]] = len(self._counts)
-            self._shapes.append(self.shapes.number(tuple(shape)) if shape[0] else LEAF)
-            self._firsts.append(first)
-            self._counts.append(len(results))
-            first += len(results)
-        paths = [codes for trace in traces for codes in trace.results]
-        for column, codes in zip(self._codes, zip(*paths, strict=True), strict=True):
-            column.extend(codes)
+        inputs.known.update(zip(map(inputs.keys.__getitem__, inputs.new), count(len(self))))
+        self._firsts.extend(accumulate(counts[:-1], initial=len(self._codes[0])))
+        self._shapes.extend(shapes)
+        self._counts.extend(counts)
+        for column, new in zip(self._codes, codes, strict=True):
+            column.extend(new)
         return True
 
+    def _without_forks(self, rows: list[tuple[Any, ...]]) -> _Learnt | None:
+        is_lending = bool(self._lent or self.changed)
+        found = self.replay.results(self._with_copies if is_lending else self._function, rows)
+        if found is None:
+            self._forks = True
+            return None
+        codes = columns.transposed(found)
+        if not is_lending:
+            self.store.met.clear()
+            codes = list(map(self.store.codes, codes))
+            if len(set(self.store.met)) < len(self.store.met):  # maybe only in different rows
+                codes = columns.transposed(list(map(self._codes_of, found)))
+        return [LEAF] * len(rows), [1] * len(rows), codes
+
+    def _with_forks(self, rows: list[tuple[Any, ...]]) -> _Learnt:
+        part = self._with_copies if self._lent or self.changed else self._coded
+        traces = self.replay.traces(part, rows, None if self.changed else self._from_answer)
+        return (
+            [self.shapes.number(tuple(shape)) if shape[0] else LEAF for shape, _ in traces],
+            [len(results) for _, results in traces],
+            columns.transposed([codes for _, results in traces for codes in results]),
+        )
+
     def _coded(self, *values: Any) -> list[int]:
-        outputs, met = self._function(*values), self.store.met
+        return self._codes_of(self._function(*values))
+
+    def _codes_of(self, outputs: Sequence[Any]) -> list[int]:
+        met = self.store.met
         met.clear()
         codes = list(map(self.store.code, outputs))
         self.shares |= len(met) > 1 and len(set(met)) < len(met)
@@ -169,6 +194,8 @@ class StepTable:
 
 
 def _is_untouched(copy: Any, original: Any, store: Store) -> bool:
-    if type(copy) is list and len(copy) == len(original) and all(map(is_, copy, original)):
-        return True
+    if type(copy) in (list, dict, Counter) and len(copy) == len(original):
+        is_alike = type(copy) is list or all(map(is_, copy.values(), original.values()))
+        if is_alike and all(map(is_, copy, original)):
+            return True
     return bool(store.key(copy) == store.key(original))
