@@ -5,12 +5,13 @@ it. Two names for one list stay two names for one list: the second has only the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Number
 from random import Random
 from types import CellType, FunctionType, ModuleType
@@ -23,13 +24,16 @@ from oddsmith.rules.loops.reading.source import is_users
 from oddsmith.rules.players import Figures
 from oddsmith.rules.states import Placeholder
 
-Layout = Any  # None for a value that cannot change, or else a tuple that starts with its kind
+Layout = Any  # None for a value that cannot change, or else what rebuilds it, with its arguments
 
 SCALARS = frozenset({int, bool, float, str, bytes, type(None), Fraction, Figures, range, Deck, Die})
-FLAT_LIST, FLAT_SET = ("list", None), ("set", None)
 
 _FIXED = (Number, Decimal, Enum, Deck, Die, Pool, ModuleType, type, str)
 _SORTABLE = frozenset({int, str, tuple})
+_DICTS = frozenset({dict, Counter, defaultdict})
+_UNUSUAL = frozenset(
+    {"__new__", "__slots__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"}
+)
 
 
 class UncopiableError(Exception):
@@ -63,7 +67,7 @@ def is_fixed(value: Any) -> bool:
     if kind in SCALARS or value is UNSET:
         return True
     if isinstance(value, tuple | frozenset):
-        return SCALARS.issuperset(map(type, value)) or all(map(is_fixed, value))
+        return are_fixed(value)
     if isinstance(value, _FIXED) or hasattr(kind, "_draws") or kind.__name__ in ("bool", "bool_"):
         return True
     if is_dataclass(value) and kind.__dataclass_params__.frozen and kind.__dataclass_params__.eq:
@@ -71,70 +75,94 @@ def is_fixed(value: Any) -> bool:
     return False
 
 
+def are_fixed(values: Collection[Any]) -> bool:
+    return SCALARS.issuperset(map(type, values)) or all(map(is_fixed, values))
+
+
 class Freezer:
     """Freezes the variables of one stop together."""
+
+    __slots__ = ("_numbers", "_outside", "_seen", "_unmade", "has_shared")
 
     def __init__(self, outside: Outside) -> None:
         self._outside = outside
         self._numbers: dict[int, int] = {}
         self._seen: list[Any] = []  # keeps each alive, so that its id is not used again
-        self._unmade: set[int] = set()
+        self._unmade: list[int] = []
         self.has_shared = False  # whether anything was met twice
 
     def freeze(self, value: Any, unordered: Sequence[type] = ()) -> tuple[Any, Layout]:
         """If it is a list or a dict whose kind is in `unordered`, its contents are sorted."""
-        kind = type(value)
-        if kind is not list and is_fixed(value):
+        if (kind := type(value)) in SCALARS:
             return value, None
+        if kind is tuple:
+            contents, layouts = self._each(value)
+            return contents, layouts and (_a_tuple, layouts)
         if (known := id(value)) in self._numbers:
             if known in self._unmade:
                 raise UncopiableError(value)
             self.has_shared = True
-            return None, ("again", self._numbers[known])
-        if value in self._outside or _is_shared_code(value):
-            return _Kept(value, known), ("kept",)
+            return None, (_again, self._numbers[known])
+        is_common = kind is list or kind in _DICTS or _is_record(kind)
+        if not is_common and is_fixed(value):
+            return value, None
+        if value in self._outside or (not is_common and _is_shared_code(value)):
+            return _Kept(value, known), (_as_kept,)
         if kind is Placeholder:
-            return _Kept(value, identity(value)), ("kept",)
-        if kind is tuple:
-            contents, layouts = self._each(value)
-            return contents, ("tuple", layouts)
+            return _Kept(value, identity(value)), (_as_kept,)
         self._numbers[known] = len(self._seen)
         self._seen.append(value)
         if kind is list:
             contents, layouts = self._each(value)
-            is_loose = list in unordered and layouts is None
-            return in_order(contents) if is_loose else contents, ("list", layouts)
-        if kind is set and is_fixed(members := frozenset(value)):
-            return members, FLAT_SET
-        if kind in (dict, Counter) or (kind is defaultdict and is_fixed(value.default_factory)):
-            contents, layouts = self._each(list(value.items()))
-            is_loose = dict in unordered and layouts is None
+            is_loose = layouts is None and list in unordered
+            return in_order(contents) if is_loose else contents, (_a_list, layouts)
+        if kind in _DICTS and (kind is not defaultdict or is_fixed(value.default_factory)):
+            is_flat = are_fixed(value) and are_fixed(value.values())
+            contents, layouts = (
+                (tuple(value.items()), None) if is_flat else self._each(value.items())
+            )
             factory = (value.default_factory,) if kind is defaultdict else ()
-            return in_order(contents) if is_loose else contents, ("dict", layouts, kind, factory)
+            is_loose = is_flat and dict in unordered
+            return in_order(contents) if is_loose else contents, (_a_dict, layouts, kind, factory)
+        if _is_record(kind):
+            contents, layouts = self._each(vars(value).values())
+            return contents, (_a_record, layouts, kind, tuple(vars(value)))
+        if kind is set and are_fixed(value):
+            return frozenset(value), FLAT_SET
         return self._object(value)
 
-    def _each(self, items: Sequence[Any]) -> tuple[tuple[Any, ...], Layout]:
-        if SCALARS.issuperset(map(type, items)) or all(map(is_fixed, items)):
+    def _each(self, items: Collection[Any]) -> tuple[tuple[Any, ...], Layout]:
+        """The layout is None if none of them can change."""
+        if SCALARS.issuperset(map(type, items)):
             return tuple(items), None
         contents, layouts = zip(*map(self.freeze, items), strict=True)
-        return contents, layouts
+        return contents, layouts if any(layouts) else None
 
     def _object(self, value: Any) -> tuple[Any, Layout]:
         """By the recipe that `copy` and `pickle` follow: make it, and then fill it in."""
         if type(value) is CellType:
             contents, layouts = self._each([value.cell_contents])
-            return contents, ("cell", layouts)
+            return contents, (_a_cell, layouts)
         if type(value) is FunctionType and not vars(value) and not value.__kwdefaults__:
             code = _Kept((value.__code__, value.__globals__), id(value.__code__))
             recipe: Any = _function, (value.__defaults__, value.__closure__)
         else:
             code, recipe = None, _recipe(value)
         make, given, filling, items, pairs = (*recipe, None, None, None)[:5]
-        self._unmade.add(id(value))
+        self._unmade.append(id(value))
         first, first_layout = self.freeze(given)
-        self._unmade.remove(id(value))
+        self._unmade.pop()
         rest, rest_layout = self.freeze((filling, tuple(items or ()), tuple(pairs or ())))
-        return (first, rest), ("object", make, code, first_layout, rest_layout)
+        return (first, rest), (_an_object, make, code, first_layout, rest_layout)
+
+
+@lru_cache(maxsize=256)
+def _is_record(kind: type) -> bool:
+    """Whether it is a class of the user's whose objects are no more than their attributes."""
+    own = [base for base in kind.__mro__ if base is not object]
+    is_frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+    is_usual = all(is_users(base) and _UNUSUAL.isdisjoint(vars(base)) for base in own)
+    return bool(own) and is_usual and not is_frozen and not hasattr(kind, "_draws")
 
 
 def _recipe(value: Any) -> Any:
@@ -173,47 +201,70 @@ def in_order(contents: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(contents)
 
 
-def thawed(layouts: Sequence[Layout], contents: Sequence[Any]) -> list[Any]:
+def thawed(layouts: Sequence[Layout], contents: Sequence[Any]) -> Sequence[Any]:
     """New values like those that were frozen, in the same order."""
-    made: list[Any] = []
-    return [_thaw(layout, each, made) for layout, each in zip(layouts, contents, strict=True)]
+    return _thaw_each(contents, [], layouts)
 
 
-def _thaw(layout: Layout, contents: Any, made: list[Any]) -> Any:
-    new: Any
-    match layout:
-        case None:
-            return contents
-        case "again", number:
-            return made[number]
-        case ("kept",):
-            return contents.thing
-        case "tuple", layouts:
-            return tuple(_thaw_each(layouts, contents, made))
-        case "list", layouts:
-            made.append(new := [])
-            new += _thaw_each(layouts, contents, made)
-        case "set", _:
-            made.append(new := set(contents))
-        case "dict", layouts, kind, factory:
-            made.append(new := kind(*factory))
-            dict.update(new, _thaw_each(layouts, contents, made))
-        case "cell", layouts:
-            made.append(new := CellType())
-            (new.cell_contents,) = _thaw_each(layouts, contents, made)
-        case _, make, code, first_layout, rest_layout:
-            number = len(made)
-            made.append(None)
-            given = _thaw(first_layout, contents[0], made)
-            made[number] = new = make(code, *given) if code else make(*given)
-            _fill(new, *_thaw(rest_layout, contents[1], made))
+def _thaw_each(contents: Sequence[Any], made: list[Any], layouts: Layout) -> Sequence[Any]:
+    """`made` has the objects so far, by the numbers that they were frozen with."""
+    if layouts is None:
+        return contents
+    pairs = zip(contents, layouts, strict=True)
+    return [layout[0](each, made, *layout[1:]) if layout else each for each, layout in pairs]
+
+
+def _again(_: None, made: list[Any], number: int) -> Any:
+    return made[number]
+
+
+def _as_kept(contents: _Kept, _: list[Any]) -> Any:
+    return contents.thing
+
+
+def _a_tuple(contents: Any, made: list[Any], layouts: Layout) -> Any:
+    return tuple(_thaw_each(contents, made, layouts))
+
+
+def _a_list(contents: Any, made: list[Any], layouts: Layout) -> Any:
+    new: list[Any] = []
+    made.append(new)
+    new += _thaw_each(contents, made, layouts)
     return new
 
 
-def _thaw_each(layouts: Layout, contents: Any, made: list[Any]) -> Any:
-    if layouts is None:
-        return contents
-    return [_thaw(layout, each, made) for layout, each in zip(layouts, contents, strict=True)]
+def _a_set(contents: Any, made: list[Any]) -> Any:
+    made.append(new := set(contents))
+    return new
+
+
+def _a_dict(contents: Any, made: list[Any], layouts: Layout, kind: type, factory: Any) -> Any:
+    made.append(new := kind(*factory))
+    dict.update(new, _thaw_each(contents, made, layouts))
+    return new
+
+
+def _a_record(contents: Any, made: list[Any], layouts: Layout, kind: type, names: Any) -> Any:
+    new: Any = object.__new__(kind)
+    made.append(new)
+    vars(new).update(zip(names, _thaw_each(contents, made, layouts), strict=True))
+    return new
+
+
+def _a_cell(contents: Any, made: list[Any], layouts: Layout) -> Any:
+    made.append(new := CellType())
+    (new.cell_contents,) = _thaw_each(contents, made, layouts)
+    return new
+
+
+def _an_object(contents: Any, made: list[Any], make: Any, code: Any, *layouts: Layout) -> Any:
+    number = len(made)
+    made.append(None)
+    (given,) = _thaw_each(contents[:1], made, layouts[:1])
+    made[number] = new = make(code, *given) if code else make(*given)
+    (filling,) = _thaw_each(contents[1:], made, layouts[1:])
+    _fill(new, *filling)
+    return new
 
 
 def _fill(new: Any, filling: Any, items: Any, pairs: Any) -> None:
@@ -227,3 +278,6 @@ def _fill(new: Any, filling: Any, items: Any, pairs: Any) -> None:
         new.append(item)
     for key, value in pairs:
         new[key] = value
+
+
+FLAT_LIST, FLAT_SET = (_a_list, None), (_a_set,)

@@ -184,7 +184,7 @@ class Stop:
 
 
 def _variables(
-    names: list[str], changing: list[str], thaw: Callable[..., list[Any]], values: tuple[Any, ...]
+    names: list[str], changing: list[str], thaw: Callable[..., Any], values: tuple[Any, ...]
 ) -> dict[str, Any]:
     """A state as the user would name it."""
     named = dict(zip(names, values, strict=True))
