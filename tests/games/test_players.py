@@ -310,3 +310,44 @@ def test_python_has_the_keys_of_json(options):
     for result in solve(press, **options), solve(plain, **{**options, "goal": None}):
         [record] = report_of(result).results()
         assert [key for key in record if not hasattr(result, key)] == []
+
+
+def best_of(games=3, p=0.6):
+    wins = {"Ann": 0, "Bob": 0}
+    while max(wins.values()) <= games // 2:
+        wins["Ann" if chance(p) else "Bob"] += 1
+    return max(wins, key=wins.get)
+
+
+def test_a_returned_name_is_a_figure_even_with_no_choices():
+    assert solve(best_of).figures == {"Ann": Fraction(81, 125), "Bob": Fraction(44, 125)}
+    assert solve(best_of, sweep="games=1,3,5", target="Ann=65%").nearest.setting == 3
+    assert solve(best_of, {"p": 1}, simulate=10, goal="Ann").value == 1
+
+
+def test_a_choice_between_words_asks_which_to_play_for():
+    def fight():
+        return "win" if chance(choose([0.25, 0.5])) else "lose"
+
+    assert solve(fight, goal="win").value == Fraction(1, 2)
+    with pytest.raises(OddsmithError, match="no figure to serve"):
+        solve(fight)
+
+
+def test_a_returned_dict_is_figures_and_its_winner_is_a_player():
+    def race():
+        turns = 0
+        while True:
+            for who in range(2):
+                turns += 1
+                if chance(0.5):
+                    return {"winner": who, "turns": turns}
+
+    game = solve(race)
+    assert game.figures == {0: Fraction(2, 3), 1: Fraction(1, 3), "turns": 2}
+    assert not game.tail
+
+
+def test_numbers_returned_together_are_averaged_apart():
+    said = str(solve(lambda: (chance(0.25), roll(d(6)))))
+    assert "the first part happens 25% of the time and the second averages 3.5" in said

@@ -74,7 +74,7 @@ def test_a_mistake_names_its_file_line_and_path(refusal, line, words):
         ("return (x for x in [1])", "not yield"),
         ("return later(), 1", "can only be returned"),
         ("return later([first])", r"argument n .* unhashable.* tuple"),
-        ("return choose(['a', 'b'])", "not a number, so there is no way to tell"),
+        ("return choose(['a', 1])", "not a number, so there is no way to tell"),
         ("return 'a' if first == 1 else 1 + later()", "cannot be added to"),
         ("return next(calls)", "not deterministic"),
         ("return rule()", "loop can go on for ever.*@state"),

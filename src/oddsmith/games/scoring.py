@@ -3,18 +3,21 @@
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from oddsmith.advice import Alternative, Doubt, Option
+from oddsmith.dice import Die
 from oddsmith.engine.model import NOTHING, Board, Exact, Payoff
 from oddsmith.engine.players.ties import Aim
 from oddsmith.errors import OddsmithError, quoted, unknown
+from oddsmith.games.view import View
 from oddsmith.report.words import capital, listing
 from oddsmith.rules.forks import RIVAL, Player, option_text, player_text
 from oddsmith.rules.mistakes import mistake
-from oddsmith.rules.players import PLAIN, Figures, is_name, is_number
+from oddsmith.rules.players import PLAIN, SEVERAL_RESULTS, Figures, is_name, is_number, is_word
 from oddsmith.rules.replay import Cut, Trace
 from oddsmith.rules.states import Call
 
@@ -41,11 +44,28 @@ def seating(players: Iterable[Hashable], start: Call) -> list[Hashable]:
     return met
 
 
-def has_figures(board: Board, players: Iterable[Hashable] = ()) -> bool:
+def has_figures(board: Board, view: View, players: Iterable[Hashable] = ()) -> bool:
     """`players` are any whose choices have been made for them."""
-    return bool(named([*board.players, *players])) or any(
-        payoff.figures is not None for payoff in board.payoffs
-    )
+    if named([*board.players, *players]) or any(x.figures is not None for x in board.payoffs):
+        return True
+    if not any(is_word(payoff.result) for payoff in board.payoffs):
+        return False
+    results = [x.result for x in board.payoffs_on() if x.result not in (None, Cut)]
+    return words_are_figures(results, view, has_choices=bool(board.players))
+
+
+def words_are_figures(results: Collection[Any], view: View, has_choices: bool = False) -> bool:
+    """Whether results such as "win" and "lose" are to be weighed, and not only listed."""
+    if view.goal is not None:
+        return any(map(is_word, results))
+    return (view.is_brief or has_choices) and all(map(is_word, results))
+
+
+def chances_of_words(die: Die | None) -> dict[Hashable, Fraction]:
+    """Empty unless every result is a word, such as the winner's name."""
+    if die is None or not all(map(is_word, die.weights)):
+        return {}
+    return {word: Fraction(weight, die.total) for word, weight in die.weights.items()}
 
 
 def figure_text(name: Hashable) -> str:
@@ -57,12 +77,12 @@ def figures_of(result: Any, players: Collection[Hashable]) -> Figures:
     """A name is a win for that player. Other numbers count towards the plain figure."""
     if type(result) is Figures:
         return result
-    if isinstance(result, str | Enum):
+    if is_word(result):
         return Figures({result: 1})
     if not is_number(result):
         raise ScoringError(
             f"The rule returned {quoted(result)}, which is not a player, a number or figures(...)."
-            " For a shared win, return figures({who: 1 / len(winners) for who in winners})."
+            f" {SEVERAL_RESULTS}"
         )
     if not (seats := [who for who in players if is_number(who)]):
         return Figures({PLAIN: result + 0})

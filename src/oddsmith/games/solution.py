@@ -1,7 +1,7 @@
 """The answer for a game in which both players see everything."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -18,6 +18,7 @@ from oddsmith.games.explore.graph import Graph
 from oddsmith.games.listings import Listing
 from oddsmith.games.policy import Policy, matching_states
 from oddsmith.games.rivals import rivals_as_one
+from oddsmith.games.scoring import chances_of_words
 from oddsmith.games.values import evaluate
 from oddsmith.games.view import View
 from oddsmith.games.worths import Values
@@ -55,6 +56,11 @@ class Solution(Result):
     def percentiles(self) -> dict[str, Any]:
         """The usual ones and those asked for, by keys such as `"90"`."""
         return self._listing.percentiles
+
+    @property
+    def figures(self) -> dict[Hashable, Fraction]:
+        """Where the results are words, such as the winner's name, the chance of each."""
+        return chances_of_words(self.distribution) if self.value is None else {}
 
     @property
     def is_chance(self) -> bool:

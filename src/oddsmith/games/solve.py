@@ -108,7 +108,7 @@ def _best_play(name: str, view: View, start: "Call") -> Any:
         return staged[0]
     if graph.secret is not None:
         return _with_secrets(name, view, graph)
-    if scoring.has_figures(graph.board):
+    if scoring.has_figures(graph.board, view):
         from oddsmith.games.figure_solution import solved_for_figures
 
         _refuse_view(view, "for a game with figures or named players", "long_run")

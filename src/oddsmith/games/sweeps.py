@@ -12,6 +12,7 @@ from oddsmith.inputs.sweeps import SweepGrid, setting_text, settings_name
 from oddsmith.report.figures import Number, as_fraction
 from oddsmith.report.result import Results
 from oddsmith.report.words import listing
+from oddsmith.rules.players import SEVERAL_RESULTS
 from oddsmith.rules.states import unsigned
 
 
@@ -66,7 +67,9 @@ def swept_game(settings: dict[str, Any], answer: Any, with_percentiles: bool) ->
     """The figures of any kind of answer, so that the solved game can be let go."""
     figures = getattr(answer, "figures", None) or {}
     if answer.value is None and not figures:
-        raise OddsmithError("The results are not numbers, so they have no average.")
+        raise OddsmithError(
+            f"The results are not numbers, so they have no average. {SEVERAL_RESULTS}"
+        )
     wanted = ["goal", "players", "regret"] * bool(figures) + ["percentiles"] * with_percentiles
     wanted += ["figure_percentiles"] * bool(figures and with_percentiles)
     values = tuple(settings.values())

@@ -14,6 +14,7 @@ from oddsmith.games.explore.endings import is_text
 from oddsmith.games.explore.graph import Graph
 from oddsmith.games.worths import Values, values_in
 from oddsmith.limits import SOLVER_STEPS
+from oddsmith.rules.players import SEVERAL_RESULTS
 from oddsmith.rules.states import Part
 
 ENDLESS = (
@@ -87,7 +88,7 @@ def _check_results(graph: Graph) -> None:
     if graph.board.kind.any():
         raise graph.mistake_at(
             f"{said} there is no way to tell which option is best. Return a score, or True for a"
-            " win. If that is the winner's name, say who chooses: choose(options, by=name).",
+            f" win. {SEVERAL_RESULTS}",
             place,
         )
     if any(payoff.result is None and payoff[:2] != (1, 0) for payoff in payoffs):

@@ -13,6 +13,11 @@ from oddsmith.report.figures import as_fraction
 Exact = int | Fraction
 
 PLAIN = "result"  # the figure that a bare number counts towards, in a game that has figures
+WINNER = "winner"  # `figures(winner=who)` is `figures({who: 1})`
+SEVERAL_RESULTS = (
+    "For several numbers, name them: figures(points=7, bust=1). For a shared win, return"
+    " figures({who: 1 / len(winners) for who in winners})."
+)
 
 
 class Figures(Mapping[Hashable, Exact]):
@@ -86,7 +91,8 @@ class Figures(Mapping[Hashable, Exact]):
 def figures(by_name: Mapping[Any, Any] | None = None, /, **named: Any) -> Figures:
     """A result with several figures: `figures(points=7, bust=1)` or `figures({who: 1})`.
 
-    Figures add to each other and to a call to a `@state` function, and scale by numbers.
+    `winner=who` stands for `{who: 1}`. Figures add to each other and to a call to a `@state`
+    function, and scale by numbers.
     """
     if by_name is not None:
         if not isinstance(by_name, Mapping):
@@ -101,12 +107,18 @@ def figures(by_name: Mapping[Any, Any] | None = None, /, **named: Any) -> Figure
             if name in named:
                 raise OddsmithError(f"figures() was given {quoted(name)} twice. Give it once.")
         named = {**by_name, **named}
+    if WINNER in named and is_name(who := named[WINNER]) and not isinstance(who, bool):
+        return Figures({who: 1}) + figures({name: named[name] for name in named if name != WINNER})
     return Figures({name: x if type(x) is int else _amount(name, x) for name, x in named.items()})
+
+
+def is_word(result: object) -> bool:
+    return isinstance(result, str | Enum)
 
 
 def is_name(name: object) -> bool:
     """Whether this can name a player or a figure."""
-    return isinstance(name, str | Enum) or (is_number(name) and name == name)
+    return is_word(name) or (is_number(name) and name == name)
 
 
 def is_number(value: object) -> bool:
@@ -117,8 +129,9 @@ def is_number(value: object) -> bool:
 def _amount(name: Hashable, amount: Any) -> Exact:
     if not is_number(amount):
         raise OddsmithError(
-            f"The figure {quoted(name)} must be a number, not {quoted(amount)}. To count something"
-            " along the way, add to the call: figures(turns=1) + play(...)."
+            f"The figure {quoted(name)} must be a number, not {quoted(amount)}. To say who won,"
+            " write winner=who. To count something along the way, add to the call: figures(turns=1)"
+            " + play(...)."
         )
     if not isinstance(amount, Real | Decimal):
         return int(amount)

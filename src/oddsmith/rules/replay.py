@@ -31,6 +31,7 @@ from oddsmith.rules.mistakes import (
     mistake,
     raised_at,
 )
+from oddsmith.rules.players import figures
 from oddsmith.rules.states import Call, Rule, running
 from oddsmith.rules.watchdog import Stuck, prints_diverted, watched
 
@@ -225,7 +226,7 @@ class Replay(KnownForks):
         self._driver, self._deepest = driver, self._steps // 10
         if (result := rule(*values)) is None:
             raise OddsmithError(_NO_RESULT)
-        return result
+        return figures(result) if type(result) is dict else result
 
     def _all_paths(self, rule: Rule, values: tuple[Any, ...], cut: bool) -> Trace:
         self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
@@ -246,7 +247,7 @@ class Replay(KnownForks):
             result = rule(*values)
             if (depth := self.depth) != len(picks) or result is None:
                 raise OddsmithError(NOT_REPEATABLE if depth != len(picks) else _NO_RESULT)
-            results.append(result)
+            results.append(figures(result) if type(result) is dict else result)
             shape.append(None)
             if (steps := steps + depth) > checkpoint:
                 self._path().check_budget(steps, budget, self._cutting)

@@ -82,7 +82,10 @@ def seen_only_by(player: Player) -> Iterator[None]:
     if (replay := running.get()) is None:
         raise outside_error("seen_only_by()")
     if not isinstance(player, Player):
-        raise OddsmithError(f"seen_only_by() takes ME or RIVAL, not {quoted(player)}.")
+        raise OddsmithError(
+            f"seen_only_by() takes ME or RIVAL, not {quoted(player)}. Secrets can be solved only"
+            " between those two sides: with more players, keep everything in view."
+        )
     before = replay.hidden_from
     replay.hidden_from = before | {player.other}
     try:

@@ -11,7 +11,7 @@ from oddsmith.dice import Deck, Die, Pool
 from oddsmith.engine.model import Exact, Payoff
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_fraction
-from oddsmith.rules.players import Figures
+from oddsmith.rules.players import SEVERAL_RESULTS, Figures
 from oddsmith.rules.replay import Cut
 from oddsmith.rules.states import Call, Placeholder
 
@@ -59,7 +59,7 @@ def objection(result: Any, error: Exception) -> str:
         return unhashable(result.call)
     return (
         f"The rule returned {quoted(result)}, which can change and so cannot be counted as an"
-        " outcome. Return a number, text or a tuple."
+        f" outcome. Return a number, text or a tuple. {SEVERAL_RESULTS}"
     )
 
 

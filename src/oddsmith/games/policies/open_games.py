@@ -89,7 +89,7 @@ def _figures(
     graph: Graph, board: Board, seats: Seats, name: str, view: View
 ) -> FigureSolution | None:
     """None for a game with one result, which must then be a number."""
-    if scoring.has_figures(board, seats.met):
+    if scoring.has_figures(board, view, seats.met):
         return solved_for_figures(name, graph, view, board, list(seats.met))
     if view.goal is not None:
         raise scoring.no_figures(name)

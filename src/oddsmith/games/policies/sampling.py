@@ -17,6 +17,7 @@ from oddsmith.games.hidden.knowledge import ACROSS_STATES, knows
 from oddsmith.games.policies.built_in import Mix, Moment
 from oddsmith.games.policies.meetings import Spot, chooser
 from oddsmith.games.policies.seats import Seats
+from oddsmith.games.view import View
 from oddsmith.limits import SAMPLED_STEPS
 from oddsmith.report.progress import progress
 from oddsmith.rules.forks import Fork, Player
@@ -60,7 +61,7 @@ class Sampling:
         self.doubts: tuple[Doubt, ...] = ()
         self.players: dict[Hashable, None] = {}  # those with names of their own
 
-    def results(self, call: Call, plays: int) -> Counter[Any]:
+    def results(self, call: Call, plays: int, view: View) -> Counter[Any]:
         SAMPLED_STEPS.check(plays, "This simulation", "Ask for fewer plays.")
         counts: Counter[_Ending] = Counter()
         try:
@@ -74,6 +75,7 @@ class Sampling:
                     reached(played)
         except _Refusal as refusal:
             raise refusal.args[0] from None
+        self.has_figures |= scoring.words_are_figures({end.outcome for end in counts}, view)
         results: Counter[Any] = Counter()
         try:
             for end, count in counts.items():

@@ -59,6 +59,11 @@ class Simulation(Result):
         return Distribution(self.distribution, exact=True).percentiles(self.view.percentiles)
 
     @property
+    def figures(self) -> dict[Hashable, float]:
+        """Where the results are words, such as the winner's name, the share of plays for each."""
+        return {word: float(p) for word, p in scoring.chances_of_words(self.distribution).items()}
+
+    @property
     def is_chance(self) -> bool:
         return self.distribution.weights.keys() == {0, 1}
 
@@ -134,11 +139,11 @@ def simulation(
     met = None
     try:
         sampling = Sampling(seats, seed, None)
-        counts = sampling.results(call, plays)
+        counts = sampling.results(call, plays, view)
     except NeedsSolving:
         met = _solved(call, seats, name, view)
         sampling = Sampling(seats, seed, met.best)
-        counts = sampling.results(call, plays)
+        counts = sampling.results(call, plays, view)
     notes = tuple(seats.reviewed(sampled=True)) if seats.given or seats.by_name else ()
     if sampling.has_figures:
         solved = met.figures if met else None

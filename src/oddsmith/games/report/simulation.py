@@ -34,6 +34,7 @@ def report(run: Simulation) -> Report:
     lists = {
         "interval": run.interval,
         "distribution": listed.records(),
+        **({"figures": by_text(run.figures)} if run.figures else {}),
         "percentiles": run.percentiles,
     }
     row = figures | dict(zip(("low", "high"), run.interval or (None, None), strict=True))

@@ -9,12 +9,14 @@ from typing import Any
 from oddsmith.advice import Option
 from oddsmith.dice import Die
 from oddsmith.engine.model import END
+from oddsmith.games.explore.endings import is_amount
 from oddsmith.games.policy import Decision, matching_states
 from oddsmith.games.report import tables
 from oddsmith.games.report.play.advice import advice_blocks, decision_blocks, simple_records
 from oddsmith.games.report.play.long_run import long_run_blocks, long_run_headline, share_rows
+from oddsmith.games.report.players_common import FigureRow, by_text, clauses
 from oddsmith.games.solution import DECISIONS_IN_JSON, Solution
-from oddsmith.report.figures import exact_text, figure, percent
+from oddsmith.report.figures import as_fraction, exact_text, figure, percent
 from oddsmith.report.model import (
     Block,
     Cell,
@@ -31,6 +33,7 @@ from oddsmith.rules.forks import option_text
 _LONGEST_ADVICE = 90  # characters that still fit in the headline
 _MOST_PLAYERS = 6
 _BRIEF_STATES = 5
+_PARTS = ("the first part", "the second", "the third", "the fourth")
 _DISCOUNTED = (
     "There is no distribution to list: play can go on for ever, with later gains counting for less."
 )
@@ -73,6 +76,8 @@ def _headline(solution: Solution) -> str:
     if value is None:
         if die is None:
             return f"{name} has no result that can be listed."
+        if parts := _parts(die):
+            return f"In {name}, {clauses(parts)}."
         likeliest = max(die.weights, key=die.weights.__getitem__)
         chance = percent(Fraction(die.weights[likeliest], die.total))
         return f"The likeliest result of {name} is {option_text(likeliest)}, at {chance}."
@@ -85,6 +90,24 @@ def _headline(solution: Solution) -> str:
         return f"{said}."
     aim = "played to make that least" if solution.values.graph.minimize else "with best play"
     return f"{said}, {aim}{f': {solution.policy}' if _is_brief(solution) else ''}."
+
+
+def _parts(die: Die) -> list[FigureRow]:
+    """For a rule that returns a few numbers together, as in `return won, turns`: each by itself."""
+    results = list(die.weights)
+    if not all(isinstance(result, tuple) and all(map(is_amount, result)) for result in results):
+        return []
+    is_sorted = all(list(result) == sorted(result) for result in results)
+    has_truths = bool in map(type, results[0])
+    # A sorted tuple is most likely a handful of dice, whose places mean nothing.
+    if len({*map(len, results)}) > 1 or len(results[0]) > len(_PARTS) or is_sorted > has_truths:
+        return []
+    rows = []
+    for at, name in enumerate(getattr(results[0], "_fields", _PARTS[: len(results[0])])):
+        total = sum(as_fraction(result[at] + 0) * n for result, n in die.weights.items())
+        is_chance = all(type(result[at]) is bool for result in results)
+        rows.append(FigureRow(name, Fraction(total, die.total), is_chance, False, None, {}, {}))
+    return rows
 
 
 def _is_true_or_false(solution: Solution) -> bool:
@@ -268,6 +291,8 @@ def _record(solution: Solution) -> Record:
         "distribution": listed and listed.records(),
         "distribution_tail": listed and float(listed.die.tail),
     }
+    if solution.figures:
+        record["figures"] = by_text(solution.figures)
     if solution.view.at:
         record["at"] = list(_state_rows(solution))
     if _goes_round(solution):

@@ -96,13 +96,13 @@ def _simply(decisions: Sequence[Decision]) -> _Said:
     is_one_offer = len({id(decision.fork) for decision in decisions}) == 1
     always = _common(cases)
     if always and is_one_offer:
-        return _Said(f"{'always ' if len(cases) > 1 else ''}{listing(always, 'or')}")
+        return _Said(f"{'always ' if len(cases) > 1 else ''}{_either(always)}")
     return _Said(words) if (words := _extreme(decisions)) else _by_clues(cases, decisions[0])
 
 
 def _by_clues(cases: Sequence[_Case], example: Decision) -> _Said:
     if always := _common(cases):
-        return _Said(f"always {listing(always, 'or')}")
+        return _Said(f"always {_either(always)}")
     names = _varying(case.clues for case in cases)[:_MOST_CLUES]
     rolls = [event for event in example.events if event.fork.verb in ("roll", "draw")]
     for name in names:
@@ -129,6 +129,13 @@ def _plain(value: Any) -> Hashable:
 
 def _common(cases: Sequence[_Case]) -> tuple[str, ...]:
     return tuple(act for act in cases[0].good if all(act in case.good for case in cases))
+
+
+def _either(acts: Sequence[str]) -> str:
+    """`choose 1 or 2`, with the verb only once."""
+    shares_verb = acts[0].startswith("choose ")
+    others = (act.removeprefix("choose ") if shares_verb else act for act in acts[1:])
+    return listing([acts[0], *others], "or")
 
 
 def _extreme(decisions: Sequence[Decision]) -> str:
@@ -159,7 +166,7 @@ def _by_one(cases: Sequence[_Case], name: str, lead: str = "") -> str:
     for value, group in _split(cases, name).items():
         if not (common := _common(group)):
             return ""
-        acts[value] = listing(common, "or")
+        acts[value] = _either(common)
     ranges = _ranges(acts, _MOST_RUNS)
     if len(ranges) == 1:
         return next(iter(ranges))

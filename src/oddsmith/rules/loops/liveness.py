@@ -19,7 +19,7 @@ from oddsmith.rules.forks import Site
 from oddsmith.rules.loops.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.reading.names import LOOPS, bound, parameters
 from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
-from oddsmith.rules.players import Figures, figures, is_name
+from oddsmith.rules.players import WINNER, Figures, figures, is_name
 
 Weight = int | Fraction | Figures
 
@@ -79,6 +79,8 @@ class Liveness:
         match node:
             case BlockJump():
                 return self._jump(node)
+            case ast.Return(ast.Dict(names, amounts)) if all(names):
+                return self._add_figures({}, list(zip(names, amounts, strict=True)), 1)
             case ast.Return(result):
                 return self._add({}, result, 1) if result else {}
             case ast.Raise():
@@ -177,12 +179,18 @@ class Liveness:
                 self._at = node
                 return self._read(self._either(*ways) or {}, test)
             case ast.Call() if not isinstance(weight, Figures) and (named := self._figures(node)):
-                for name, amount in named:
-                    label = self._scope.value(name)
-                    share = Figures({label: weight}) if is_name(label) else self._needed()
-                    needs = self._add(self._read(needs, name, node.func), amount, weight and share)
-                return needs
+                return self._add_figures(self._read(needs, node.func), named, weight)
         return self._read(needs, node)
+
+    def _add_figures(
+        self, needs: Needs, named: list[tuple[Any, ast.expr]], weight: int | Fraction
+    ) -> Needs:
+        for name, amount in named:
+            label = self._scope.value(name)
+            is_known = is_name(label) and label != WINNER
+            share = Figures({label: weight}) if is_known else self._needed()
+            needs = self._add(self._read(needs, name), amount, weight and share)
+        return needs
 
     def _figures(self, call: ast.Call) -> list[tuple[Any, ast.expr]]:
         """Each name and amount in a call of `figures`, if they are all written out."""
