@@ -1,6 +1,7 @@
 """The forks that a replay has met, so that a place in a rule makes each of its forks only once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
@@ -34,6 +35,15 @@ class KnownForks:
         self._known.clear()
         self._latest.clear()
         self.hidden = False
+
+    @contextmanager
+    def untimed(self) -> Iterator[None]:
+        """For work of our own in the middle of a rule, which has limits of its own."""
+        self._busy = False
+        try:
+            yield
+        finally:
+            self._busy = True
 
     def _look_up(
         self, caller: FrameType, make: Callable[..., Fork], verb: str, given: Any, key: Any

@@ -63,7 +63,7 @@ class Figures(Mapping[Hashable, Exact]):
     def __mul__(self, other: Any) -> "Figures":
         if not is_number(other):
             return NotImplemented
-        factor = _amount(PLAIN, other)
+        factor = other if type(other) is int else _amount(PLAIN, other)
         return Figures({name: amount * factor for name, amount in self._amounts.items()})
 
     def __truediv__(self, other: Any) -> "Figures":

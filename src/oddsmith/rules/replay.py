@@ -142,6 +142,11 @@ class Replay(KnownForks):
         return self._run(self._one_path, rule, values, driver)
 
     @property
+    def is_playing(self) -> bool:
+        """Whether it is following one path, and not every path."""
+        return self._driver is not None
+
+    @property
     def events(self) -> list[Event]:
         """The path so far."""
         return list(map(Event, self.forks[: self.depth], self.picks))

@@ -7,7 +7,19 @@ from itertools import count, cycle
 
 import pytest
 
-from oddsmith import Deck, chance, choose, d, draw, figures, roll, solve, state
+from oddsmith import (
+    Deck,
+    OddsmithError,
+    allow,
+    chance,
+    choose,
+    d,
+    draw,
+    figures,
+    roll,
+    solve,
+    state,
+)
 from oddsmith.rules.loops import results_of
 
 GOLD_A_TRY = 30
@@ -302,3 +314,32 @@ def test_a_list_is_sorted_only_if_none_of_its_names_minds_the_order():
 
     assert solve(first_of_two).value == 2
     assert solve(sum_of_two).states < solve(first_of_two).states
+
+
+def pairs_thrown(rounds=2):
+    total = 0
+    while rounds and total < 4:
+        dice = [roll(d(2)) for _ in range(5)]
+        counts = Counter(dice)
+        found = [face for face in (1, 2) if counts[face] > 1]
+        found.append(rounds)
+        total, rounds = total + len(found), rounds - 1
+    return total
+
+
+def test_dice_thrown_only_to_be_scored_are_one_roll():
+    with allow(unrolled_steps=1):
+        game = solve(pairs_thrown)
+    assert max(map(len, game.values.graph.shapes)) < 10
+    assert game.distribution == solve(pairs_thrown).distribution
+
+
+def test_a_mistake_in_scoring_a_throw_tells_the_dice():
+    def rule():
+        while True:
+            dice = [roll(d(6)) for _ in range(2)]
+            if 12 // (sum(dice) - 11) > 5:
+                return 1
+
+    with pytest.raises(OddsmithError, match=r"ZeroDivisionError(.|\n)*rolled 5, (rolled )?6"):
+        solve(rule)

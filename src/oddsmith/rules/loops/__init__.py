@@ -1,6 +1,6 @@
 """Plain `while` and `for` loops, rewritten as @state functions so that they are solved.
 
-The function is read (`reading`), cut into blocks (`lowering`), asked which variables still matter
+The function is read (`reading`), cut into blocks (`cutting`), asked which variables still matter
 (`liveness`), and compiled again (`pieces`). At each of its `stops`, equal variables are one state.
 """
 

@@ -93,7 +93,8 @@ class Freezer:
 
     def freeze(self, value: Any, unordered: Sequence[type] = ()) -> tuple[Any, Layout]:
         """If it is a list or a dict whose kind is in `unordered`, its contents are sorted."""
-        if (kind := type(value)) in SCALARS:
+        kind: Any = type(value)
+        if kind in SCALARS:
             return value, None
         if kind is tuple:
             contents, layouts = self._each(value)

@@ -9,14 +9,14 @@ state. Where two paths meet and give x different weights, x is needed.
 """
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from math import isfinite
 from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.report.figures import as_fraction
 from oddsmith.rules.forks import Site
-from oddsmith.rules.loops.blocks import BlockJump, CodeBlock
+from oddsmith.rules.loops.cutting.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.reading.names import LOOPS, bound, parameters
 from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 from oddsmith.rules.players import WINNER, Figures, figures, is_name
@@ -53,6 +53,16 @@ class Liveness:
     def taken_by(self, block: CodeBlock) -> list[Variable]:
         """The variables that a jump must hand over."""
         return [v for v in self.needs[block] if not self._starts_unset(v, block)]
+
+    def needs_after(self, block: CodeBlock, count: int) -> Needs:
+        """What is needed once the block's first few statements have run."""
+        self._scope, self._at = block.scope, block.at
+        return self._before(block.body[count:], None) or {}
+
+    def inputs(self, block: CodeBlock, lines: list[Any], outputs: Iterable[Variable]) -> Needs:
+        """What some of a block's statements need, in order to run and to leave these outputs."""
+        self._scope, self._at = block.scope, block.at
+        return self._before(lines, dict.fromkeys(outputs, self._needed())) or {}
 
     def _starts_unset(self, variable: Variable, block: CodeBlock) -> bool:
         is_own = block.is_entry and variable.scope is block.scope

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from types import MethodType
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.limits import ENDLESS_MOVES, RULE_STEPS, UNROLLED_STEPS, allow
@@ -166,9 +166,13 @@ def _first_call(program: RewrittenRule, start: Call, scope: FunctionScope) -> Ca
 
 def _past_the_opening(start: Call) -> Call:
     """Lines that only set the variables up need not be a state of their own."""
-    with suppress(OddsmithError), allow(rule_steps=1), replaying() as replay:
-        match replay.trace(*start):
-            case [None], [Placeholder(scale=1, shift=0) as first] if not start.values:
+
+    def no_forks(*_: object) -> NoReturn:
+        raise OddsmithError
+
+    with suppress(OddsmithError), replaying() as replay:
+        match replay.play(*start, no_forks):
+            case Placeholder(scale=1, shift=0) as first if not start.values:
                 return first.call
     return start
 

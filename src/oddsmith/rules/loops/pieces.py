@@ -7,8 +7,8 @@ from copy import deepcopy
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from oddsmith.rules.loops.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.copies import UNSET
+from oddsmith.rules.loops.cutting.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.liveness import Liveness
 from oddsmith.rules.loops.reading.names import is_temporary, quote, read
 from oddsmith.rules.loops.reading.obstacles import cannot_merge

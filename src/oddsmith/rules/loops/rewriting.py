@@ -9,9 +9,9 @@ from typing import Any
 
 from oddsmith.errors import OddsmithError
 from oddsmith.rules.forks import RIVAL
-from oddsmith.rules.loops.blocks import CodeBlock, reachable
+from oddsmith.rules.loops.cutting.blocks import CodeBlock, reachable
+from oddsmith.rules.loops.cutting.lowering import BlockCutter
 from oddsmith.rules.loops.liveness import Liveness
-from oddsmith.rules.loops.lowering import BlockCutter
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.pieces import Linker, Pieces, bare_arguments
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
@@ -19,6 +19,7 @@ from oddsmith.rules.loops.reading.names import bound, is_temporary, nodes_run
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
 from oddsmith.rules.loops.reading.scopes import FunctionScope, Variable
 from oddsmith.rules.loops.stops import Merging, Stop
+from oddsmith.rules.loops.throws import join_throws
 from oddsmith.rules.mistakes import placed
 from oddsmith.rules.states import Rule, is_state, state
 
@@ -44,6 +45,8 @@ class RewrittenRule:
         blocks = [entry := lowering.entry(), *reachable(entry)]
         self.obstacles += lowering.obstacles
         liveness = Liveness(blocks, merging.wanted)
+        if join_throws(blocks, liveness, merging):
+            liveness = Liveness(blocks, merging.wanted)
         if any(map(_can_end, blocks)):
             _stop_where_paths_meet(blocks, liveness)
         else:

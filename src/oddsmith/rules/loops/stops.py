@@ -8,7 +8,6 @@ from typing import Any
 
 from oddsmith.errors import quoted
 from oddsmith.rules.forks import Site
-from oddsmith.rules.loops.blocks import CodeBlock
 from oddsmith.rules.loops.copies import (
     FLAT_LIST,
     FLAT_SET,
@@ -20,12 +19,13 @@ from oddsmith.rules.loops.copies import (
     in_order,
     thawed,
 )
+from oddsmith.rules.loops.cutting.blocks import CodeBlock
 from oddsmith.rules.loops.liveness import Liveness, Needed
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.pieces import Linker, Pieces
 from oddsmith.rules.loops.reading.names import is_temporary, quote
 from oddsmith.rules.loops.reading.obstacles import cannot_merge
-from oddsmith.rules.loops.reading.order import ignores_order
+from oddsmith.rules.loops.reading.order import unordered_kinds
 from oddsmith.rules.players import Figures
 from oddsmith.rules.replay import Cut
 from oddsmith.rules.states import Rule, running, state
@@ -90,7 +90,7 @@ class Stop:
         call = self._state(layouts)(*kept)
         if len(kept) < len(values):
             for value, weight, layout in zip(values, self._needs, layouts, strict=True):
-                if layout is _PAID and weight:
+                if layout is _PAID and value and weight:
                     call += value * weight
         return call
 
@@ -115,14 +115,7 @@ class Stop:
 
     @cached_property
     def _unordered(self) -> list[list[type]]:
-        """For each variable, whether it may be sorted when it is a list, and when it is a dict."""
-        kinds: tuple[type, ...] = list, dict
-        return [
-            []
-            if is_temporary(name) or name in self._merging.wanted
-            else [kind for kind in kinds if ignores_order(scope, name, kind)]
-            for scope, name in self._variables
-        ]
+        return [unordered_kinds(*variable, self._merging.wanted) for variable in self._variables]
 
     def _is_payable(self, value: Any, weight: Any) -> bool:
         if type(value) not in _AMOUNTS:

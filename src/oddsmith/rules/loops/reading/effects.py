@@ -6,10 +6,12 @@ A wrong guess here costs time and never changes an answer: it decides only what 
 import ast
 from collections.abc import Iterator, Sequence
 from enum import Flag, auto
+from functools import reduce
+from operator import or_
 from types import FunctionType
 
 from oddsmith.rules.forks import ME, RIVAL
-from oddsmith.rules.loops.reading.names import LOOPS, bound, nodes_run
+from oddsmith.rules.loops.reading.names import COMPREHENSIONS, LOOPS, bound, nodes_run
 from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope, called_name
 from oddsmith.rules.loops.reading.source import is_users
 from oddsmith.rules.states import body_of, is_state
@@ -21,6 +23,8 @@ class Effect(Flag):
     FORK = auto()  # a roll or a choice
     CHOICE = auto()
     WIDE = auto()  # luck that may go more than two ways
+    SEVERAL = auto()  # more than one piece of such luck
+    UNREAD = auto()  # a call whose text is not known, and so may do anything
     LOOP = auto()  # a loop with a fork in it
     LOOP_IN_A_STATE = auto()  # a call that leads to a @state function with such a loop
     NAMED_PLAYER = auto()
@@ -28,6 +32,7 @@ class Effect(Flag):
 
 
 ANY_LOOP = Effect.LOOP | Effect.LOOP_IN_A_STATE
+_ANYTHING = Effect.FORK | Effect.UNREAD
 
 
 class Effects:
@@ -42,7 +47,10 @@ class Effects:
         found = Effect.NONE
         for inner in nodes_run(node):
             if isinstance(inner, ast.Call):
-                found |= self.of_call(inner, scope)
+                effects = self.of_call(inner, scope)
+                found |= effects | (Effect.SEVERAL if Effect.WIDE in found & effects else found)
+            elif isinstance(inner, COMPREHENSIONS) and Effect.WIDE in self._of_calls(inner, scope):
+                found |= Effect.SEVERAL
             if self.is_forking_loop(inner, scope):
                 found |= Effect.LOOP
         return found
@@ -57,8 +65,11 @@ class Effects:
             repeated = [terms.elt] if isinstance(terms, ast.GeneratorExp | ast.ListComp) else []
         else:
             return False
-        calls = (x for part in repeated for x in nodes_run(part) if isinstance(x, ast.Call))
-        return any(Effect.FORK in self.of_call(call, scope) for call in calls)
+        return any(Effect.FORK in self._of_calls(part, scope) for part in repeated)
+
+    def _of_calls(self, node: ast.AST, scope: FunctionScope) -> Effect:
+        calls = (inner for inner in nodes_run(node) if isinstance(inner, ast.Call))
+        return reduce(or_, (self.of_call(call, scope) for call in calls), Effect.NONE)
 
     def of_scope(self, scope: FunctionScope) -> Effect:
         key = scope.tree, *(value for value in scope.known.values() if type(value) is FunctionType)
@@ -91,10 +102,7 @@ class Effects:
             return Effect.SECRET
         if is_state(function):
             return self.of_state(function, scope)
-        found = Effect.NONE
-        for effect in self._of_callees(call, function, scope):
-            found |= effect
-        return found
+        return reduce(or_, self._of_callees(call, function, scope), Effect.NONE)
 
     def _of_callees(
         self, call: ast.Call, function: object, scope: FunctionScope
@@ -104,14 +112,14 @@ class Effects:
         elif function is UNKNOWN and isinstance(call.func, ast.Attribute):
             for method in scope.methods(call.func.attr):
                 callee = FunctionScope.of(method, {}, scope)
-                yield self.of_scope(callee) if callee else Effect.FORK
+                yield self.of_scope(callee) if callee else _ANYTHING
         elif function is UNKNOWN:
-            yield Effect.FORK
+            yield _ANYTHING
         elif callable(function) and isinstance(inner := body_of(function), FunctionType):
             if callee := FunctionScope.of(inner, {}, scope):
                 yield self.of_scope(callee)
             elif is_users(inner):
-                yield Effect.FORK
+                yield _ANYTHING
             elif "choose_as" in inner.__code__.co_names:
                 yield Effect.FORK | Effect.CHOICE
 

@@ -1,7 +1,9 @@
 """Whether a rule could tell the order of a list or a dict. If not, it is kept sorted."""
 
 import ast
+from collections.abc import Collection
 
+from oddsmith.rules.loops.reading.names import is_temporary
 from oddsmith.rules.loops.reading.scopes import FunctionScope
 
 _BLIND_FUNCTIONS = (all, any, bool, frozenset, len, max, min, set, sorted, sum)
@@ -12,8 +14,14 @@ _BLIND_METHODS: dict[type, tuple[str, ...]] = {
 _DEEPEST = 8  # calls within calls
 
 
-def ignores_order(scope: FunctionScope, name: str, kind: type) -> bool:
-    """For the variable of this name, when it holds a `list` or a `dict`."""
+def unordered_kinds(scope: FunctionScope, name: str, wanted: Collection[str]) -> list[type]:
+    """Which of `list` and `dict` this variable may be sorted as. A policy may ask for `wanted`."""
+    if is_temporary(name) or name in wanted:
+        return []
+    return [kind for kind in _BLIND_METHODS if _ignores_order(scope, name, kind)]
+
+
+def _ignores_order(scope: FunctionScope, name: str, kind: type) -> bool:
     if len(list(scope.callers())) > _DEEPEST:
         return False
     return all(_is_blind(use, scope, kind) for use in scope.uses(name))
@@ -48,5 +56,5 @@ def _is_blind(use: ast.AST, scope: FunctionScope, kind: type) -> bool:
         case ast.Call() if (callee := scope.callee(above)) and not callee.parent:
             given = callee.arguments(above) or {}
             names = [name for name, node in given.items() if node is use]
-            return bool(names) and ignores_order(callee, names[0], kind)
+            return bool(names) and _ignores_order(callee, names[0], kind)
     return False

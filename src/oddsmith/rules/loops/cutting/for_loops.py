@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import count, cycle
 from typing import Any, NamedTuple
 
-from oddsmith.rules.loops import cursors
-from oddsmith.rules.loops.blocks import CodeBlock, jump
-from oddsmith.rules.loops.hoisting import Hoisting
+from oddsmith.rules.loops.cutting import cursors
+from oddsmith.rules.loops.cutting.blocks import CodeBlock, jump
+from oddsmith.rules.loops.cutting.hoisting import Hoisting
 from oddsmith.rules.loops.reading.names import bound, expression, quote, read
 from oddsmith.rules.loops.reading.scopes import Variable
 

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from copy import deepcopy
 from typing import Any
 
-from oddsmith.rules.loops.blocks import CodeBlock, jump
+from oddsmith.rules.loops.cutting.blocks import CodeBlock, jump
 from oddsmith.rules.loops.reading.names import COMPREHENSIONS, bound, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope
 

@@ -9,10 +9,10 @@ from copy import deepcopy
 from itertools import count
 from typing import Any, NamedTuple
 
-from oddsmith.rules.loops.blocks import BlockJump, CodeBlock, jump, reachable
-from oddsmith.rules.loops.for_loops import steps_of
-from oddsmith.rules.loops.hoisting import Hoisting
-from oddsmith.rules.loops.phases import add_phases
+from oddsmith.rules.loops.cutting.blocks import BlockJump, CodeBlock, jump, reachable
+from oddsmith.rules.loops.cutting.for_loops import steps_of
+from oddsmith.rules.loops.cutting.hoisting import Hoisting
+from oddsmith.rules.loops.cutting.phases import add_phases
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import FUNCTIONS, LOOPS, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
@@ -102,7 +102,8 @@ class BlockCutter(Hoisting):
             return None
         effects = self._effects.of_scope(callee)
         counts = callee.parent and callee.nonlocals  # a counter in there may be a gain
-        if not (effects & ANY_LOOP or (self._has_loop and (Effect.CHOICE in effects or counts))):
+        may_stop = effects & (Effect.CHOICE | Effect.SEVERAL) or counts
+        if not (effects & ANY_LOOP or (self._has_loop and may_stop)):
             return None
         if any(callee.tree is scope.tree for scope in self.scope.callers()):
             return None

@@ -1,0 +1,1 @@
+"""Cuts a function's text into blocks, joined by jumps."""
