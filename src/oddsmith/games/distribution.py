@@ -1,6 +1,6 @@
 """The distribution of the result under best play."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,7 +15,7 @@ from oddsmith.dice.die import partial_die
 from oddsmith.dice.outcomes import all_numbers, as_outcome
 from oddsmith.dice.report import dice as reporting
 from oddsmith.engine.linear import Budget, OverBudgetError
-from oddsmith.engine.model import to_float
+from oddsmith.engine.model import Floats, to_float
 from oddsmith.engine.play.flow import LEFT_OUT, Flow, flow_exactly, flow_in_floats
 from oddsmith.engine.play.samples import sampled_results
 from oddsmith.engine.play.transform import smooth_percentiles
@@ -139,13 +139,21 @@ def estimated_percentiles(values: Values, asked: Mapping[str, Fraction]) -> dict
     if any(map(is_text, values.board.payoffs)) or 0 in values.drift:
         return {}
     results = sampled_results(values.play, _SAMPLED_PLAYS, SOLVER_STEPS.value / 15)
-    shares = with_usual(asked) if results is not None else asked
-    points = [*map(float, shares.values())]
     if results is not None:
-        found = np.quantile(results, points, method="inverted_cdf").tolist()
-    else:
-        found = smooth_percentiles(values.play, to_float(values.value), points) or []
-    return {key: as_outcome(float(f"{x:.3g}")) for key, x in zip(shares, found, strict=False)}
+        return percentiles_among(results, asked)
+    points = [*map(float, asked.values())]
+    return _rounded(asked, smooth_percentiles(values.play, to_float(values.value), points) or [])
+
+
+def percentiles_among(results: Floats, asked: Mapping[str, Fraction]) -> dict[str, Any]:
+    """The usual ones and those asked for, of a sample."""
+    shares = with_usual(asked)
+    points = [*map(float, shares.values())]
+    return _rounded(shares, np.quantile(results, points, method="inverted_cdf").tolist())
+
+
+def _rounded(keys: Iterable[str], found: Iterable[float]) -> dict[str, Any]:
+    return {key: as_outcome(float(f"{x:.3g}")) for key, x in zip(keys, found, strict=False)}
 
 
 def _in_floats(block: Block) -> Block:

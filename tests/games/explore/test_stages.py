@@ -100,6 +100,11 @@ def test_stages_give_the_value_of_the_whole_graph(rule, minimize):
     assert not isinstance(whole, StagedSolution)
     assert abs(solution.value - whole.value) <= solution.error + whole.error < 1e-9
     assert solution.distribution is None
+    if solution.percentiles:
+        weights, total = whole.distribution.weights, whole.distribution.total
+        for key, x in solution.percentiles.items():
+            below, up_to = (sum(n for y, n in weights.items() if y < z) for z in (x, x + 0.01))
+            assert below / total - 0.05 < int(key) / 100 < up_to / total + 0.05
 
 
 def test_any_turn_can_be_looked_up():
@@ -134,8 +139,12 @@ def test_a_mistake_in_a_late_turn_names_its_line_and_rolls():
     assert "by way of: rolled (1, 1, 1)" in str(caught.value)
 
 
+def test_percentiles_say_that_they_were_sampled():
+    solution = staged(little_yahtzee(chosen), percentile=[90])
+    assert "90" in solution.percentiles
+    assert "10,000 plays, with seed 0" in str(solution)
+
+
 def test_what_stages_cannot_give_is_refused():
-    with allow(states=300), pytest.raises(OddsmithError, match="Leave out percentile"):
-        solve(little_yahtzee(chosen), percentile=[90])
     with allow(states=300, between_turns=20), pytest.raises(LimitError, match="between turns"):
         solve(little_yahtzee(chosen))

@@ -214,16 +214,12 @@ def _state_table(solution: Solution, states: Sequence[int]) -> Table:
 
 
 def _unlisted_blocks(solution: Solution) -> Iterator[Block]:
-    if _positions(solution):
-        yield Text(
-            f"To look up another turn, use {Option('at', {'NAME': 'VALUE'})}. A game this large has"
-            f" no distribution; estimate one with {Option('simulate', 10000)}.",
-            "quiet",
-        )
-    elif percentiles := solution.percentiles:
+    if percentiles := solution.percentiles:
         headers = ["", *(f"{key}%" for key in percentiles)]
         yield Table("Percentiles", headers, [[solution.name, *percentiles.values()]])
-    else:
+    if _positions(solution):
+        yield Text(f"To look up another turn, use {Option('at', {'NAME': 'VALUE'})}.", "quiet")
+    elif not percentiles:
         ask = Option("percentile", 90)
         yield Text(
             "There are too many different results to list. For estimates, ask for a percentile, as"

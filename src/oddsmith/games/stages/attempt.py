@@ -44,9 +44,8 @@ def _with_carried(
         _explore(turns := Turns(graph.start, carried, graph.minimize, replay, most_moves), graph)
         if not _is_over(max(turns.states, len(graph)), max(turns.moves, graph.moves)):
             return None
-        for option, asked in (("long_run", view.long_run), ("percentile", view.percentiles)):
-            if asked:
-                raise too_large_for(option)
+        if view.long_run:
+            raise too_large_for("long_run")
         turns.solve()
         check(turns)
         return solved_in_stages(name, turns, view)

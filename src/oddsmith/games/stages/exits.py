@@ -15,7 +15,7 @@ import numpy as np
 from oddsmith.engine.model import Floats, Ints
 from oddsmith.rules.batches import columns
 from oddsmith.rules.batches.columns import Coded, Column, Unknown
-from oddsmith.rules.batches.forest import Forest, Shapes
+from oddsmith.rules.batches.forest import Forest, Shape, Shapes
 from oddsmith.rules.batches.grouping import grouped, starts_of
 from oddsmith.rules.batches.machine import BatchMachine, Halt, RowBatch
 from oddsmith.rules.batches.premises import Known, filled
@@ -126,30 +126,51 @@ class StageExits:
         for first in range(0, len(rows), width):
             part = np.arange(first, min(first + width, len(rows)))
             left, right = np.repeat(np.arange(exits), len(part)), np.tile(part, exits)
-            registers = stop.batch.rows(left, stop.step.needed).registers
-            used = known.keys() & {
-                x for x in columns.leaves([*registers.values()]) if type(x) is Unknown
-            }
-            registers = _filled(registers, {x: columns.take(known[x], right) for x in used})
-            forest = Forest(len(left), self.shapes)
-            ends = self.machine.run(
-                [Halt(stop.step, RowBatch(np.arange(len(left)), registers))], forest
-            )
-            worths, places = np.empty(forest.size), rows[right][forest.root_of()]
-            for end in ends:
-                worths[end.batch.tips] = price(end.result, places[end.batch.tips])
+            forest, _, worths = self._run_pairs(stop, left, right, known, rows, price)
             table[:, part] = self._backed_up(forest, worths).reshape(exits, -1)
         return table
 
-    def _backed_up(self, forest: Forest, worths: Floats) -> Floats:
-        terms = 0
+    def sampled(
+        self, exits: Ints, places: Ints, known: Known, price: Price, random: np.random.Generator
+    ) -> Iterator[tuple[Ints, Column]]:
+        """One way of best play from each of these exits at its position: some rows, and results."""
+        rows = np.arange(places.max() + 1)
+        forest, ends, worths = self._run_pairs(self.stop, exits, places, known, rows, price)
+        reached = np.arange(forest.size)
+        for shape, tips, firsts in self._grown(forest):
+            ways = ((worths[firsts + end], reached[firsts + end]) for end in count())
+            worths[tips], reached[tips] = self._drawn(iter(shape), ways, random)
+        for end in ends:
+            if len(own := np.flatnonzero(np.isin(end.batch.tips, reached[: forest.roots]))):
+                yield forest.root_of()[end.batch.tips[own]], columns.take(end.result, own)
+
+    def _run_pairs(
+        self, stop: Halt, left: Ints, right: Ints, known: Known, rows: Ints, price: Price
+    ) -> tuple[Forest, list[Halt], Floats]:
+        """The trees of these exits at these positions, their ends, and the ends' worths by tip."""
+        registers = stop.batch.rows(left, stop.step.needed).registers
+        used = known.keys() & {
+            x for x in columns.leaves([*registers.values()]) if type(x) is Unknown
+        }
+        registers = _filled(registers, {x: columns.take(known[x], right) for x in used})
+        forest, start = Forest(len(left), self.shapes), RowBatch(np.arange(len(left)), registers)
+        ends = self.machine.run([Halt(stop.step, start)], forest)
+        worths, places = np.empty(forest.size), rows[right][forest.root_of()]
+        for end in ends:
+            worths[end.batch.tips] = price(end.result, places[end.batch.tips])
+        return forest, ends, worths
+
+    def _grown(self, forest: Forest) -> Iterator[tuple[Shape, Ints, Ints]]:
+        """From the ends back: a shape, the tips that grew it, and the first new tip of each."""
         for growth in reversed(forest.growths):
             starts, order = growth.new.start + starts_of(growth.counts), np.argsort(growth.shapes)
             for alike in np.split(order, np.flatnonzero(np.diff(growth.shapes[order])) + 1):
-                shape, firsts = self.shapes.listed[growth.shapes[alike[0]]], starts[alike]
-                ends = (worths[firsts + end] for end in count())
-                worths[growth.tips[alike]] = self._folded(iter(shape), ends)
-            terms += 2 * int(growth.counts.max())
+                yield self.shapes.listed[growth.shapes[alike[0]]], growth.tips[alike], starts[alike]
+
+    def _backed_up(self, forest: Forest, worths: Floats) -> Floats:
+        for shape, tips, firsts in self._grown(forest):
+            worths[tips] = self._folded(iter(shape), (worths[firsts + end] for end in count()))
+        terms = sum(2 * int(growth.counts.max()) for growth in forest.growths)
         self.widest_roll = max(self.widest_roll, terms)
         return worths[: forest.roots]
 
@@ -160,6 +181,21 @@ class StageExits:
         if fork.by is None:
             return np.array([float(chance) for chance in fork.chances]) @ branches
         return branches.min(axis=0) if side(fork) is self.low else branches.max(axis=0)
+
+    def _drawn(
+        self, shape: Iterator[Fork | None], ends: Iterator[Any], random: np.random.Generator
+    ) -> Any:
+        """As `_folded`, but each end is worths and tips, and it also gives the tips reached."""
+        if (fork := next(shape)) is None:
+            return next(ends)
+        branches = [self._drawn(shape, ends, random) for _ in fork.options]
+        worths, tips = map(np.array, zip(*branches, strict=True))
+        rows = np.arange(tips.shape[1])
+        if fork.by is None:
+            chances = np.array([float(chance) for chance in fork.chances])
+            return chances @ worths, tips[random.choice(len(chances), len(rows), p=chances), rows]
+        picks = worths.argmin(axis=0) if side(fork) is self.low else worths.argmax(axis=0)
+        return worths[picks, rows], tips[picks, rows]
 
     def _hidden(self, registers: dict[str, Column], kind: str) -> tuple[dict[str, Column], Known]:
         """With an unknown in place of everything that differs by row; and what those stand for."""

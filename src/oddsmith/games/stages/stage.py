@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.engine.model import Floats
+from oddsmith.engine.model import Floats, Ints
 from oddsmith.games.stages.carried import by_name
 from oddsmith.games.stages.exits import Price, StageExits, side, without_repeats
 from oddsmith.rules.batches import columns
@@ -79,6 +80,11 @@ class TurnStage:
         return 2 * self._backup.rounding + terms * float(np.finfo(float).eps)
 
     @property
+    def has_gains(self) -> bool:
+        """Whether a result can be added to or scaled before an exit."""
+        return bool(self._shifts)
+
+    @property
     def most_gained(self) -> float:
         """A bound on what any path can add or take away before it gets to an exit."""
         return self.states * max((abs(float(x)) for x in self._shifts), default=0)
@@ -90,17 +96,37 @@ class TurnStage:
 
     def worths(self, known: Known, size: int, price: Price) -> Floats:
         """What the turn is worth at each position, given the price of each result."""
+        blocks = self._ends(known, size, price)
+        return np.concatenate([self._backup.worth(ends).copy() for _, ends in blocks])
+
+    def sampled(
+        self, known: Known, places: Ints, price: Price, random: np.random.Generator
+    ) -> Iterator[tuple[Ints, Column]]:
+        """One turn of best play from each of these places in the block: some plays, and results."""
+        taken = np.empty(len(places), dtype=np.intp)
+        for block, ends in self._ends(known, int(places.max()) + 1, price):
+            own = np.flatnonzero((block.start <= places) & (places < block.stop))
+            below = self._backup.played(ends).cumsum(axis=0)[:, places[own] - block.start]
+            taken[own] = (below < below[-1] * (1 - random.random(len(own)))).sum(axis=0)
+        for exits, first in zip(
+            self.exits, accumulate(map(len, self.exits), initial=0), strict=False
+        ):
+            if len(own := np.flatnonzero((first <= taken) & (taken < first + len(exits)))):
+                ways = exits.sampled(taken[own] - first, places[own], known, price, random)
+                yield from ((own[rows], result) for rows, result in ways)
+
+    def _ends(self, known: Known, size: int, price: Price) -> Iterator[tuple[slice, Floats]]:
+        """What the backup's ends are worth, for a few of the positions at a time."""
         worths = [exits.worths(known, size, price) for exits in self.exits]
         firsts = np.cumsum([0, *map(len, self.exits)])
-        found, width = np.empty(size), max(16, _CELLS // self._backup.size)
+        width = max(16, _CELLS // self._backup.size)
         for first in range(0, size, width):
             block = slice(first, min(first + width, size))
             ends = np.empty((self._backup.ends, block.stop - first))
             for worth, start, stop in zip(worths, firsts, firsts[1:], strict=False):
                 worth.at(block, out=ends[start:stop])
             ends[firsts[-1] :] = np.array(self._shifts, dtype=float)[:, None]
-            found[block] = self._backup.worth(ends)
-        return found
+            yield block, ends
 
     def _state(self, rule: Rule, values: tuple[Any, ...]) -> int:
         state = self._states.setdefault((rule, state_key(values)), len(self._calls))

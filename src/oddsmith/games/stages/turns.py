@@ -47,7 +47,7 @@ class FaultyTurnError(Exception):
     """The rule makes a mistake somewhere in the turn that starts at its argument."""
 
 
-class _Sharers(NamedTuple):
+class Sharers(NamedTuple):
     """Positions that share a stage, with what is carried at each."""
 
     stage: TurnStage
@@ -76,6 +76,10 @@ class Turns:
     @property
     def is_solved(self) -> bool:
         return len(self.worths) > 0
+
+    @property
+    def gains_within_a_turn(self) -> bool:
+        return any(stage.has_gains for alike in self._stages.values() for stage in alike)
 
     def explore(self) -> None:
         edges, done = [np.zeros(0, dtype=np.int64)], 0
@@ -120,12 +124,12 @@ class Turns:
     def _has_shared_stage(self) -> bool:
         return any(stage.is_worth_sharing for alike in self._stages.values() for stage in alike)
 
-    def _onward(self, block: _Sharers) -> tuple[list[Ints], int, int]:
+    def _onward(self, block: Sharers) -> tuple[list[Ints], int, int]:
         """The edges to later positions, and how many states and moves they stand for."""
         edges, size = [], len(block.positions)
 
         def note(result: Column, rows: Ints) -> Floats:
-            targets, _, shifts = self._terms(result, len(rows))
+            targets, _, shifts = self.terms(result, len(rows))
             edges.append(packed(block.positions[rows[targets != END]], targets[targets != END]))
             return shifts
 
@@ -137,22 +141,22 @@ class Turns:
             size * (block.stage.moves - exits) + sum(map(len, edges)),
         )
 
-    def _back_up(self, block: _Sharers) -> float:
+    def _back_up(self, block: Sharers) -> float:
         """Set the positions' worths, and give the most that rounding added to any."""
-
-        def price(result: Column, rows: Ints) -> Floats:
-            targets, scales, shifts = self._terms(result, len(rows))
-            onward = self.worths[targets]
-            self._largest = max(self._largest, float(np.abs(onward).max() + np.abs(shifts).max()))
-            worths: Floats = shifts + scales * onward
-            return worths
-
         stage = block.stage
         self.is_chance &= not stage.most_gained
-        self.worths[block.positions] = stage.worths(block.known, len(block.positions), price)
+        self.worths[block.positions] = stage.worths(block.known, len(block.positions), self.price)
         return stage.rounding * (self._largest + stage.most_gained)
 
-    def _terms(self, result: Column, size: int) -> tuple[Ints, Floats, Floats]:
+    def price(self, result: Column, rows: Ints) -> Floats:
+        """What each row of a column of results is worth."""
+        targets, scales, shifts = self.terms(result, len(rows))
+        onward = self.worths[targets]
+        self._largest = max(self._largest, float(np.abs(onward).max() + np.abs(shifts).max()))
+        worths: Floats = shifts + scales * onward
+        return worths
+
+    def terms(self, result: Column, size: int) -> tuple[Ints, Floats, Floats]:
         """The position, scale and shift in each row of a column of results."""
         is_call = type(result) is Onward
         column = result.terms if is_call else result
@@ -169,12 +173,12 @@ class Turns:
             targets = np.array(numbers)[of_row]
         return targets, scales[of_row], shifts[of_row]
 
-    def _each(self, positions: Ints, job: Callable[[_Sharers], Any]) -> list[Any]:
+    def _each(self, positions: Ints, job: Callable[[Sharers], Any]) -> list[Any]:
         """What the job gives for each block. After a mistake, the halves are tried to place it."""
         try:
             while True:
                 with suppress(RecutError):
-                    return list(map(job, self._blocks(positions)))
+                    return list(map(job, self.blocks(positions)))
                 self._stages.clear()
         except OddsmithError:
             if len(positions) == 1:
@@ -183,7 +187,7 @@ class Turns:
                 self._each(half, job)
             raise UnfitError from None
 
-    def _blocks(self, positions: Ints) -> Iterator[_Sharers]:
+    def blocks(self, positions: Ints) -> Iterator[Sharers]:
         for rule, own, arguments in self.positions.columns(positions):
             named = by_name(Call(rule, tuple(arguments)))
             others = [column for name, column in named.items() if name not in self.carried]
@@ -203,7 +207,7 @@ class Turns:
 
     def _sharing(
         self, stages: list[TurnStage], positions: Ints, named: dict[str, Column], rows: Ints
-    ) -> Iterator[_Sharers]:
+    ) -> Iterator[Sharers]:
         """Each position goes to the first stage whose premises hold for it, or has one made."""
         for at in range(_MOST_STAGES):
             if at == len(stages):
@@ -215,7 +219,7 @@ class Turns:
             given = {x: columns.take(named[name], rows) for name, x in stages[at].unknowns.items()}
             admitted, known = stages[at].premises.admitted(given, len(rows))
             if len(admitted):
-                yield _Sharers(stages[at], positions[rows[admitted]], known)
+                yield Sharers(stages[at], positions[rows[admitted]], known)
             if not len(rows := np.delete(rows, admitted)):
                 return
         raise UnfitError
