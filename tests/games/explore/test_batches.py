@@ -67,6 +67,7 @@ def test_generated_rules_give_the_same_graph_or_the_same_error(eager, monkeypatc
         "big = (a, b); return big is tuple([a, b])",
         "return 12 // (a - b - roll(d(2)))",
         "return [a, b]",
+        "return a if a < 4 else None",
         "return (1, 2)[a]",
     ],
 )

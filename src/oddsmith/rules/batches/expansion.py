@@ -119,6 +119,8 @@ class Batches:
             yield Ends(tips, [x for (x,) in terms], term_of, result.rule, calls, keys, call_of)
             return
         rows, (result_of, _) = self._different([result], len(tips))
+        if any(x is None for (x,) in rows):
+            raise UnfitError  # a path with no return, which the replay puts into words
         rules = [x.rule if type(x) is Placeholder else None for (x,) in rows]
         for rule, own in by_rule(rules).items():
             results, places = [rows[at][0] for at in own.tolist()], np.full(len(rows), -1)
