@@ -37,6 +37,7 @@ _PLAYERS = {
 }
 _GAME = {
     "cast": "Cast",
+    "settings": "Cast",
     "board": "Board",
     "track": "Track, in spaces",
     "base": "Usual roll",

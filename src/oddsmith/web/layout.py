@@ -9,7 +9,7 @@ from oddsmith.errors import OddsmithError
 from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.data import csv_text, json_text
-from oddsmith.report.forms import short, whole
+from oddsmith.report.forms import whole
 from oddsmith.report.model import Block, Bullets, More, Picture, Report, Table
 from oddsmith.report.result import Result, report_of
 from oddsmith.web.form import Form
@@ -24,7 +24,7 @@ def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     """The report as HTML with a place for each chart, or as a file if one was asked for.
 
     `bare` leaves the headline, doubts and notes out of the HTML, for a page that sets them itself.
-    `drawn` puts finished charts in their places, for a browser that has no chart library yet.
+    `drawn` puts the first chart in its place, for a browser that has no chart library yet.
     """
     report, exact = report_of(result), form.ticked("exact")
     if kind := form.text("download"):
@@ -33,17 +33,15 @@ def shown(result: Result, form: Form, charts: bool = True) -> Answer:
     form.offers["has_chances"] = bool(_CHANCES & set(map(_topic, whole(report).blocks)))
     if (wanted := (form.text("chart") or "").replace(" ", "_")) in _CHANCES:
         blocks = list(_of_one_chance(blocks, wanted))
-    if form.ticked("bare"):
-        blocks = list(_without(blocks, "reading"))  # the page has a table of its own for that
     body = replace(report, blocks=_chart_first(blocks, charts))
     if form.ticked("bare"):
-        body = replace(body, headline="", doubts=(), notes=())
+        blocks = list(_without(body.blocks, "reading"))  # the page has its own table for that
+        body = replace(body, blocks=blocks, headline="", doubts=(), notes=())
     specs, among = [], whole(body).pictures
-    drawn = len(short(body).pictures) * form.ticked("drawn")
 
     def place(picture: Picture) -> str:
         specs.append(specification([picture], among))
-        return _drawn(specs[-1]) if len(specs) <= drawn else ""
+        return _drawn(specs[0]) if len(specs) == 1 and form.ticked("drawn") else ""
 
     doubts = [
         {"words": doubt.words, "alternatives": readings(doubt.alternatives)}

@@ -6,14 +6,14 @@ A feature is imported when it is first asked for, so that a new worker is ready 
 from collections.abc import Callable
 
 from oddsmith.errors import unknown
-from oddsmith.web.answers import dice, fairness, loot, luck, races, rules, setup
+from oddsmith.web.answers import audits, dice, fairness, loot, luck, races, rules, setup
 from oddsmith.web.form import Form
 from oddsmith.web.layout import Answer
 
 _FUNCTIONS: list[Callable[[Form], Answer]] = [
     *(setup.setup, setup.contents),
     *(dice.odds, dice.anydice, dice.cards),
-    *(luck.streaks, luck.tune, luck.export, luck.audit, loot.collect),
+    *(luck.streaks, luck.tune, luck.export, audits.audit, loot.collect),
     *(fairness.live, fairness.fair, fairness.plan, fairness.sheet),
     *(races.balance, races.race, races.names, races.table, races.board, rules.solve),
 ]

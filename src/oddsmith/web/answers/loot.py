@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from oddsmith.errors import OddsmithError
-from oddsmith.web.answers.randomizers import randomizers_of
+from oddsmith.web.answers.randomizers import parsed, randomizers_of
 from oddsmith.web.answers.settings import percentiles, sampled, varied
 from oddsmith.web.call import Given, LibraryCall, one_sheet
 from oddsmith.web.form import Form, blaming, plain_number
@@ -39,14 +39,13 @@ def _loot(form: Form) -> tuple[Given, dict[str, Any]]:
     """What is rolled, never as text, which `collect` might take for a path; and how to read it."""
     from oddsmith.loot.sheet import read_loot
     from oddsmith.notation import odds
-    from oddsmith.randomizers.spec import parse
 
     if form.text("source") == "dice":
         with blaming("dice"):
             return Given(odds(dice := form.needed("dice")), dice), {}
     if form.text("source") == "randomizer":
         spec = randomizers_of(form)[0]
-        return spec._replace(value=parse(spec.value)) if isinstance(spec.value, str) else spec, {}
+        return spec._replace(value=parsed(spec)), {}
     sheet = one_sheet(form, "loot.csv")
     reading: dict[str, Any] = {k: form.text(k) for k in ("table", "column", "read_as", "rarity")}
     independent = _INDEPENDENT.get(form.text("independent") or "")

@@ -1,10 +1,10 @@
-"""Randomizers: forecast, tuned, exported, and audited against a log."""
+"""Randomizers: forecast, tuned and exported."""
 
 from typing import TYPE_CHECKING, Any
 
-from oddsmith.web.answers.randomizers import randomizers_of
+from oddsmith.web.answers.randomizers import parsed, randomizers_of
 from oddsmith.web.answers.settings import percentiles, varied
-from oddsmith.web.call import LibraryCall, one_sheet
+from oddsmith.web.call import LibraryCall
 from oddsmith.web.form import Form
 from oddsmith.web.layout import Answer
 
@@ -17,7 +17,6 @@ _MOST_STRIPS = 6
 
 def streaks(form: Form) -> Answer:
     from oddsmith.forecast.streaks import streaks
-    from oddsmith.randomizers.spec import parse
 
     specs, run, hits = randomizers_of(form), form.whole("run"), form.whole("hits")
     if not run and not hits:
@@ -41,10 +40,7 @@ def streaks(form: Form) -> Answer:
     ).answer()
     if players["inputs"] or varied(form):
         return answer  # no one stream stands for these
-    randomizers = [
-        parse(spec.value) if isinstance(spec.value, str) else spec.value for spec in specs
-    ]
-    return answer | _strips(randomizers, run, hit, form)
+    return answer | _strips(list(map(parsed, specs)), run, hit, form)
 
 
 def tune(form: Form) -> Answer:
@@ -70,24 +66,6 @@ def export(form: Form) -> Answer:
     headline = f"One file, with no dependencies, that draws as {spec.words} does."
     file = {"text": call.run(), "filename": file_name(lang, name), "headline": headline}
     return file | call.command()
-
-
-def audit(form: Form) -> Answer:
-    from oddsmith.forecast.audit.audit import audit
-
-    columns = {key: form.text(key) for key in ("attempt", "time", "result")}
-    return LibraryCall(
-        form,
-        audit,
-        one_sheet(form, "log.csv"),
-        randomizers_of(form)[0],
-        hit=form.lines("hit"),
-        player=form.lines("player"),
-        **columns,
-        sort=form.ticked("sort"),
-        gaps=form.ticked("gaps"),
-        alpha=form.chance("alpha"),
-    ).answer()
 
 
 def _player_base(form: Form) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from oddsmith.errors import OddsmithError, unknown
 from oddsmith.inputs.sweeps import setting_text
 from oddsmith.report.data import spreadsheet_text
 from oddsmith.web.answers.casts import board_of, board_text, cast_of, cast_text
-from oddsmith.web.answers.settings import named_values, percentiles, sampled, varied
+from oddsmith.web.answers.settings import default_text, named_values, percentiles, sampled, varied
 from oddsmith.web.call import ONE_WORKER, Given, LibraryCall, one_sheet, pasted
-from oddsmith.web.form import Form, blaming, list_of, text_of
+from oddsmith.web.form import Form, blaming, list_of, plain_number, text_of
 from oddsmith.web.layout import Answer
 
 _FITS_OFFERED = 3
@@ -39,13 +39,11 @@ def race(form: Form) -> Answer:
     options = {"play": _plays(form), "target": form.text("target"), **sampled(form)}
     call = LibraryCall(form, race, cast, *_teams(form), **game, **options)
     result = call.run()
-    best = result.items[:_FITS_OFFERED] if isinstance(result, Fit) and result.target else ()
+    tried = result.items[:_FITS_OFFERED] if isinstance(result, Fit) and result.target else ()
     fits = [
-        {
-            "changes": [[name, setting_text(fit.settings[name])] for name in fit.changed],
-            "in_band": not fit.outside,
-        }
-        for fit in best
+        [[name, setting_text(fit.settings[name])] for name in fit.changed]
+        for at, fit in enumerate(tried)
+        if fit.changed and not (at and fit.outside)  # a runner-up must at least be fair
     ]
     return call.answer(result) | {"fits": fits}
 
@@ -84,9 +82,11 @@ def _offered_cast(form: Form) -> Given:
     given = cast_of(form)
     abilities = load_cast(given.value).abilities
     form.offers["names"] = list(abilities)
-    form.offers["dials"] = [
-        f"{name}.{key}" for name in abilities for key in abilities[name].parameters
-    ]
+    form.offers["dials"] = {
+        f"{name}.{key}": default_text(ability.values[key]) if key in ability.values else ""
+        for name, ability in abilities.items()
+        for key in ability.parameters
+    }
     return given
 
 
@@ -101,9 +101,8 @@ def _game(form: Form) -> dict[str, Any]:
     if base := form.text("base"):
         with blaming("base"):
             whole_die(base, None)
-    fixed = [
-        f"{name}={text_of(value, 'settings')}" for name, value in form.named("settings").items()
-    ]
+    typed = {name: text_of(value, "settings") for name, value in form.named("settings").items()}
+    fixed = [f"{name}={plain_number(text)}" for name, text in typed.items() if text]
     return {
         "track": length,
         "base": None if base == "d6" else base,

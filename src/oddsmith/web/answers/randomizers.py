@@ -2,12 +2,16 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from oddsmith.errors import OddsmithError, unknown
+from oddsmith.report.figures import as_chance
 from oddsmith.web.answers.served import Served
 from oddsmith.web.call import Given
-from oddsmith.web.form import Form, named_of, plain_number, rows_of, text_of
+from oddsmith.web.form import Form, blaming, named_of, plain_number, rows_of, text_of
+
+if TYPE_CHECKING:
+    from oddsmith.randomizers import Randomizer
 
 _UNNAMED = ("rate", "size")
 
@@ -26,6 +30,12 @@ def randomizers_of(form: Form) -> list[Given]:
             error.option = f"specs.{at}.{error.option}".rstrip(".")
             raise
     return found
+
+
+def parsed(spec: Given) -> "Randomizer":
+    from oddsmith.randomizers.spec import parse
+
+    return parse(spec.value) if isinstance(spec.value, str) else spec.value
 
 
 def _one(form: Form, given: object) -> Given:
@@ -68,6 +78,9 @@ def _settings(
         if re.search('[,="]', value) or (key in needed and not value):
             problem = "Put one number in the marked box." if value else "Fill in the marked box."
             raise OddsmithError(problem, option=f"settings.{key}")
+        if key == "rate":
+            with blaming("settings.rate"):
+                as_chance(value, "The hit rate")
         if value:
             parts.append(value if key in _UNNAMED else f"{key}={value}")
     return parts

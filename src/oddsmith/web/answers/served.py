@@ -4,6 +4,7 @@ A browser can name something in it, and that name is looked up among what the fi
 """
 
 from functools import cached_property
+from inspect import signature, unwrap
 from pathlib import Path
 from typing import Any
 
@@ -34,16 +35,17 @@ class Served:
 
     @property
     def functions(self) -> dict[str, Any]:
-        """Its rules and policies."""
+        """Its rules and policies. Those most like a whole game come first."""
         from oddsmith.abilities.cast.ability import Ability
 
         others = self._of_kind(Ability) | self._of_kind(type) | self.randomizers
-        return {
-            name: value
+        own = [
+            (name, value)
             for name, value in self._defined.items()
             if name[0] != "_" and name not in others and callable(value)
             if getattr(value, "__module__", None) == self._defined["__name__"]
-        }
+        ]
+        return dict(sorted(own, key=lambda pair: _unlike_a_game(pair[1])))
 
     def pick(self, kind: str, name: str, among: dict[str, Any], option: str) -> Given:
         if name not in among:
@@ -58,3 +60,10 @@ class Served:
         from oddsmith.rules.loading import read_script
 
         return vars(read_script(self.path).run()) if self._is_code else {}
+
+
+def _unlike_a_game(function: Any) -> tuple[bool, bool]:
+    """Whether it needs arguments, and whether it neither rolls nor chooses."""
+    needs = any(each.default is each.empty for each in signature(function).parameters.values())
+    names = getattr(getattr(unwrap(function), "__code__", None), "co_names", ())
+    return needs, not {"roll", "choose"} & set(names)

@@ -19,7 +19,7 @@ def parameters(form: Form, found: Mapping[str, object]) -> dict[str, Any]:
     The page keeps the values of parameters that are gone. It shows no control for those, and they
     are passed over.
     """
-    written = {name: None if usual is None else _shown(usual) for name, usual in found.items()}
+    written = {name: None if x is None else default_text(x) for name, x in found.items()}
     form.offers["parameters"] = list(written.items())
     fixed, swept = [], []
     for name, usual in written.items():
@@ -55,7 +55,7 @@ def sampled(form: Form) -> dict[str, Any]:
     return {"simulate": form.whole("simulate", 2), "seed": form.whole("seed", 0)}
 
 
-def _shown(value: object) -> str:
+def default_text(value: object) -> str:
     """A default such as a die or a deck has no text that could be typed in its place."""
     return setting_text(value) if isinstance(value, Real | str | tuple) else AS_WRITTEN
 

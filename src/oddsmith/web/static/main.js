@@ -33,7 +33,7 @@ function paint() {
   follow();
   writeAddress();
   document.title = `${setup.views[view.id] ?? view.title} · Oddsmith`;
-  document.body.classList.toggle("one-page", Boolean(view.page));
+  document.body.dataset.view = view.id;
   render(byId("header"), header(views(), view));
   render(byId("alarm"), alarm());
   render(byId("toast"), [toast()]);

@@ -25,11 +25,11 @@ export async function draw(spec, room) {
   const options = { actions: false, renderer: "svg", ast: true, tooltip, patch: withCrosshairTips };
   try {
     const { view } = await window.vegaEmbed(element, fitted(spec, room), options);
-    return {
-      view,
-      element: Object.assign(element, { className: "drawing", role: "img", ariaLabel: spec.title }),
-    };
-  } catch {
+    Object.assign(element, { className: "drawing", role: "img", ariaLabel: spec.title });
+    if (element.querySelector("svg").width.baseVal.value > room) element.tabIndex = 0; // to scroll
+    return { view, element };
+  } catch (error) {
+    if (window.vegaEmbed) reportError(error);
     return { element: Object.assign(element, { className: "warning", textContent: FAILED }) };
   }
 }

@@ -4,12 +4,17 @@ const NARROW = 560;
 const NARROWEST = 260;
 const WIDEST = 860;
 const LETTER = 7; // pixels
+const AXIS = 80;
 const TITLE_LINE = /\S.{0,36}(?=\s|$)|\S+/g;
 const MOST_COLUMNS_FITTED = 6;
+
+/** Bars on a number line, whose width is given in pixels. */
+const isThinBars = ({ mark }) => mark.type === "bar" && "size" in mark;
 
 export function fitted(original, available) {
   const room = Math.min(Math.max(available, NARROWEST), WIDEST);
   const spec = structuredClone(original);
+  spec.layer = spec.layer.flatMap((layer) => layer.layer ?? layer);
   const isHeatMap = spec.layer[0].mark === "rect";
   theme(spec);
   addCrosshair(spec);
@@ -17,6 +22,10 @@ export function fitted(original, available) {
   // A heat map keeps the size of its cells, and scrolls, unless a few must fit on a phone.
   const hasFewColumns = spec.layer[0].encoding.x.scale.domain?.length <= MOST_COLUMNS_FITTED;
   if (isHeatMap && !(room < NARROW && hasFewColumns)) return spec;
+  for (const { mark } of spec.layer.filter(isThinBars)) {
+    mark.size *= (room - AXIS) / spec.width;
+    mark.xOffset *= (room - AXIS) / spec.width;
+  }
   return { ...spec, width: room - 2 * spec.padding, autosize: { type: "fit-x" } };
 }
 
@@ -49,7 +58,7 @@ function narrow(spec, room) {
 function isCrowded(x, room) {
   if (x?.type !== "ordinal" || x.axis.labelOverlap || x.axis.values) return false;
   const longest = Math.max(...x.scale.domain.map((name) => name.length));
-  return LETTER * longest * x.scale.domain.length > room - 80;
+  return LETTER * longest * x.scale.domain.length > room - AXIS;
 }
 
 /** Patches the compiled chart: Vega-Lite's own tooltip for the nearest mark finds no fields. */
@@ -60,13 +69,15 @@ export function withCrosshairTips(compiled) {
   return compiled;
 }
 
-/** A line is too thin to point at, so anywhere above an x tells every line's figure there. */
+/** Lines and thin bars are hard to point at, so anywhere above an x tells every figure there. */
 function addCrosshair(spec) {
   const series = spec.layer.filter((layer) => layer.data && layer.encoding.tooltip);
-  if (!series.length || series.some((layer) => layer.mark.type !== "line")) return;
+  const isThin = (layer) => layer.mark.type === "line" || isThinBars(layer);
+  if (!series.length || !series.every(isThin)) return;
   const { x, tooltip } = series[0].encoding;
   const tips = new Map();
   for (const point of series.flatMap((layer) => layer.data.values)) {
+    if (!point.at) continue; // it only brings an outline down to zero
     const above = tips.get(point.x) ?? `${tooltip.at(-2).title}: ${point.at}`;
     tips.set(point.x, `${above}\n${point.name}: ${point.is}`);
   }

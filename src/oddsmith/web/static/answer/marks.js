@@ -13,5 +13,7 @@ export function markProblem(problem) {
   const box = option ? (reveal(option) ?? reveal(SHARED[option] ?? "")) : null;
   box?.setAttribute("aria-invalid", "true");
   box?.setAttribute("aria-describedby", "problem");
+  const isBlank = box && (box.value === "" || box.matches(":has(> .cast:empty)"));
+  document.body.classList.toggle("unfinished", Boolean(isBlank));
   marked = { problem, box };
 }

@@ -1,11 +1,16 @@
-// The body of a report. It is made out of sight, so that its charts arrive with its tables.
+// The body of a report. It is made out of sight, so that its chart arrives with its tables.
+// One chart is drawn at a time, and a menu beneath it holds the others.
 
 import { button, h, render } from "../lib/dom.js";
 import { download, fileName } from "../lib/files.js";
+import { repaint } from "../lib/screen.js";
 import { draw, isLibraryDue } from "./charts.js";
+import { fitTables } from "./tables.js";
 
-const NARROW = 600;
 let shown = null;
+let chosen = null; // a chart's place, and how many it was among: the next answer keeps to it
+
+const chartAt = ({ charts }) => (chosen?.among === charts.length ? chosen.at : 0);
 
 function room() {
   const pane = document.getElementById("results");
@@ -14,84 +19,64 @@ function room() {
 }
 
 /** Everything that a drawing depends on besides its figures. */
-const look = () => [room(), document.documentElement.dataset.theme, isLibraryDue()].join();
+const lookOf = (report) =>
+  [chartAt(report), room(), document.documentElement.dataset.theme, isLibraryDue()].join();
 
 export async function reportOf({ html, charts }) {
   const element = document.createElement("div");
   element.innerHTML = html; // the server has escaped every word in it
-  const report = { element, charts, views: [], look: null, title: "" };
+  const [figure, ...others] = element.querySelectorAll("figure");
+  for (const each of others) each.remove();
+  element.querySelector("details:has(> summary:only-child)")?.remove();
   const rest = element.querySelector("details");
   if (rest) {
     rest.open = Boolean(shown?.element.querySelector("details[open]"));
-    rest.ontoggle = () => drawCharts(report).then(() => fitTables(element));
+    rest.ontoggle = () => fitTables(element);
   }
-  await drawCharts(report);
+  const report = { element, figure, charts, drawing: null, look: null };
+  await drawChart(report);
   return report;
 }
 
 /** Called after each paint, with the report in view and words for the names of its downloads. */
 export function tend(report, title, isFresh) {
-  if (report !== shown) for (const view of shown?.views ?? []) view?.finalize();
   const isNew = report !== shown;
+  if (isNew) shown?.drawing?.view?.finalize();
   shown = report;
-  if (!report) return;
-  report.title = title;
-  if (isNew || report.look !== look()) fitTables(report.element);
-  const switchButtons = () => {
-    for (const each of report.element.querySelectorAll("button")) each.disabled = !report.isFresh;
+  if (!report) return (chosen = null);
+  const hasMoved = report.look !== lookOf(report);
+  if (isNew || hasMoved) fitTables(report.element);
+  if (hasMoved) drawChart(report).then(repaint);
+  if (report.drawing) render(report.figure, [report.drawing.element, tools(report, title, isFresh)]);
+}
+
+async function drawChart(report) {
+  const look = (report.look = lookOf(report));
+  if (isLibraryDue() || !report.figure) return;
+  const drawing = await draw(report.charts[chartAt(report)], room());
+  const isWanted = report.look === look;
+  (isWanted ? report.drawing : drawing)?.view?.finalize();
+  if (isWanted) report.drawing = drawing;
+}
+
+function tools(report, title, isFresh) {
+  const { charts, drawing } = report;
+  const onchange = ({ target }) => {
+    chosen = { at: Number(target.value), among: charts.length };
+    repaint();
   };
-  report.isFresh = isFresh;
-  switchButtons();
-  if (report.look !== look()) drawCharts(report).then(switchButtons);
-}
-
-async function drawCharts(report) {
-  const wanted = (report.look = look());
-  if (isLibraryDue()) return;
-  const figures = [...report.element.querySelectorAll("figure")];
-  await Promise.all(
-    figures.map(async (figure, at) => {
-      if (figure.closest("details:not([open])") || figure.dataset.look === wanted) return;
-      figure.dataset.look = wanted;
-      const { view, element } = await draw(report.charts[at], room());
-      if (figure.dataset.look !== wanted) return view?.finalize();
-      report.views[at]?.finalize();
-      report.views[at] = view;
-      figure.replaceChildren();
-      if (element.querySelector("svg")?.width.baseVal.value > room()) element.tabIndex = 0;
-      render(figure, [element, view && saves(view, report, report.charts[at].title)]);
-    }),
-  );
-}
-
-function saves(view, report, title) {
-  const save = (ending, content) => download(fileName(`${report.title} ${title}`, ending), content);
-  const png = async () => (await view.toCanvas(2)).toBlob((blob) => save("png", blob));
-  const svg = async () => save("svg", await view.toSVG());
-  const props = { disabled: report.isFresh === false };
+  const option = (chart, at) =>
+    h("option", { value: at }, `Chart ${at + 1} of ${charts.length}: ${chart.title}`);
+  const save = (ending, content) =>
+    download(fileName(`${title} ${drawing.element.ariaLabel}`, ending), content);
+  const png = async () => (await drawing.view.toCanvas(2)).toBlob((blob) => save("png", blob));
+  const svg = async () => save("svg", await drawing.view.toSVG());
+  const props = { disabled: !isFresh };
+  const menu = { "aria-label": "Chart", value: String(chartAt(report)), onchange };
   return h(
-    "div.saves",
-    button("Chart as PNG", png, "link", props),
-    button("Chart as SVG", svg, "link", props),
+    "div.chart-tools",
+    charts.length > 1 && h("select", menu, charts.map(option)),
+    drawing.view && button("Chart as PNG", png, "link", props),
+    drawing.view && button("Chart as SVG", svg, "link", props),
   );
-}
-
-/** On a phone no figure may hide off the screen. A table that is too wide gives up its bars, and
- * if that is not enough, each row becomes a card. */
-function fitTables(element) {
-  const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
-  for (const box of element.querySelectorAll(".scroll, pre")) {
-    box.classList.remove("tight", "stacked");
-    if (box.matches(".scroll") && overflows(box)) box.classList.add("tight");
-    if (box.matches(".scroll") && overflows(box) && room() < NARROW) stack(box);
-    if (overflows(box)) box.tabIndex = 0; // so that arrow keys can scroll it
-  }
-}
-
-function stack(box) {
-  const headers = [...box.querySelectorAll("thead th")].map((cell) => cell.textContent);
-  box.classList.add("stacked");
-  for (const row of box.querySelectorAll("tbody tr")) {
-    [...row.cells].forEach((cell, at) => (cell.dataset.label = headers[at] ?? ""));
-  }
 }

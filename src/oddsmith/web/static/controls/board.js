@@ -16,7 +16,7 @@ const LANDINGS = [
   "rival go to 0",
   "rival miss a turn",
 ];
-const ACROSS = 10;
+const ACROSS = 11; // so that a track of 10 or 20 has no row for its end alone
 
 export function boardSection(offers) {
   const board = part(current("board"));

@@ -5,7 +5,7 @@ import { focusOn } from "../lib/screen.js";
 import { setup } from "../lib/server.js";
 import { newId } from "../lib/values.js";
 import { OWN_DICE, parameterNames, templateOf } from "../work/casts.js";
-import { current, edit, part } from "../work/items.js";
+import { current, part } from "../work/items.js";
 import { addButton, box, group, hint, menu, removeAt, row, section, tick } from "./fields.js";
 import { loadInto, picker } from "./picker.js";
 
@@ -18,26 +18,25 @@ export function members({ served, cast }, offers) {
 export const nameAt = ({ served, cast }, key) =>
   served ? key : (cast.find((each) => each.key === key)?.name ?? "");
 
-export function castSection() {
+export function castSection(offers) {
   const item = current("cast");
   return section(
     picker("cast", "Cast"),
-    item.served ? served(item) : editor(part(item).at("cast")),
+    item.served ? served(item, offers.dials) : editor(part(item).at("cast")),
   );
 }
 
-function served(item) {
-  const changes = Object.entries(item.settings).map(([name, value]) => `${name} = ${value}`);
+/** `dials` has the file's own value for each parameter, such as owl.bonus. */
+function served(item, dials = {}) {
+  const settings = part(item).at("settings");
+  const names = Object.keys({ ...dials, ...item.settings });
+  const dial = (name) => box(settings.at(name), { label: name, placeholder: dials[name] });
   return group(
     hint(`The cast is ${item.served}. Save it, and this page follows.`),
-    changes.length > 0 &&
-      h(
-        "p.file",
-        { "data-path": "settings" },
-        h("b", changes.join(", ")),
-        hint("These are tried in place of the file's own values. The file is not changed."),
-        button("Use the file's values", () => edit(item, { settings: {} }, "clearing the changes")),
-      ),
+    h("div.pairs", { "data-path": settings.path }, names.map(dial)),
+    names.length > 0 && hint("A value typed here is tried in place of the file's, which is not changed."),
+    Object.values(item.settings).some(Boolean) &&
+      button("Use the file's values", () => settings.set({}, "clearing the changes")),
   );
 }
 

@@ -12,8 +12,18 @@ export const labelOf = (part) => setup.labels[place.view.id][part.path] ?? part.
 export const hint = (words) => words && h("small.hint", words);
 export const row = (...controls) => h("div.row", controls);
 export const group = (...controls) => h("div.group", controls);
-export const fold = (title, ...controls) => h("details.fold", h("summary", title), group(controls));
 export const section = (...controls) => h("section.group", controls);
+
+/** What is folded away starts blank. If any of it is set it bears on the answer, so the fold says so. */
+export function fold(title, ...controls) {
+  const body = group(controls);
+  return h("details.fold", h("summary", title, isSet(body) && h("b.badge", "In use")), body);
+}
+
+const isSet = (node) =>
+  ["input", "select"].includes(node?.tag)
+    ? Boolean(node.props.checked ?? node.props.value)
+    : node?.children?.some(isSet);
 
 const PLAIN = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
 

@@ -1,7 +1,7 @@
 // A slider for each parameter, or a range of values to try.
 
 import { button, h } from "../lib/dom.js";
-import { box, input, row } from "./fields.js";
+import { box, input, row, tick } from "./fields.js";
 
 const NUMBER = /^-?\d+(\.\d+)?%?$/;
 
@@ -22,6 +22,10 @@ function parameter(part, name, usual) {
   const own = part.value ?? {};
   const value = own.value ?? usual ?? "";
   const change = (fields, label) => part.set({ ...own, ...fields }, label);
+  if (usual === "True" || usual === "False") {
+    const set = (isOn, label) => change({ value: isOn ? "True" : "False" }, label);
+    return h("div.parameter", { key: name }, tick({ ...part, value: value === "True", set }, name));
+  }
   const ends = rangeAround(value);
   const toggle = () => change({ ...ends, ...own, ranged: !own.ranged }, `the range of ${name}`);
   const isChanged = usual !== null && !own.ranged && value !== usual;
@@ -47,7 +51,7 @@ function range(part, name) {
   return h(
     "div",
     { key: "range", "data-path": part.path },
-    row(end("from", "From"), end("to", "To"), end("step", "Step", "usual")),
+    row(end("from", "From"), end("to", "To"), end("step", "Step", "auto")),
   );
 }
 

@@ -6,17 +6,20 @@ import { fromSpec, settingsOf } from "../work/specs.js";
 import { box, group, menu, row, rows, tick } from "./fields.js";
 
 const FAMILIES = {
-  dice: "Plain dice",
-  deck: "Hit and miss deck",
-  cards: "Numbered cards",
-  split: "Several small decks",
-  bag: "Bag of items",
-  loot: "Items by weight",
-  prd: "Rising chance (PRD)",
-  pity: "Pity timer",
-  breaker: "Streak breaker",
-  entropy: "Entropy counter",
-  capped: "Capped misses",
+  dice: ["Plain dice", "Every try has the same chance, whatever came before."],
+  deck: [
+    "Hit and miss deck",
+    "Dealt to the end, then shuffled. Some of its hits can be put on top each time.",
+  ],
+  cards: ["Numbered cards", "A deck numbered from 1, in which the high cards hit."],
+  split: ["Several small decks", "The hits and misses are shared among decks, used in turn."],
+  bag: ["Bag of items", "Each item is dealt before the bag is filled again."],
+  loot: ["Items by weight", "Each try gives one item, whatever came before."],
+  prd: ["Rising chance (PRD)", "The chance grows with each miss, and averages the hit rate."],
+  pity: ["Pity timer", "After many misses the chance rises, or a hit is certain, or both."],
+  breaker: ["Streak breaker", "A run of misses forces a hit, which raises the true rate."],
+  entropy: ["Entropy counter", "Each try adds the rate to a counter, which hits at 100%."],
+  capped: ["Capped misses", "As random as can be, at just this rate and with no longer run."],
 };
 const SETTINGS = {
   rate: "Hit rate",
@@ -36,14 +39,17 @@ const SETTINGS = {
 /** `at` is its place among the randomizers of the question. */
 export function randomizer(item, at = 0) {
   const own = part(item, [], `specs.${at}`);
-  const families = Object.keys(setup.families).map((name) => [name, FAMILIES[name] ?? name]);
+  const families = Object.keys(setup.families).map((name) => [name, FAMILIES[name]?.[0] ?? name]);
   const isServed = setup.randomizers?.length || item.family === "served";
   const others = [
     ["written", "A roll, or written out"],
     ...(isServed ? [["served", `From ${setup.file ?? "a file"}`]] : []),
   ];
   return group(
-    menu(own.at("family"), [...families, ...others], { label: "Kind" }),
+    menu(own.at("family"), [...families, ...others], {
+      label: "Kind",
+      help: FAMILIES[item.family]?.[1],
+    }),
     settings(own, item.family),
   );
 }

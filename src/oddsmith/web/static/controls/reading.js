@@ -1,20 +1,28 @@
-// How a roll file was read, as a small table whose columns can be given other roles.
+// The roles of the columns of a roll file, and of a game's log.
 
 import { button, h } from "../lib/dom.js";
 import { equal } from "../lib/values.js";
-import { isFresh } from "../answer/asking.js";
+import { isBusy, isFresh } from "../answer/asking.js";
+import { columnTable, howRead } from "../answer/columns.js";
 import { edit, part } from "../work/items.js";
-import { input, select } from "./fields.js";
+import { input, tick } from "./fields.js";
 import { unread } from "./sheet.js";
 
 const ROLES = [
   ["rolls", "Rolls"],
   ["counts", "Counts"],
   ["faces", "Faces"],
-  ["by", "Die or owner"],
+  ["by", "Which die"],
   ["ignored", "Left out"],
 ];
-const MOST_COLUMNS = 40;
+const LOG_ROLES = [
+  ["result", "Result"],
+  ["player", "Player"],
+  ["attempt", "Attempt"],
+  ["time", "Time"],
+  ["ignored", "Left out"],
+];
+const ORDERS = ["attempt", "time"]; // a log is put in order by one of these
 const MOST_TABLES = 6;
 
 const holdsDie = (role) => role === "rolls" || role === "counts";
@@ -33,44 +41,47 @@ export function readAfresh(record) {
 
 export function reading(record, tables = []) {
   const every = tables.flatMap(({ columns }) => columns);
+  if (tables.length && !every.length) return byPlayer(part(record).at("by"));
+  const dieOf = ({ name, role, die }) =>
+    holdsDie(role) &&
+    input(part(record).at("dice").at(name), { "aria-label": `Die of ${name}`, placeholder: die });
   const table = ({ file, sheet, layout, columns }) =>
     h(
       "div",
-      h("p.quiet", `${[file, sheet].filter(Boolean).join(", ")}: ${layout}.`),
-      h(
-        "div.columns",
-        columns.slice(0, MOST_COLUMNS).map((each) => column(record, each, every)),
-      ),
-      columns.length > MOST_COLUMNS &&
-        h("p.quiet", `The first ${MOST_COLUMNS} of ${columns.length} columns.`),
+      tables.length > 1 && h("p.quiet", `${[file, sheet].filter(Boolean).join(", ")}: ${layout}.`),
+      columnTable(columns, {
+        roles: ROLES,
+        reassign: ({ name }, role) => reassign(record, every, name, role),
+        disabled: !isFresh(),
+        more: dieOf,
+      }),
     );
   return (
     tables.length > 0 &&
-    h(
-      "details.reading",
-      { open: tables.length <= MOST_TABLES },
-      h("summary", "How it was read"),
-      tables.map(table),
-      readAfresh(record),
-    )
+    howRead(tables.length <= MOST_TABLES, tables.map(table), readAfresh(record))
   );
 }
 
-function column(record, { name, role, values, die }, every) {
-  const roles = {
-    path: `role.${name}`,
-    value: role,
-    set: (given) => reassign(record, every, name, given),
+export function logReading(log, columns = []) {
+  const reassign = (changed, given) => {
+    const isDisplaced = (role) =>
+      role === given ? role !== "player" : ORDERS.includes(role) && ORDERS.includes(given);
+    const roleOf = (each) =>
+      each === changed ? given : isDisplaced(each.role) ? "ignored" : each.role;
+    const named = (role) => columns.filter((each) => roleOf(each) === role).map(({ name }) => name);
+    const [[result = ""], [attempt = "none"], [time = "none"]] = ["result", ...ORDERS].map(named);
+    const player = named("player").length ? named("player") : ["none"];
+    edit(log, { result, attempt, time, player }, `the role of ${changed.name}`);
   };
-  return h(
-    "div.column",
-    { class: role },
-    h("b", name),
-    select(roles, ROLES, { "aria-label": `Role of ${name}`, disabled: !isFresh() }),
-    holdsDie(role) &&
-      input(part(record).at("dice").at(name), { "aria-label": `Die of ${name}`, placeholder: die }),
-    h("span.cells", values.join("\n")),
-  );
+  const table = columnTable(columns, { roles: LOG_ROLES, reassign, disabled: isBusy() });
+  return columns.length ? howRead(true, table, readAfresh(log)) : readAfresh(log);
+}
+
+/** A chat log has no columns, but it does say who rolled. */
+function byPlayer(by) {
+  const set = (isOn, label) => by.set(isOn ? ["player"] : [], label);
+  const value = by.value.includes("player");
+  return tick({ path: "by-player", value, set }, "Test each player's rolls apart");
 }
 
 /** Says what every column is, so that changing one does not move the others. */

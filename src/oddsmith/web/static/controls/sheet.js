@@ -2,7 +2,8 @@
 
 import { button, h } from "../lib/dom.js";
 import { chooseFiles } from "../lib/files.js";
-import { Refusal } from "../lib/server.js";
+import { fetched, Refusal } from "../lib/server.js";
+import { attempt } from "../lib/values.js";
 import { trying } from "../frame/toast.js";
 import { edit, isExample, part } from "../work/items.js";
 import { KINDS } from "../work/kinds.js";
@@ -12,6 +13,8 @@ import { hint } from "./fields.js";
 import { loadInto } from "./picker.js";
 
 const FOUNDRY_CHAT = /(^|\/)(messages\/[^/]+|messages\.db|chat\.db|world\.json)$/;
+const PLAIN_TEXT = /\.(csv|tsv|txt)$/i;
+const LARGEST_EDITED = 100_000; // bytes
 
 const firstLine = (text) => text.split("\n")[0];
 
@@ -37,6 +40,9 @@ export function sheet(item, label, formats) {
           h("b", names.slice(0, 3).join(", ")),
           names.length > 3 && ` and ${names.length - 3} more`,
           hint("As it was when you chose it. If it has changed, choose it again."),
+          names.length === 1 &&
+            PLAIN_TEXT.test(names[0]) &&
+            button("Edit it here", trying(() => takeAsText(item)), "link"),
         )
       : code(part(item).at("sheet"), { label, oninput, wrap: "off" }),
     h(
@@ -52,6 +58,18 @@ export function sheet(item, label, formats) {
       hint(`Or drop ${formats} anywhere on the page.`),
     ),
   );
+}
+
+async function takeAsText(item) {
+  const [[name, key]] = item.files;
+  const bytes = await (await fetched(`files/${key}`)).arrayBuffer();
+  if (bytes.byteLength > LARGEST_EDITED)
+    throw new Refusal({ error: `${name} is too long to edit here. Change it, and choose it again.` });
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  if (text === null)
+    throw new Refusal({ error: `${name} is not in UTF-8. Copy its cells, and paste them instead.` });
+  const sheet = text.replace(/\r\n?/g, "\n");
+  edit(item, { name: item.name || name, sheet, files: [] }, `opening ${name}`);
 }
 
 async function loadWorld() {

@@ -29,9 +29,10 @@ const BAND = 5; // points of chance, each side of even
 let fitting = null; // the id of the cast that is being fitted
 
 const game = () => ({ ...castFields(current("cast")), ...fieldsOf(current("board")) });
+const dialsIn = (offers) => Object.keys(offers.dials ?? {});
 
 function drawnBoard({ offers }) {
-  return offers.track.spaces.length > 0 && track(offers.track, innerWidth < 600 ? 10 : 20);
+  return offers.track.spaces.length > 0 && track(offers.track, innerWidth < 600 ? 11 : 21);
 }
 
 export const balance = {
@@ -59,13 +60,13 @@ export const balance = {
         ["partner", "Partners"],
       ]),
       cast.value.show === "partner" && menu(cast.at("partner"), members(cast.value, offers)),
-      castSection(),
+      castSection(offers),
       boardSection(offers),
       h(
         "div.folds",
         fold(
           "More options",
-          vary(own, offers.dials),
+          vary(own, dialsIn(offers)),
           own.value.sweep.length > 0 &&
             box(own.at("target"), { placeholder: "e.g. 4.5, +1 or an ability" }),
           row(numberBox(own.at("rivals")), numberBox(own.at("big"))),
@@ -134,7 +135,7 @@ export const race = {
           fitting !== id && "primary",
         ),
       ),
-      castSection(),
+      castSection(offers),
       boardSection(offers),
       h(
         "div.folds",
@@ -142,7 +143,7 @@ export const race = {
           "More options",
           vary(
             own,
-            offers.dials,
+            dialsIn(offers),
             "A fit tries these, or else two steps each way from every number.",
           ),
           sampling(own),
@@ -155,14 +156,14 @@ export const race = {
 };
 
 function fits({ fits, offers }) {
-  const offer = ({ changes }, at) => {
+  const offer = (changes, at) => {
     const words = changes.map(([name, value]) => `${name} = ${value}`).join(", ");
     const apply = () => {
       applyChanges(changes, offers.names);
       fitting = null;
       say(`Changed ${words}.`, { undoable: true });
     };
-    return changes.length > 0 && action(`Apply ${words}`, apply, at === 0 && "primary");
+    return action(`Apply ${words}`, apply, at === 0 && "primary");
   };
   return fits.length > 0 && h("div.buttons", fits.map(offer));
 }

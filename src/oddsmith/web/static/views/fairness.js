@@ -94,7 +94,9 @@ export const fair = {
   form(offers) {
     const own = part(current("record"));
     const columns = offers.reading?.flatMap((table) => table.columns.map(({ name }) => name)) ?? [];
-    const names = { adds: "Add a column, sheet or die", suggest: columns };
+    const dice = offers.reading?.flatMap((table) => table.dice) ?? [];
+    const suggest = [...new Set([...dice, ...columns])];
+    const names = { adds: "Add a column, sheet or die", suggest };
     return [
       picker("record", "Roll file"),
       sheet(

@@ -1,6 +1,7 @@
 // Luck from a sheet: the runs to finish a set, and a game's log against its design.
 
 import { h } from "../lib/dom.js";
+import { asked } from "../answer/asking.js";
 import {
   box,
   fold,
@@ -19,6 +20,7 @@ import {
 } from "../controls/fields.js";
 import { picker } from "../controls/picker.js";
 import { randomizer } from "../controls/randomizer.js";
+import { logReading } from "../controls/reading.js";
 import { sheet } from "../controls/sheet.js";
 import { current, fieldsOf, part } from "../work/items.js";
 
@@ -135,4 +137,6 @@ export const audit = {
       ),
     ];
   },
+  extras: ({ offers }) => !asked.problem && logReading(current("log"), offers.columns),
+  remedy: ({ offers }) => logReading(current("log"), offers?.columns),
 };
