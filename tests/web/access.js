@@ -26,6 +26,10 @@
       if (!(each.ariaLabel || each.labels?.length || each.textContent.trim())) fault("unnamed");
     }
     if (each.matches("#answer :is(td, th)") && each.getBoundingClientRect().right > innerWidth) fault("off the screen");
+    if (each.matches("#answer :not(.stacked) > table td")) {
+      const heading = each.closest("table").tHead?.rows[0].cells[each.cellIndex];
+      if (heading && heading.offsetLeft !== each.offsetLeft) fault("not under its heading");
+    }
     if (each.title && each.title !== each.ariaLabel) fault("help that needs a hover");
   }
   return faults;

@@ -10,15 +10,50 @@ VIEWS = [
     "odds", "anydice", "cards", "streaks", "tune", "export", "collect", "audit",
     "live", "fair", "plan", "balance", "race",
 ]  # fmt: skip
+BLANK = "/static/icon.svg"  # of the page's origin, and so with its storage
+
+# Playwright's own waits look only once a second, after their first few looks.
+_SHOWN = """([selector, words]) => new Promise((resolve) => {
+  const done = () => resolve(clearInterval(looking));
+  const isThere = () => document.querySelector(selector)?.textContent.includes(words);
+  const looking = setInterval(() => isThere() && done(), 20);
+  setTimeout(done, 10_000);
+})"""
+
+# Once the server has every change, the window sends no more.
+_HUSH = """async () => {
+  const { hasUnsent, link } = await import("/static/work/store.js");
+  while (hasUnsent() && !link.isGone) await new Promise((resolve) => setTimeout(resolve, 20));
+  window.fetch = () => new Promise(() => {});
+}"""
+
+
+def leave(page):
+    """So that no late change of one test is written into the store of the next."""
+    if "#" in page.url:
+        page.evaluate(_HUSH)
+    page.goto(BLANK)
+
+
+def start_afresh(page, server):
+    if not page.url.endswith(BLANK):
+        leave(page)
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    server.forget()
+
+
+def shows(page, selector, words):
+    page.evaluate(_SHOWN, [selector, words])
+    expect(page.locator(selector)).to_contain_text(words)
 
 
 def says(page, words):
     """The answer is fresh, and has these words."""
-    expect(page.locator("#answer[data-state=fresh]")).to_contain_text(words)
+    shows(page, "#answer[data-state=fresh]", words)
 
 
 def refuses(page, words):
-    expect(page.locator("#problem:not(.passed)")).to_contain_text(words)
+    shows(page, "#problem:not(.passed)", words)
 
 
 def box(page, label):

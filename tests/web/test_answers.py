@@ -5,8 +5,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.conftest import serving, visiting
-from tests.web.steps import box, downloaded, press, refuses, says, upload, visit
+from oddsmith.web.worker import respond
+from tests.web.conftest import serving
+from tests.web.steps import box, downloaded, leave, press, refuses, says, upload, visit
 
 ROLLS = "Rolls, one on each line"
 NASTY = "<img src=x onerror=alert(1)>"
@@ -52,8 +53,8 @@ def test_a_parameter_has_a_slider_and_a_range(page):
 
 
 def test_a_pasted_program_opens_in_its_own_view_and_spares_the_rolls(page):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("/#odds?rolls=d4")
+    says(page, "2.5")
     page.evaluate("navigator.clipboard.writeText('N: 3\\noutput Nd6')")
     box(page, ROLLS).press("Control+a")
     page.keyboard.press("Control+v")
@@ -66,10 +67,43 @@ def test_a_pasted_program_opens_in_its_own_view_and_spares_the_rolls(page):
 
 def test_a_doubt_has_a_button_for_the_other_reading(page):
     page.goto("/#collect")
-    box(page, "Items, with weights or chances").fill("item,chance\nsword,20\nshield,30")
-    says(page, "oddsmith collect loot.csv")
+    upload(page, "Choose a file", "boss.csv", "item,chance\r\nsword,20\r\nshield,30")
+    says(page, "oddsmith collect boss.csv")
     page.locator(".headline + .doubts button").first.click()
+    says(page, "boss.csv --as")
+    expect(page.locator(".fold summary:has(.badge)")).to_have_text("How to read the sheetIn use")
+    press(page, "Edit it here")
     says(page, "loot.csv --as")
+    box(page, "Chart").select_option(index=1)
+    box(page, "Items, with weights or chances").fill("item,chance\nsword,20\nhelm,30")
+    says(page, "helm")
+    assert b"Still missing" in downloaded(page, "Chart as SVG")[1]
+
+
+def test_the_columns_of_a_log_are_reassigned_even_beside_a_refusal(page):
+    page.goto("/#audit")
+    log = "player,hand,attempt,result\nAda,left,1,hit\nAda,right,2,miss\nAda,left,3,miss"
+    upload(page, "Choose a file", "duel.csv", log)
+    says(page, "duel.csv")
+    box(page, "Role of hand").select_option("player")
+    says(page, "--player player --player hand --attempt attempt")
+    box(page, "Role of attempt").select_option("result")
+    refuses(page, "How it was read")
+    box(page, "Role of result").select_option("result")
+    says(page, "--attempt none --time none --result result")
+
+
+def test_each_shape_of_chart_is_drawn(page):
+    page.goto("/#work")
+    draw = """async (charts) => {
+        const { draw } = await import("/static/answer/charts.js");
+        const drawn = [340, 800].flatMap((room) => charts.map((chart) => draw(chart, room)));
+        return (await Promise.all(drawn)).map(({ element }) => element.className);
+    }"""
+    thin_bars, outlines = "d100\n2d20", "d400\n5d100"
+    asked = [json.dumps({"rolls": rolls}).encode() for rolls in (thin_bars, outlines)]
+    charts = [respond("odds", fields, None)[1]["charts"][0] for fields in asked]
+    assert page.evaluate(draw, charts) == ["drawing"] * 4
 
 
 def test_an_upload_keeps_its_own_reading_and_outlives_back(page):
@@ -137,24 +171,30 @@ def test_a_race_on_a_board_is_fitted(page):
     says(page, "cast.csv owl fox owl --track 12 --board board.csv")
 
 
-def test_a_served_file_is_followed_and_its_rules_are_solved(browser, home, tmp_path):
+def test_a_served_file_is_followed_and_its_rules_are_solved(page, home, tmp_path):
     rules = tmp_path / "game.py"
     source = (
-        "from oddsmith import ability, d, roll\n@ability\ndef owl(move):\n    return move() + {}\n"
-        "def swing(sides=6):\n    return roll(d(sides))\n"
+        "from oddsmith import ability, d, roll\n@ability\ndef owl(move, lift=0):\n"
+        "    return move() + lift + {}\n"
+        "def half(x):\n    return x // 2\n"
+        "def swing(sides=6, is_double=False):\n    return roll(d(sides)) * (1 + is_double)\n"
     )
     rules.write_text(source.format(1))
-    with serving(home, rules) as server, visiting(browser, server) as page:
-        page.goto("/#file")
+    with serving(home, rules) as server:
+        page.goto(f"{server.address}#file")
         says(page, "4.5")
+        box(page, "owl.lift").fill("1")
+        says(page, "--set owl.lift=1")
         rules.write_text(source.format("undefined"))
         refuses(page, "line 4")
         expect(page.locator("#problem")).to_be_in_viewport()
         rules.write_text(source.format(20))
-        says(page, "23.5")
+        says(page, "24.5")
         visit(page, "Rules")
         box(page, "sides").fill("12")
-        says(page, "6.5")
+        box(page, "is_double").check()
+        says(page, "swing is worth 13")
+        leave(page)
 
 
 def test_the_very_first_visit_has_its_chart_with_its_tables(page):

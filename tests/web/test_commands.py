@@ -84,6 +84,7 @@ def test_the_shown_command_exports_the_same_source(cli):
         ("odds", {"rolls": "d20 >= AC"}, "parameters.AC"),
         ("cards", {"deck": "9", "draw": "2", "kinds": [["", ""], ["aces", ""]]}, "kinds.1.1"),
         ("streaks", {"specs": [PRD, {"family": "deck"}], "run": "3"}, "specs.1.settings.hits"),
+        ("export", {"specs": [PRD | {"settings": {"rate": "15"}}]}, "specs.0.settings.rate"),
         ("tune", {"rate": "half", "longest": "3"}, "rate"),
         ("plan", {"die": "d7x"}, "die"),
         ("fair", {"sheet": " "}, "sheet"),

@@ -3,19 +3,12 @@
 import json
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
+
+from tests.web.conftest import PATIENCE, eventually
 
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}
 ANSWER = "return document.querySelector('#answer[data-state=fresh]:has(figure svg)')?.innerText"
-
-
-def eventually(job):
-    deadline = time.monotonic() + 90
-    while not (found := job()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
 
 
 @contextmanager
@@ -28,7 +21,10 @@ def firefox(path, profile):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             address = "127.0.0.1", int(eventually(lambda: port.exists() and port.read_text()))
-            with socket.create_connection(address, 90) as line, line.makefile("rb") as replies:
+            with (
+                socket.create_connection(address, PATIENCE) as line,
+                line.makefile("rb") as replies,
+            ):
 
                 def receive():
                     size = b"".join(iter(lambda: replies.read(1) or b":", b":"))
@@ -48,7 +44,9 @@ def firefox(path, profile):
             process.terminate()
 
 
-def test_a_roll_is_typed_charted_and_kept(program, fresh_server, tmp_path):
+def test_a_roll_is_typed_charted_and_kept(program, server, tmp_path):
+    server.get("/vega.js")
+    server.forget()
     with firefox(program("firefox-esr", "firefox"), tmp_path) as send:
 
         def says(words):
@@ -56,12 +54,12 @@ def test_a_roll_is_typed_charted_and_kept(program, fresh_server, tmp_path):
                 lambda: words in (send("ExecuteScript", script=ANSWER, args=[]) or "")
             )
 
-        send("Navigate", url=f"{fresh_server.address}#odds?v=1&rolls=d6")
+        send("Navigate", url=f"{server.address}#odds?v=1&rolls=d6")
         assert says("3.5")
         [box] = send("FindElement", using="css selector", value="textarea").values()
         send("ElementSendKeys", id=box, text="+100")
         assert says("103.5")
         send("Refresh")
         assert says("103.5")
-        send("Navigate", url=f"{fresh_server.address}#fair")
+        send("Navigate", url=f"{server.address}#fair")
         assert says("biased (blue)")

@@ -22,9 +22,9 @@ def test_links_of_each_version_open(page):
 
 
 def test_a_shared_link_carries_its_items(page):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("/#streaks?v=1&specs=prd%3A25%25%0Adice%3A25%25&run=9")
     press(page, "Copy a link")
+    expect(page.locator(".toast")).to_contain_text("Copied")
     link = page.evaluate("navigator.clipboard.readText()")
     press(page, "Leave out")
     box(page, "Misses in a row").fill("3")
@@ -35,7 +35,7 @@ def test_a_shared_link_carries_its_items(page):
 def test_a_tally_of_version_1_opens_and_newer_things_are_left_whole(page):
     stored = {"d20": sample("tally-1.json"), "20": sample("tally-1.json"), "d6": '{"version": 2}'}
     for die, text in stored.items():
-        page.add_init_script(f"localStorage['oddsmith.tally.{die}'] ??= {json.dumps(text)}")
+        page.evaluate(f"localStorage['oddsmith.tally.{die}'] = {json.dumps(text)}")
     page.goto("/#live?v=1&die=d20")
     expect(page.locator(".recent")).to_have_text("2 rolls. The latest: 20, 7.")
     expect(page.locator(".toast")).to_contain_text("newer Oddsmith")
@@ -47,9 +47,10 @@ def test_a_tally_of_version_1_opens_and_newer_things_are_left_whole(page):
     assert page.url.endswith("#odds?v=3&rolls=d4")
 
 
-def test_a_store_and_a_file_of_work_of_version_1_hold_the_same_items(page, fresh_server):
-    with closing(sqlite3.connect(fresh_server.home / "work.sqlite")) as database:
-        database.executescript(sample("store-1.sql"))
+def test_a_store_and_a_file_of_work_of_version_1_hold_the_same_items(page, server):
+    with closing(sqlite3.connect(server.home / "work.sqlite")) as database:
+        replace = "BEGIN; DROP TABLE items; DROP TABLE files;"
+        database.executescript(sample("store-1.sql").replace("BEGIN TRANSACTION;", replace))
     count = len(json.loads(sample("work-1.oddsmith.json"))["items"])
     page.goto("/#race")
     says(page, "owl")

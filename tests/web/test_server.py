@@ -1,28 +1,20 @@
 import base64
 import json
 import os
+import re
 import signal
 import socket
-import time
 
 import pytest
 
 from oddsmith.web.worker import respond
-from tests.web.conftest import serving
+from tests.web.conftest import eventually, serving
 
 STUCK = """
 import os, pathlib, time
 pathlib.Path(__file__).with_name("pid").write_text(f"{os.getpid()} ")
 time.sleep(600)
 """
-
-
-def eventually(condition):
-    for _ in range(600):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def is_running(pid):
@@ -45,12 +37,12 @@ def test_a_browser_that_has_the_chart_library_is_not_sent_it_again(server):
     assert (again.status, nothing) == (304, b"")
 
 
-def test_one_kind_of_chance_is_shown_with_the_caption_of_all(server):
-    _, answer = server.ask("odds", {"rolls": "50d6\n40d8\nd20>=11", "chart": "exactly"})
-    assert "<h3>At least" not in answer["html"]
-    assert "<h3>Exactly" in answer["html"]
-    assert "the JSON download list every outcome" in answer["html"]
-    assert len(answer["charts"]) == 2
+@pytest.mark.parametrize("chance", ["Exactly", "At least"])
+def test_one_kind_of_chance_is_shown_with_its_own_caption(server, chance):
+    _, answer = server.ask("odds", {"rolls": "50d6\n40d8", "chart": chance.lower()})
+    assert re.findall("<h3>(Exactly|At least|At most)", answer["html"]) == [chance]
+    assert ("For a range" in answer["html"]) == (chance != "Exactly")
+    assert len(answer["charts"]) == 1
 
 
 def test_a_mistake_comes_with_its_place(server):

@@ -4,8 +4,19 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.web.conftest import serving, visiting
-from tests.web.steps import box, downloaded, kept, press, refuses, says, upload, visit
+from tests.web.conftest import serving
+from tests.web.steps import (
+    box,
+    downloaded,
+    kept,
+    leave,
+    press,
+    refuses,
+    says,
+    start_afresh,
+    upload,
+    visit,
+)
 
 ROLLS = "Rolls, one on each line"
 TYPED = "Or type each roll, then Enter"
@@ -17,12 +28,12 @@ def recent(page):
 
 
 def test_a_cast_outlives_back_a_reload_and_a_removal(page):
-    page.goto("/#balance")
+    page.goto("/#balance?track=5")
     says(page, "Example")
-    box(page, "Track, in spaces").fill("12")
+    box(page, "Track, in spaces").fill("6")
     visit(page, "Races")
     upload(page, "Load a spreadsheet", "birds.csv", CAST)
-    says(page, "over 12 spaces")
+    says(page, "over 6 spaces")
     press(page, "Add an ability")
     page.keyboard.type("Bob, the Great")
     refuses(page, "Bob, the Great: ")
@@ -102,49 +113,44 @@ def test_two_windows_that_change_one_box_keep_both_versions(page):
     )
 
 
-def test_work_outlives_the_server_and_its_port(browser, home):
+def test_work_outlives_the_server_and_its_port(page, home):
     with serving(home) as first:
-        window = visiting(browser, first)
-        page = window.__enter__()
-        page.goto("/#odds")
+        page.goto(f"{first.address}#odds")
         box(page, ROLLS).fill("7d7")
         says(page, "28")
         kept(page)
     expect(page.locator("#alarm")).to_contain_text("Oddsmith has stopped")
     expect(page.get_by_role("button", name="Figures as CSV")).to_be_disabled()
     box(page, ROLLS).fill("9d9")
-    with serving(home, port=first.port), serving(home) as second:
+    with serving(home, port=first.port), serving(home) as elsewhere:
         says(page, "45")
         kept(page)
-        with visiting(browser, second) as elsewhere:
-            elsewhere.goto("/")
-            expect(box(elsewhere, ROLLS)).to_have_value("9d9")
-        window.__exit__(None, None, None)
+        page.goto(elsewhere.address)
+        expect(box(page, ROLLS)).to_have_value("9d9")
+        leave(page)
 
 
-def test_all_the_work_is_downloaded_and_loaded_elsewhere(browser, page, fresh_server):
+def test_all_the_work_is_downloaded_and_loaded_elsewhere(page, server):
     page.goto("/#fair")
     upload(page, "Choose files", "mine.csv", "face,n\n1,90\n2,3\n3,4\n4,5\n")
-    says(page, "biased")
+    says(page, "fair mine.csv")
     visit(page, "My work")
     name, content = downloaded(page, "Download everything")
     press(page, "Remove mine.csv")
     page.reload()
     press(page, "Bring back mine.csv")
     expect(page.get_by_role("button", name="Download mine.csv")).to_be_visible()
-    page.close()
-    (fresh_server.home / "work.sqlite").unlink()
-    with visiting(browser, fresh_server) as other:
-        other.goto("/#work")
-        for change, words in [
-            ({"version": 2}, "newer"),
-            ({"items": [{"kind": "cast", "cast": 1}]}, "damaged"),
-        ]:
-            upload(other, "Load a file", name, json.dumps(json.loads(content) | change))
-            expect(other.locator(".toast")).to_contain_text(words)
-        upload(other, "Load a file", name, content)
-        other.get_by_role("button", name="mine.csv", exact=True).click()
-        says(other, "102 rolls")
+    start_afresh(page, server)
+    page.goto("/#work")
+    for change, words in [
+        ({"version": 2}, "newer"),
+        ({"items": [{"kind": "cast", "cast": 1}]}, "damaged"),
+    ]:
+        upload(page, "Load a file", name, json.dumps(json.loads(content) | change))
+        expect(page.locator(".toast")).to_contain_text(words)
+    upload(page, "Load a file", name, content)
+    page.get_by_role("button", name="mine.csv", exact=True).click()
+    says(page, "102 rolls")
 
 
 def test_an_address_never_shows_an_example_for_what_is_missing(page):
@@ -154,7 +160,6 @@ def test_an_address_never_shows_an_example_for_what_is_missing(page):
 
 
 def test_two_changes_to_a_list_are_joined(page):
-    page.goto("/#work")
     cases = [  # as it was, mine, theirs, and both
         ("1", "16", "16", "166"),
         ("12", "1", "1234", "134"),
