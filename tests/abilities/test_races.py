@@ -157,7 +157,7 @@ def test_a_bad_ability(rules, body, words):
             "row 3: There is no fact called 'gapp'. Did you mean 'gap'",
         ),
         ({"landing": "rival roll again"}, "out of turn"),
-        ({"play": "timmid"}, "no option"),
+        ({"play": "timmid"}, "Did you mean .timid"),
         ({"play": {"steady": "timid"}}, "no team called 'steady'"),
         ({"play": ["win", "random"]}, "given twice"),
         ({"target": "60%..70%"}, "cannot all have"),

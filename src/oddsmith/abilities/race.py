@@ -103,12 +103,11 @@ def _check_lineup(names: list[str], in_pairs: bool) -> None:
 
 def _misspelt_policies(heats: Heats, in_pairs: bool) -> list[Doubt]:
     """A policy that names no option that its teams are ever offered is refused."""
-    named = {id(s): s.preferences for s in heats.styles if s.preferences and s.policy != "random"}
+    named = {id(s): s for s in heats.styles if s.preferences and s.policy != "random"}.values()
     places = range(len(heats.lineup)) if named else ()
     for each in [(place, place) for place in places] if in_pairs or not named else [(*places,)]:
         heats.contest(Heat(each)).look_around()
-    option = Option("play")
-    return [Doubt(words) for policy in named.values() for words in policy.review(option)]
+    return [Doubt(words) for style in named for words in style.review()]
 
 
 def _one_race(heats: Heats, crew: Crew, explain: bool, percentile: Any) -> Race:

@@ -34,6 +34,7 @@ _FEW_OPTIONS = 8  # NumPy's argmax is slow along a short axis
 class Roll(NamedTuple):
     children: tuple[int, ...]
     weights: tuple[int, ...]
+    note: object = None  # the caller's own mark on this place in the turn
 
 
 class Pick(NamedTuple):
@@ -80,6 +81,7 @@ class Backup:
             self._layers.append(_layer(rows, list(members.values()), row))
             row.update(zip(members, range(rows.start, rows.stop), strict=True))
             self.branches += sum(len(node.children) for node in members.values())
+        self.notes = {row[at]: n.note for at, n in enumerate(nodes) if type(n) is Roll and n.note}
         self.choosers = {layer.by for layer in self._layers if isinstance(layer, _Picks)}
 
     @property
@@ -131,6 +133,10 @@ class Backup:
 
     def chances(self, play: Taken | Shares, columns: int) -> Floats:
         """The chance of each end, in each column, when choices are made this way."""
+        return self.flow(play, columns)[: self.ends]
+
+    def flow(self, play: Taken | Shares, columns: int) -> Floats:
+        """The same for every node: the ends first, and `notes` names the rows that are marked."""
         flow = np.zeros((self.size, columns))
         flow[-1] = 1
         for depth, layer in reversed(list(enumerate(self._layers))):
@@ -145,7 +151,7 @@ class Backup:
                     layer.children.flat, parts.reshape(-1, columns), strict=True
                 ):
                     flow[child] += part
-        return flow[: self.ends]
+        return flow
 
     def played(self, ends: Floats) -> Floats:
         """The chance of each end, in each column, under `best`."""

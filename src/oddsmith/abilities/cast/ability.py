@@ -61,7 +61,7 @@ class Ability:
     """A function of `move`, the roll beneath it. `tokens` is None when it has no use for any.
 
     `settings` are given to the function. If the ability is `in_sheet`, its `readers` check
-    and convert them, and name all that can be set.
+    and convert them, and name all that can be set, and `row` says where it is written.
     """
 
     function: Body
@@ -72,6 +72,7 @@ class Ability:
     readers: Mapping[str, Callable[[object], object]] = field(default_factory=dict)
     on_rivals: bool = False
     in_sheet: bool = False
+    row: str = ""
 
     def __call__(self, move: Move, *values: Any, **named: Any) -> Any:
         """Use the ability inside another, or inside an ordinary rule."""
@@ -105,6 +106,13 @@ class Ability:
     def facts(self) -> frozenset[str]:
         """What it asks to be told: parameters with a fact's name, no default and no setting."""
         return frozenset(self._unset).intersection(FACTS)
+
+    @property
+    def shadowed_facts(self) -> list[str]:
+        """Parameters that look like `me` and `rivals`, but are not told since they have defaults."""
+        own = () if self.in_sheet else _own_parameters(self.function)
+        names = (p.name for p in own if p.default is not p.empty and p.name not in self.settings)
+        return [name for name in names if name in ("me", "rivals")]
 
     @cached_property
     def _unset(self) -> list[str]:

@@ -20,6 +20,7 @@ BoardSource = str | PathLike[str] | Source | Mapping[int, str] | Mapping[str, st
 _SPACES = ("space", "spaces", "square", "tile", "position", "space_number", "from", "number")
 _EFFECTS = ("effect", "effects", "action", "event", "rule", "what_happens")
 _TARGETS = ("to", "go_to", "destination")
+_AMOUNTS = ("amount", "value", "by", "n", "distance", "steps", "how_many", "how_far")
 _REMARKS = ("", "name", "label", "notes", "note", "description", "comment", "comments", "text")
 _NOTHING = ("", "none", "nothing", "blank", "empty", "normal", "safe", "start", "finish", "n_a")
 _TOTALS = ("total", "totals", "count", "sum", "grand_total")
@@ -124,7 +125,9 @@ def _table(sheet: Sheet, name: str, doubts: list[Doubt]) -> list[_BoardRow] | No
         effect = next((keys.index(key) for key in (*_EFFECTS, *_TARGETS) if key in keys), None)
         if space is None or effect is None:
             continue
-        spare = [k for k, key in enumerate(keys) if k not in (space, effect)]
+        others = [k for k in range(len(keys)) if k not in (space, effect)]
+        amounts = [k for k in others if keys[k] in (*_AMOUNTS, *_TARGETS)][:1]
+        spare = [k for k in others if k not in amounts]
         if unused := [quoted(header[k]) for k in spare if keys[k] not in _REMARKS]:
             doubts.append(Doubt(f"{name}: these columns were not used: {listing(unused)}."))
         entries = []
@@ -134,11 +137,22 @@ def _table(sheet: Sheet, name: str, doubts: list[Doubt]) -> list[_BoardRow] | No
                 spilt = cells[len(header) :]  # an effect with spaces in it, split at them
                 does = " ".join([cells[effect], *spilt]).strip()
                 does = f"go to {does}" if keys[effect] in _TARGETS and does else does
+                for amount in (cells[k] for k in amounts if cells[k] not in ("", "0")):
+                    does = _with_amount(does, amount)
                 entries.append(_BoardRow(f"{where} {line}", cells[space], does))
         return entries
     if rows and len(first := rows[0][1]) > 1 and first[0].isdecimal() and first[1][:1].isalpha():
         return [_BoardRow(f"{where} {line}", cells[0], " ".join(cells[1:])) for line, cells in rows]
     return None
+
+
+def _with_amount(effect: str, amount: str) -> str:
+    """An effect whose number has a column of its own. It is left alone if it has one already."""
+    if amount in effect.split() or (amount == "1" and "again" in effect.casefold()):
+        return effect
+    if re.search(r"(?i)\bturns?$", effect) and re.match(r"(?i)miss|lose|skip", effect):
+        return f"miss {amount} turns"
+    return f"{effect} {amount}".strip()
 
 
 def _text(cell: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from oddsmith.abilities.cast.ability import Ability
@@ -136,7 +136,8 @@ def _add(roster: Roster, cells: Cells, place: str, dialect: str | None) -> None:
             f"{quoted(spilt[0])} is in a column with no header. Put quotation marks round a cell"
             " that holds commas or semicolons, or give the column a header."
         )
-    roster.abilities[name], roster.readings[name] = _ability(name, cells, dialect)
+    ability, roster.readings[name] = _ability(name, cells, dialect)
+    roster.abilities[name] = replace(ability, row=place)
 
 
 def _ability(name: str, cells: Cells, dialect: str | None) -> tuple[Ability, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -20,6 +21,7 @@ _SPELLINGS = {
     "miss a turn": r"(?:miss|lose|skip)(?: (?:your |the )?next| your)?(?: (\d))? (?:turns?|go)",
     "roll again": r"(?:roll|go|move|play) again|(?:take )?(?:an? )?(?:extra|another) (?:turn|roll)",
 }
+_NUMBER_FIRST = re.compile(r"(\d+(?: (?:spaces?|squares?|steps?))?) (forwards?|ahead|back\w*)$")
 _NUMBERS = {"a": "1", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 _RIVAL = re.compile(r"(?:the |each )?(?:rival|opponent)s?:? (?:(go|move|miss|lose|skip)e?s )?")
 
@@ -84,16 +86,25 @@ class Track:
 def read_effect(typed: str, length: int) -> SpaceEffect:
     text = _tidied(typed).replace("the start", "start").replace("the finish", "finish")
     text = re.sub(r"\bfinish$", str(length), re.sub(r"\bstart$", "0", text))
+    text = _NUMBER_FIRST.sub(r"\2 \1", text)
     for kind, spelling in _SPELLINGS.items():
         if found := re.fullmatch(spelling, text):
             amount = int(found[1] or 1) if found.groups() else 0
             if kind == "go to" and amount > length:
                 raise off_the_track(amount, length)
             return SpaceEffect(kind, amount)  # type: ignore[arg-type]
+    hint = ""
+    for near in get_close_matches(re.sub(r" \d+$", "", text[:40]), _SPELLINGS, 1, 0.8):
+        count = "" if near in ("miss a turn", "roll again") else f" {_last_number(text)}"
+        hint = f" Did you mean '{near}{count}'?"
     raise OddsmithError(
-        f"There is no effect called {quoted(typed)}. Write one of: forward N, back N, go to N,"
-        " miss a turn, roll again."
+        f"There is no effect called {quoted(typed)}.{hint} Write one of: forward N, back N, go to"
+        " N, miss a turn, roll again."
     )
+
+
+def _last_number(text: str) -> str:
+    return found[0] if (found := re.search(r"\d{1,9}$", text)) else "N"
 
 
 def read_bump(typed: object, length: int) -> Bump:

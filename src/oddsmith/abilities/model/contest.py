@@ -17,7 +17,7 @@ from oddsmith.abilities.model.track import Course, Lane
 from oddsmith.abilities.model.turn import AGAINST, FIRST, Turn, turn_of
 from oddsmith.abilities.solve.solo import Pace, TrappedError, course_of, fastest
 from oddsmith.dice import Die
-from oddsmith.engine.backup import Backup, Places, Wish
+from oddsmith.engine.backup import Backup, Places, Shares, Taken, Wish
 from oddsmith.engine.model import Floats
 from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.report.words import listing
@@ -36,7 +36,7 @@ class WinJudge(Protocol):
 
 
 class Contest:
-    """With `noted`, each landing says which options were taken on the way to it.
+    """With `noted`, each option in a turn carries a note of what it is.
 
     `paces` is shared between the races of one game, so that each team is solved alone only once.
     """
@@ -154,13 +154,19 @@ class Contest:
         self, seat: Seat, turn: Turn, rows: Places, after: After, judge: WinJudge
     ) -> Floats:
         """The chance of each of a turn's landings, given where each leads from each position."""
-        backup, columns = turn.backup, after.stations[seat.number].shape[1]
+        columns = after.stations[seat.number].shape[1] if turn.backup.choosers else 1
+        return turn.backup.chances(self.choices(seat, turn.backup, rows, after, judge), columns)
+
+    def choices(
+        self, seat: Seat, backup: Backup, rows: Places, after: After, judge: WinJudge
+    ) -> Taken | Shares:
+        """What is chosen at each choice of a turn, from each position."""
         if not backup.choosers:
-            return backup.chances({}, 1)
+            return Taken()
         if self.is_plain_duel:
             pace = self.pace(seat.number)
             slower = pace.to_finish.take(after.stations[seat.number]) * (_TIE / max(1, pace.turns))
-            return backup.played(np.fmax(judge.wins(seat.number, after) - slower, -np.inf))
+            return backup.best(np.fmax(judge.wins(seat.number, after) - slower, -np.inf))[1]
         figures: list[Floats] = []
 
         def to_win(team: int) -> Wish:
@@ -174,7 +180,7 @@ class Contest:
 
         wishes = self.wishes(seat, backup, rows, after, figures, to_win)
         stacked = figures[0][:, None] if len(figures) == 1 else np.stack(figures, axis=1)
-        return backup.chances(backup.figures(stacked, wishes)[1], columns)
+        return backup.figures(stacked, wishes)[1]
 
     def wishes(
         self,

@@ -96,12 +96,12 @@ class Graft:
     def _fork(self, fork: Fork, branches: list[_Continuations], before: Before) -> int:
         if fork.verb == "move":
             return self._move(dict(zip(fork.options, branches, strict=True)), before)
-        if type(fork.options[0]) in (Shove, Swap, OptionTaken):
-            spent, done = before
-            deeds = [self._deed(fork, option) for option in fork.options]
-            children = [b[spent, done + deed] for b, deed in zip(branches, deeds, strict=True)]
-        else:
-            children = [branch[before] for branch in branches]
+        if isinstance(touch := fork.options[0], Shove | Swap):
+            return branches[0][before[0], before[1] + self._touch(fork, touch)]
+        children = [branch[before] for branch in branches]
+        if type(fork.options[0]) is OptionTaken:
+            notes = (option._replace(owner=self._owner) for option in fork.options)
+            children = list(map(self._builder.noted, children, notes))
         if fork.by is not None:
             return self._builder.pick(children, self._chooser(fork))
         rolled = self._builder.roll(children, fork.weights)
@@ -129,9 +129,7 @@ class Graft:
         problem = f"In an ability, a choice is made by ME or by RIVAL, not by {quoted(fork.by)}."
         raise OddsmithError(placed(problem, fork.site))
 
-    def _deed(self, fork: Fork, option: Shove | Swap | OptionTaken) -> tuple[Deed, ...]:
-        if isinstance(option, OptionTaken):
-            return (option._replace(owner=self._owner),)
+    def _touch(self, fork: Fork, option: Shove | Swap) -> tuple[Touch, ...]:
         rivals = self._teams - 1
         if not -rivals <= option.rival < rivals:
             known = "0" if rivals == 1 else f"0 to {rivals - 1}"

@@ -116,7 +116,8 @@ class TurnKinds:
             return self._explore(position)
         except OddsmithError as error:
             me, *rivals = position
-            where = f" The team to move stood on {me}, and its rivals on {listing(rivals)}."
+            gap = "\n\n" if "\n" in error.problem else " "
+            where = f"{gap}The team to move stood on {me}, and its rivals on {listing(rivals)}."
             raise error.saying(error.problem + where * says_where) from None
 
 

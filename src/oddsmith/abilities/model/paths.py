@@ -120,7 +120,9 @@ def in_sheet_terms(ability: Ability) -> Iterator[None]:
         if isinstance(error, UnrolledError) or getattr(error, "limit", "") == RULE_STEPS.name:
             advice = "Use smaller numbers in its row, or smaller dice."
             raise RULE_STEPS.spent(f"One turn of {ability.name}", advice) from None
-        raise (error.__cause__ if isinstance(error.__cause__, OddsmithError) else error) from None
+        cause = error.__cause__ if isinstance(error.__cause__, OddsmithError) else error
+        where = f"{ability.row or ability.name}: "
+        raise cause.saying(where + cause.problem.removeprefix(where)) from None
 
 
 class _Tracer:

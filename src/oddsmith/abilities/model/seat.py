@@ -3,12 +3,12 @@
 A position is a station for each team, in seat order. Positions come many at a time, as arrays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.abilities.model.kinds import TurnKinds
+from oddsmith.abilities.model.kinds import TurnKinds, groups_of
 from oddsmith.abilities.model.stacking import Stack
 from oddsmith.abilities.model.track import Lane
 from oddsmith.abilities.model.turn import Landing, Turn
@@ -19,6 +19,7 @@ Stations = list[Places]
 
 MISSED = 0  # the kind of a turn that is missed, and the row of its landing
 _MISSED_TURN = Turn((Landing(0, (), (MISSED,)),))
+_CELLS_AT_ONCE = 200_000  # few enough to stay in the processor's cache
 
 
 class After(NamedTuple):
@@ -27,6 +28,15 @@ class After(NamedTuple):
     stations: Stations
     mover: int
     again: Mask | None = None
+
+
+class TurnBlock(NamedTuple):
+    """The `places` of some positions with the same turn, and where its landings lead from each."""
+
+    places: Places
+    turn: Turn
+    rows: Places
+    after: After
 
 
 class _Displacement(NamedTuple):
@@ -56,6 +66,15 @@ class Seat:
             kinds *= self.lane.missing.take(own) == 0
         self.catch_up()
         return kinds
+
+    def blocks(self, stations: Stations) -> Iterator[TurnBlock]:
+        for kind, among in groups_of(self.sort(stations)):
+            turn, rows = self.turns[kind], self.rows(self.turns[kind])
+            every = np.arange(len(stations[0])) if among is None else among
+            width = max(16, _CELLS_AT_ONCE // turn.backup.size)
+            for places in (every[at : at + width] for at in range(0, len(every), width)):
+                after = self.after([own.take(places) for own in stations], rows)
+                yield TurnBlock(places, turn, rows, after)
 
     def catch_up(self) -> None:
         """Take in the turns that have been found since the last time."""

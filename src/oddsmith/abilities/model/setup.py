@@ -11,6 +11,7 @@ from oddsmith.abilities.model.base_roll import whole_die
 from oddsmith.abilities.model.board import Track
 from oddsmith.abilities.model.stacking import Member, Scene, Stack, Stacker, StackTurn
 from oddsmith.abilities.model.track import Lane
+from oddsmith.advice import Doubt
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.report.figures import as_whole
@@ -61,9 +62,13 @@ class RaceGame:
         abilities = (self.cast.abilities[name] for name in team)
         return tuple(Member(each) for each in abilities if each.on_rivals == on_rivals)
 
-    def lane(self, team: Team) -> Lane:
+    def token_holders(self, team: Team) -> list[Member]:
+        """In the order of their pots."""
         members = self.stack(team) + self.stack(team, on_rivals=True)
-        tokens = tuple(count for member in members if (count := member.ability.tokens))
+        return [member for member in members if member.ability.tokens]
+
+    def lane(self, team: Team) -> Lane:
+        tokens = tuple(member.ability.tokens or 0 for member in self.token_holders(team))
         return Lane("+".join(team) or "a plain racer", self.track, tokens)
 
 
@@ -86,6 +91,14 @@ def set_up(
         note = f"{key} is set to {quoted(value)} for {listing(owners)}."
         cast = replace(cast.tuned(owners, key, value), notes=(*cast.notes, note))
     laid_out, doubts = read_track(spaces, board, landing)
+    doubts += tuple(
+        Doubt(
+            f"{name} gives {listing(facts)} a default, so it is not told where anybody stands. To"
+            " be told, remove the default."
+        )
+        for name, ability in cast.abilities.items()
+        if (facts := ability.shadowed_facts)
+    )
     is_short = isinstance(base, str) and len(base) <= _LONGEST_BASE_NAME
     cast = replace(cast, doubts=cast.doubts + doubts)
     return RaceGame(cast, laid_out, die, str(base) if is_short else "the base die")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,6 +40,7 @@ class Style:
 
     aim: str = ""
     policy: str | Callable[..., Any] | None = None
+    offered: dict[str, None] = field(default_factory=dict, compare=False)  # options met so far
 
     @property
     def name(self) -> str:
@@ -50,6 +51,16 @@ class Style:
         is_named = isinstance(self.policy, str)
         return named_policy(str(self.policy), Option("play")) if is_named else None
 
+    def review(self) -> list[str]:
+        """After play: the named options that never came up. If none did, it is refused."""
+        try:
+            return self.preferences.review(Option("play")) if self.preferences else []
+        except OddsmithError:
+            offered = [name for name in self.offered if not name.lstrip("-").isdecimal()]
+            error = unknown("way to play", self.policy, [*AIMS, "random", *offered], option="play")
+            own = f" For a policy of your own, give {Option('play', 'FILE.py:function')}."
+            raise error.saying(error.problem + own) from None
+
     def __reduce__(self) -> tuple[object, ...]:
         return Style, (self.aim, self.policy)
 
@@ -57,7 +68,7 @@ class Style:
 @dataclass(frozen=True)
 class Habit:
     """Rewrites an ability's paths: the style's policy turns choices into luck, and with `noted`,
-    each choice leaves a `OptionTaken` in the landing."""
+    each option becomes an `OptionTaken`."""
 
     style: Style
     noted: bool = False
@@ -81,6 +92,7 @@ class Habit:
             arguments = {} if call is None else call.arguments
             new = fork
             if policy and fork.by is ME:
+                self.style.offered.update(dict.fromkeys(map(option_text, fork.options)))
                 moment = Moment(
                     _call(ability, {**ability.values, **known, **arguments}), fork, seen
                 )
@@ -101,7 +113,8 @@ def _noted(fork: Fork, ability: str, seen: Sequence[Event], arguments: Facts) ->
     after = ", ".join([*[f"rolling {listing(rolls)}"] * bool(rolls), *taken])
     if all(type(option) is int for option in fork.options) and {*rolls} <= {*options}:
         after = ", ".join([f"offered {listing(sorted(fork.options), 'or')}", *taken])
-    return replace(fork, options=tuple(OptionTaken(ability, numbers, after, o) for o in options))
+    notes = (OptionTaken(ability, numbers, after, text, fork.verb == "spend") for text in options)
+    return replace(fork, options=tuple(notes))
 
 
 def _call(ability: Ability, facts: Facts) -> Call:

@@ -55,6 +55,9 @@ class Lane:
         """The station this far from the finish, with no turn to miss and no tokens left."""
         return (to_go + 1) * self.stride - self.purses
 
+    def tokens_left(self, pot: int, stations: Places) -> Places:
+        return np.unravel_index(stations % self.purses, self.shape)[pot]
+
     def arrivals(self, moves: Floats, spent: Places) -> Arrivals:
         """The move, the tokens paid, and the space's effect, unless the turn is missed."""
         RACE_FIGURES.check(8 * len(moves) * self.barred, f"The race of {self.name}", _SHORTER)

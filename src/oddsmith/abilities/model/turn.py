@@ -30,17 +30,18 @@ class Touch(NamedTuple):
 
 
 class OptionTaken(NamedTuple):
-    """An option that was taken, kept only to explain play. `after` is what had been seen,
+    """The note on the branch of an option, kept only to explain play. `after` is what had been seen,
     and `numbers` are the whole arguments of the `@state` call that it was taken in."""
 
     ability: str
     numbers: tuple[tuple[str, int], ...]
     after: str
     option: str
+    is_spending: bool
     owner: int = 0
 
 
-Deed = Touch | OptionTaken | int  # a number says which of several turns was played
+Deed = Touch | int  # a number says which of several turns was played
 
 
 class Landing(NamedTuple):
@@ -208,6 +209,10 @@ class Builder:
         common = gcd(*(weight for _, weight in merged))
         return self.add(Roll(tuple(c for c, _ in merged), tuple(w // common for _, w in merged)))
 
+    def noted(self, child: int, note: object) -> int:
+        """A roll of one face, so that the chance of passing through it can be read off."""
+        return child if child == OVERSPENT else self.add(Roll((child,), (1,), note))
+
     def pick(self, children: Iterable[int], by: int) -> int:
         """Options that come to the same are all kept, since each has its share of a tie."""
         options = tuple(child for child in children if child != OVERSPENT) or (OVERSPENT,)
@@ -221,6 +226,8 @@ class Builder:
         for node in turn.nodes:
             if isinstance(node, Landing):
                 new.append(then(node))
+            elif isinstance(node, Roll) and node.note:
+                new.append(self.noted(new[node.children[0]], node.note))
             elif isinstance(node, Roll):
                 new.append(self.roll((new[child] for child in node.children), node.weights))
             else:
@@ -236,6 +243,7 @@ class Builder:
             child: node
             for child in ways
             if isinstance(node := self._nodes[child], Roll)
+            and not node.note
             and all(isinstance(self._nodes[end], Landing) for end in node.children)
         }
         scale = lcm(*(sum(roll.weights) for roll in last_rolls.values()))

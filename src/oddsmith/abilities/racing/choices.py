@@ -1,20 +1,23 @@
 """How teams play: their risks when ahead or behind, and each choice that they make."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from math import ceil
+from typing import Any
 
 import numpy as np
 
+from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.turn import OptionTaken
 from oddsmith.abilities.racing.standings import ChoiceMade, Stance
 from oddsmith.abilities.solve.running import RaceRun
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler
 from oddsmith.abilities.solve.table import WinTable
+from oddsmith.engine.backup import Places
+from oddsmith.engine.model import Floats, Mask
 
-EXPLAINED_RACES = 30_000
-
-_FEWEST_SEEN = 5  # choices on a space, before anything is said of it
+_EXPLAINED_RACES = 5_000
+_FEWEST_SEEN = 0.3  # choices on a space in all those races, before anything is said of it
 
 
 def stances(table: WinTable, side: int) -> Iterator[Stance]:
@@ -48,30 +51,63 @@ def stances(table: WinTable, side: int) -> Iterator[Stance]:
 def choices_made(run: RaceRun) -> tuple[ChoiceMade, ...]:
     """Every choice met in many races, team by team, played as in the run."""
     contest = run.contest
-    noted = contest.among(range(contest.size), noted=True)
-    sampler = RaceSampler(noted, run.judge)
-    counts = sampler(RaceBatch(run.sampling.seed, 0, 0, EXPLAINED_RACES))
-    met: dict[tuple[int, OptionTaken], dict[int, Counter[str]]] = defaultdict(
-        lambda: defaultdict(Counter)
+    met: dict[tuple[int, OptionTaken], dict[int, dict[str, float]]] = defaultdict(
+        lambda: defaultdict(lambda: defaultdict(float))
     )
-    for (seat, decision, space), count in counts.decisions.items():
+    for mover, note, counts in _options_taken(run):
+        seat = (mover + note.owner) % contest.size
         first = contest.teams.index(contest.teams[seat])
         alike = first if contest.styles[first] == contest.styles[seat] else seat
-        met[alike, decision._replace(option="", owner=0)][space][decision.option] += count
+        by_space = met[alike, note._replace(option="", owner=0)]
+        for space in np.flatnonzero(counts).tolist():
+            by_space[space][note.option] += float(counts[space])
     made, telling = [], _telling([decision for _, decision in met])
     for (seat, decision), by_space in sorted(met.items()):
-        taken = sum(by_space.values(), Counter[str]())
-        spaces: dict[str, list[int]] = {option: [] for option in taken}
+        taken: dict[str, float] = defaultdict(float)
+        spaces: dict[str, list[int]] = {o: [] for options in by_space.values() for o in options}
         for space, options in sorted(by_space.items()):
-            [(usual, count)] = options.most_common(1)
-            if count >= _FEWEST_SEEN and 2 * count > options.total():
-                spaces[usual].append(space)
-        shares = {option: count / taken.total() for option, count in taken.most_common()}
-        name, per_race = contest.lanes[seat].name, taken.total() / EXPLAINED_RACES
+            for option, count in options.items():
+                taken[option] += count
+                if count >= _FEWEST_SEEN and count > 0.501 * sum(options.values()):
+                    spaces[option].append(space)
+        total = sum(taken.values())
+        shares = {o: taken[o] / total for o in sorted(taken, key=lambda option: -taken[option])}
+        name, per_race = contest.lanes[seat].name, total / _EXPLAINED_RACES
         shown = [f"{n} {v}" for n, v in decision.numbers if n in telling[decision.ability]]
         after = ", ".join(filter(None, [*shown, decision.after]))
         made.append(ChoiceMade(name, decision.ability, after, per_race, shares, spaces))
     return tuple(made)
+
+
+def _options_taken(run: RaceRun) -> Iterator[tuple[int, OptionTaken, Floats]]:
+    """The seat to move, an option, and how often it was taken with the mover on each space.
+
+    Only the positions are sampled. From each, every way that the turn can go is weighed.
+    """
+    contest = run.contest.among(range(run.contest.size), noted=True)
+    batch = RaceBatch(run.sampling.seed, 0, 0, _EXPLAINED_RACES, keeps_positions=True)
+    positions = RaceSampler(contest, run.judge)(batch).positions
+    for seat in (seat for seat in contest.seats if positions[seat.number]):
+        stations, visits = np.unique(np.hstack(positions[seat.number]), return_counts=True, axis=1)
+        counts: dict[Any, Floats] = defaultdict(lambda: np.zeros(contest.track.length))
+        for places, turn, rows, after in seat.blocks(list(stations)):
+            if not (backup := turn.backup).notes:
+                continue
+            flow = backup.flow(contest.choices(seat, backup, rows, after, run.judge), len(places))
+            spaces = seat.lane.space[stations[seat.number, places]]
+            for row, note in backup.notes.items():
+                is_free = _has_a_choice(contest, seat.number, note, stations[:, places])
+                np.add.at(counts[note], spaces, flow[row] * visits[places] * is_free)
+        yield from ((seat.number, note, own) for note, own in counts.items() if own.any())
+
+
+def _has_a_choice(contest: Contest, mover: int, note: Any, stations: Places) -> Mask | bool:
+    """Keeping a token is no choice where there is none left."""
+    if not note.is_spending:
+        return True
+    owner = (mover + note.owner) % contest.size
+    holders = [member.ability.name for member in contest.game.token_holders(contest.teams[owner])]
+    return contest.lanes[owner].tokens_left(holders.index(note.ability), stations[owner]) > 0
 
 
 def _telling(decisions: list[OptionTaken]) -> dict[str, set[str]]:

@@ -16,8 +16,7 @@ from oddsmith.engine.model import Floats, Mask
 from oddsmith.limits import RACE_STEPS
 
 _NEGLIGIBLE = 1e-15
-_OVERHEAD = 100_000  # steps, for one move of all the races
-_CELLS_AT_ONCE = 200_000
+_OVERHEAD = 100_000  # steps, for each block of positions
 
 
 class _Races(NamedTuple):
@@ -73,23 +72,17 @@ class _ForwardPass:
         table, contest = self._table, self._contest
         stations = table.stations(races.cells - seat.number * table.size)
         again, onward = list[_Races](), list[_Races]()
-        for kind, among in groups_of(seat.sort(stations)):
-            turn, rows = seat.turns[kind], seat.rows(seat.turns[kind])
-            count = len(races.mass if among is None else among)
-            self._steps_left -= count * turn.backup.branches + _OVERHEAD
-            width = max(1, _CELLS_AT_ONCE // turn.backup.size)
-            for at in range(0, count, width):
-                part = slice(at, at + width) if among is None else among[at : at + width]
-                after = seat.after([own[part] for own in stations], rows)
-                chances = contest.chances(seat, turn, rows, after, table)
-                cells, mass = table.cells(after), chances * races.mass[part]
-                early = None if races.early is None else chances * races.early[part]
-                self.tallies[seat.number][rows[:, 0]] += mass.sum(axis=1)
-                if after.again is None:
-                    onward.append(_Races(cells, mass, early))
-                else:
-                    again.append(_some(_Races(cells, mass, early), after.again))
-                    onward.append(_some(_Races(cells, mass, early), ~after.again))
+        for places, turn, rows, after in seat.blocks(stations):
+            self._steps_left -= len(places) * turn.backup.branches + _OVERHEAD
+            chances = contest.chances(seat, turn, rows, after, table)
+            early = None if races.early is None else chances * races.early[places]
+            landed = _Races(table.cells(after), chances * races.mass[places], early)
+            self.tallies[seat.number][rows[:, 0]] += landed.mass.sum(axis=1)
+            if after.again is None:
+                onward.append(landed)
+            else:
+                again.append(_some(landed, after.again))
+                onward.append(_some(landed, ~after.again))
         if self._steps_left < 0:
             raise RACE_STEPS.spent(contest.job, "Use a shorter track.")
         return self._unfinished(seat, _gathered(again)), self._unfinished(seat, _gathered(onward))

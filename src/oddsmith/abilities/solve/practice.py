@@ -16,7 +16,6 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.abilities.model.contest import Contest
-from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import After, Seat, Stations
 from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.network import ChanceNetwork, Singles
@@ -30,7 +29,6 @@ _PASSES = 2
 _RATE = 0.01
 _LAMBDA = 0.9
 _AT_RANDOM = 0.1
-_CELLS_AT_ONCE = 200_000
 
 
 class _Met(NamedTuple):
@@ -111,13 +109,8 @@ def _weighed(
     contest: Contest, estimates: Estimates, seat: Seat, stations: Stations
 ) -> Iterator[tuple[Places, After, Floats, Floats]]:
     """For each group of positions: where the landings lead, the backup, and their chances."""
-    for kind, among in groups_of(seat.sort(stations)):
-        turn, rows = seat.turns[kind], seat.rows(seat.turns[kind])
-        every = np.arange(len(stations[0])) if among is None else among
-        width = max(16, _CELLS_AT_ONCE // turn.backup.size)
-        for part in (every[at : at + width] for at in range(0, len(every), width)):
-            after = seat.after([own[part] for own in stations], rows)
-            figures = [estimates.wins(team, after) for team in range(contest.size)]
-            wishes = contest.wishes(seat, turn.backup, rows, after, figures, Wish)
-            worth, shares = turn.backup.figures(np.stack(figures, axis=1), wishes)
-            yield part, after, worth[: contest.size], turn.backup.chances(shares, len(part))
+    for places, turn, rows, after in seat.blocks(stations):
+        figures = [estimates.wins(team, after) for team in range(contest.size)]
+        wishes = contest.wishes(seat, turn.backup, rows, after, figures, Wish)
+        worth, shares = turn.backup.figures(np.stack(figures, axis=1), wishes)
+        yield places, after, worth[: contest.size], turn.backup.chances(shares, len(places))

@@ -46,17 +46,8 @@ class RaceRun:
         self._story: Story | None = None
         self._weighed = 0.0  # estimates made in one race
         contest.check_finish()
-        chances = None if sampling.races else self._solved()
-        if chances is None:
-            judge, crew = self.judge, crew or Crew(1, None)
-            fewer = self._weighed > _HEAVY_RACE
-            races = sampling.races or (USUAL_RACES // 4 if fewer else USUAL_RACES)
-            chances, self._story = sampled(
-                contest, judge, races, sampling.seed, crew, sampling.evenly
-            )
-            moving = contest.size * contest.track.length * _STEPS_A_SPACE
-            self.steps = int(races * (moving + self._weighed * _STEPS_AN_ESTIMATE))
-        self.chances: WinChances = chances
+        solved = None if sampling.races else self._solved()
+        self.chances: WinChances = solved or self._sampled(crew or Crew(1, None))
 
     @cached_property
     def judge(self) -> WinJudge:
@@ -95,6 +86,14 @@ class RaceRun:
             batches_of(USUAL_RACES, self.sampling.seed),
         )
         return story_of(list(map(sampler, jobs)), self.contest.size)
+
+    def _sampled(self, crew: Crew) -> WinChances:
+        contest, sampling, judge = self.contest, self.sampling, self.judge
+        races = sampling.races or (USUAL_RACES // 4 if self._weighed > _HEAVY_RACE else USUAL_RACES)
+        chances, self._story = sampled(contest, judge, races, sampling.seed, crew, sampling.evenly)
+        moving = contest.size * contest.track.length * _STEPS_A_SPACE
+        self.steps = int(races * (moving + self._weighed * _STEPS_AN_ESTIMATE))
+        return chances
 
     def _solved(self) -> WinChances | None:
         contest = self.contest

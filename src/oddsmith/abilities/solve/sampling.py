@@ -15,7 +15,7 @@ import numpy as np
 from oddsmith.abilities.model.contest import Contest, WinJudge
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import MISSED, After, Seat, Stations
-from oddsmith.abilities.model.turn import Landing, OptionTaken, Turn
+from oddsmith.abilities.model.turn import Landing, Turn
 from oddsmith.abilities.solve.forward import leaders
 from oddsmith.abilities.solve.outcome import Story, WinChances
 from oddsmith.engine.backup import Places, Roll
@@ -34,17 +34,18 @@ class RaceBatch(NamedTuple):
     first: int  # the seat that begins
     number: int
     races: int
+    keeps_positions: bool = False
 
 
 @dataclass
 class RaceCounts:
-    """`decisions` counts each option taken, by the seat that took it and the mover's space."""
+    """`positions`, where they are kept, has for each seat all those from which it moved."""
 
     wins: Counter[int] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
     upsets: int = 0
     landings: Counter[tuple[int, Landing]] = field(default_factory=Counter)
-    decisions: Counter[tuple[int, OptionTaken, int]] = field(default_factory=Counter)
+    positions: dict[int, list[Places]] = field(default_factory=dict)
 
 
 class RaceSampler:
@@ -59,6 +60,8 @@ class RaceSampler:
 
     def __call__(self, batch: RaceBatch) -> RaceCounts:
         contest, counts = self._contest, RaceCounts()
+        if batch.keeps_positions:
+            counts.positions = {seat.number: [] for seat in contest.seats}
         luck = np.random.Generator(np.random.PCG64([batch.seed, batch.first, batch.number]))
         stations = [np.full(batch.races, lane.start) for lane in contest.lanes]
         leader, turn, moves = np.full(batch.races, -1, np.int8), 0, 0
@@ -124,16 +127,11 @@ class RaceSampler:
 
     def _count(self, seat: Seat, stations: Stations, rows: Places, counts: RaceCounts) -> None:
         tally = np.bincount(rows)
+        tally[MISSED] = 0
         for row in np.flatnonzero(tally).tolist():
-            if row == MISSED:
-                continue
-            counts.landings[seat.number, landing := seat.landings[row]] += int(tally[row])
-            if decisions := [deed for deed in landing.deeds if isinstance(deed, OptionTaken)]:
-                by_space = np.bincount(seat.lane.space[stations[seat.number][rows == row]])
-                for space in np.flatnonzero(by_space).tolist():
-                    for decision in decisions:
-                        owner = (seat.number + decision.owner) % self._contest.size
-                        counts.decisions[owner, decision, space] += int(by_space[space])
+            counts.landings[seat.number, seat.landings[row]] += int(tally[row])
+        if counts.positions:
+            counts.positions[seat.number].append(np.array(stations))
 
     def _note_leaders(
         self, after: After, before: Stations, among: Places | None, leader: Ints
