@@ -9,6 +9,7 @@ do the same at every position that gives the same answers.
 import math
 import operator
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 # A number; `(None, k)` for the k-th space; or an operator and its two operands.
@@ -55,6 +56,18 @@ class WatchedInt:
         return -self if _compared(operator.lt, self, 0) else self
 
 
+class WatchedSpaces(tuple[int, ...]):
+    """Asks whether a space is taken as one question, where a tuple would ask of each rival."""
+
+    def __contains__(self, space: object) -> bool:
+        rivals: Any = self
+        if type(space) not in (int, WatchedInt) or {*map(type, rivals)} != {WatchedInt}:
+            return tuple.__contains__(self, space)
+        answers = rivals[0]._answers
+        hits = (_combined(_equal, rival, space, answers) for rival in rivals)
+        return bool(reduce(operator.add, hits))
+
+
 def watched(spaces: Sequence[int], track: int, answers: Answers) -> tuple[Any, ...]:
     """The spaces of one position, noting in `answers` what is asked of them."""
     return tuple(WatchedInt(space, (None, k), track, 1, answers) for k, space in enumerate(spaces))
@@ -82,6 +95,10 @@ def furthest(spaces: Sequence[int]) -> int:
 
 def _larger(one: Any, other: Any) -> Any:
     return one + (other - one) * (other > one)
+
+
+def _equal(one: Any, other: Any) -> Any:
+    return (one == other) * 1
 
 
 def _plain(number: Any) -> Any:
@@ -116,8 +133,15 @@ def _combined(how: Callable[[Any, Any], Any], left: Any, right: Any, answers: An
         if bound < _LARGEST and (terms := one[3] + other[3]) <= _MOST_TERMS:
             if tuple not in (type(one[1]), type(other[1])):
                 return value
-            return WatchedInt(value, (how, one[1], other[1]), bound, terms, answers)
+            formula = how, one[1], other[1]
+            if how is operator.add and type(other[1]) is int and _adds_a_number(one[1]):
+                formula, terms = (how, one[1][1], one[1][2] + other[1]), one[3]
+            return WatchedInt(value, formula, bound, terms, answers)
     return how(_plain(left), _plain(right))
+
+
+def _adds_a_number(formula: Formula) -> bool:
+    return formula[0] is operator.add and type(formula[2]) is int
 
 
 def _teach(name: str, method: Callable[..., Any]) -> None:

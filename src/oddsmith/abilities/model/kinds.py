@@ -5,6 +5,7 @@ branch is grown when a position first needs it, by one run at that position.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from oddsmith.abilities.model.facts import Answers, Formula, watched, worked_out
+from oddsmith.abilities.model.paths import shared_replay
 from oddsmith.abilities.model.stacking import StackTurn
 from oddsmith.abilities.model.turn import Turn
 from oddsmith.engine.model import Ints
@@ -21,6 +23,8 @@ from oddsmith.report.words import listing
 
 # The first runs are compared with runs on plain numbers, and so are some positions at random.
 _RUNS_CHECKED, _POSITIONS_CHECKED = 8, 12
+_MOST_BITS = 16
+_FEW_POSITIONS = 500
 
 
 @dataclass
@@ -43,9 +47,16 @@ class TurnKinds:
         self._root = _Question(0)
         self._runs, self._checks_left = 0, _POSITIONS_CHECKED
         self._trusted = True
+        self._asked: dict[Formula, bool] = {}  # each question, and whether it is yes or no
+        self._by_answers = np.zeros(0, np.intp)
 
     def sort(self, spaces: Sequence[Ints]) -> Ints:
         """The number of the turn at each position, given each team's spaces."""
+        with ExitStack() as self._guards:
+            self._is_guarded = False
+            return self._checked(spaces)
+
+    def _checked(self, spaces: Sequence[Ints]) -> Ints:
         kinds = self._sorted(spaces)
         if self._trusted and self._checks_left and len(kinds) > 1:
             # An ability could still tell a watched number from a plain one, as by its type.
@@ -54,11 +65,28 @@ class TurnKinds:
             for at in np.random.default_rng(0).integers(len(kinds), size=count).tolist():
                 plain = self._plainly(tuple(int(row[at]) for row in spaces), says_where=True)
                 if plain.turn != self.turns[kinds[at]]:
-                    self._trusted, self._root = False, _Question(0)
+                    self._trusted, self._root, self._asked = False, _Question(0), {}
                     return self._sorted(spaces)
         return kinds
 
     def _sorted(self, spaces: Sequence[Ints]) -> Ints:
+        """A few yes-or-no questions are quicker put to all, and their answers looked up as bits."""
+        bits, count = len(self._asked), len(spaces[0])
+        if not 0 < bits <= _MOST_BITS or count < _FEW_POSITIONS or not all(self._asked.values()):
+            return self._walked(spaces)
+        if len(self._by_answers) != 2**bits:
+            self._by_answers = np.full(2**bits, -1)
+        answers = np.zeros(count, np.uint16)
+        for formula in self._asked:
+            answers += answers
+            answers += worked_out(formula, spaces.__getitem__)
+        kinds = self._by_answers.take(answers)
+        if len(new := np.flatnonzero(kinds < 0)):
+            kinds[new] = self._walked([own.take(new) for own in spaces])
+            self._by_answers[answers[new]] = kinds[new]  # dropped above, if more has been asked
+        return kinds
+
+    def _walked(self, spaces: Sequence[Ints]) -> Ints:
         kinds = np.empty(len(spaces[0]), np.intp)
         waiting: list[tuple[_Question, Any, tuple[Formula, ...]]] = [(self._root, slice(None), ())]
         while waiting:
@@ -77,6 +105,8 @@ class TurnKinds:
 
     def _grown(self, position: tuple[int, ...], asked: tuple[Formula, ...]) -> _Question | int:
         self._runs += 1
+        if not self._is_guarded:  # once for all the runs of a sort, and only if it has any
+            self._is_guarded = bool(self._guards.enter_context(shared_replay()))
         if self._runs > TURN_KINDS.value:
             raise TURN_KINDS.spent(
                 f"Telling apart the positions that {self._name} sees",
@@ -92,6 +122,7 @@ class TurnKinds:
         for formula, answer in reversed(answers.items()):
             if formula not in asked:
                 node = _Question(formula, {answer: node})
+                self._asked[formula] = type(answer) is bool
         return node
 
     def _run(self, position: tuple[int, ...]) -> tuple[StackTurn, Answers]:

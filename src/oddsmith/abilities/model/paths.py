@@ -5,6 +5,7 @@ Equal `@state` calls are replayed once, so that an ability's rolls need not mult
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -83,9 +84,27 @@ class Paths(NamedTuple):
         return folded[None]
 
 
+_replay: ContextVar[Replay | None] = ContextVar("replay", default=None)
+
+
+@contextmanager
+def shared_replay() -> Iterator[Replay]:
+    """The replay of any enclosing block. Starting one costs more than running a small ability."""
+    if (outer := _replay.get()) is not None:
+        yield outer
+        return
+    with replaying() as replay:
+        token = _replay.set(replay)
+        try:
+            yield replay
+        finally:
+            _replay.reset(token)
+
+
 def paths_of(ability: Ability, moves: Die, facts: Mapping[str, Any]) -> Paths:
     """The chances of the `moves` decide only how far an endless loop is followed."""
-    with in_sheet_terms(ability), replaying() as replay:
+    with in_sheet_terms(ability), shared_replay() as replay:
+        replay.hidden = replay.unbounded = False
         try:
             traces = _Tracer(ability, moves, facts, replay, merging=True).traces()
         except _LoopError:

@@ -8,7 +8,7 @@ from typing import Any
 
 from oddsmith.abilities.cast.ability import Ability
 from oddsmith.abilities.cast.loading import Cast, Team
-from oddsmith.abilities.model.paths import Paths
+from oddsmith.abilities.model.paths import Paths, shared_replay
 from oddsmith.abilities.model.stacking import Facts
 from oddsmith.abilities.model.turn import OptionTaken
 from oddsmith.advice import Option
@@ -19,7 +19,6 @@ from oddsmith.report.words import listing
 from oddsmith.rules import ME
 from oddsmith.rules.forks import Event, Fork, option_text
 from oddsmith.rules.loading import load, split_reference
-from oddsmith.rules.replay import replaying
 from oddsmith.rules.states import Call
 
 PlayGiven = str | Callable[..., Any] | Sequence[str] | Mapping[str, str | Callable[..., Any]] | None
@@ -76,7 +75,7 @@ class Habit:
     def __call__(self, ability: Ability, paths: Paths, facts: Facts) -> Paths:
         if not callable(self.style.policy):
             return self._rewritten(ability, paths, facts, self.style.preferences)
-        with replaying() as replay:
+        with shared_replay() as replay:
             return self._rewritten(ability, paths, facts, FunctionPolicy(self.style.policy, replay))
 
     def _rewritten(
