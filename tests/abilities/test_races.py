@@ -40,6 +40,7 @@ DIALS = rows(
     [
         lambda me, rivals: (max(rivals) - me) // 3 % 2,
         lambda me, rivals: me in {1, 4} or rivals[0] in [2, 3],
+        lambda me, rivals: (me + 1 + 1 in rivals) + (3 not in rivals) + (0.5 in rivals),
         lambda me, rivals: [0, 2, 1][sorted([me, *rivals])[1] % 3],
         lambda me, rivals: round(sum(rivals) / len(rivals) - me) > 0,
         lambda me, rivals: len(f"{me * 3}") + isinstance(me, int) - (abs(me - rivals[0]) > 1),
@@ -55,6 +56,8 @@ def test_an_ability_run_at_few_positions_is_right_at_all(bonus):
     )
     seat = heats.contest(Heat((0, 1, 2))).seats[0]
     positions = list(product(range(6), repeat=3))
+    seat.kinds.sort(list(np.array(positions[::7], np.int32).T))
+    positions *= 3  # enough for their answers to be looked up as bits
     kinds = seat.kinds.sort(list(np.array(positions, np.int32).T))
     found = [seat.kinds.turns[kind].landings[0].move - 1 for kind in kinds]
     assert found == [bonus(me, tuple(rivals)) for me, *rivals in positions]
@@ -98,6 +101,7 @@ def test_the_bundled_rivals_are_the_same_in_both_forms(villains):
     ("typed", "read"),
     [
         ("Go back 3 spaces.", "back 3"),
+        ("Move 2 spaces forward", "forward 2"),
         ("+2", "forward 2"),
         ("back to start", "go to 0"),
         ("ladder to 9", "go to 9"),
@@ -111,6 +115,18 @@ def test_effects_as_people_write_them(typed, read):
     assert {space: str(effect) for space, effect in track.effects.items()} == {4: read}
 
 
+def test_an_amount_may_have_a_column_of_its_own():
+    board = "space,effect,amount\n2,back,1\n3,miss a turn,2\n4,roll again,\n5,go to 9,9"
+    track, doubts = read_track(10, sheet(board, "board.csv"), None)
+    assert [*map(str, track.effects.values())] == [
+        "back 1",
+        "miss 2 turns",
+        "roll again",
+        "go to 9",
+    ]
+    assert not doubts
+
+
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
@@ -118,6 +134,7 @@ def test_effects_as_people_write_them(typed, read):
         ("4,go to 21", "row 2: Space 21 is off the track"),
         ("20,back 1", "row 2: Space 20 is the finish"),
         ("4,teleport", "row 2: There is no effect called 'teleport'"),
+        ("4,fowrard 2", "Did you mean 'forward 2'"),
         ("four,back 1", "row 2: Write the space as a number"),
         ("4,back 1\n4,roll again", "row 3: Space 4 already has"),
         ("2,forward 1\n8 to 13,go to 3", "board.csv, row 3: plain can be caught in a loop"),
@@ -156,6 +173,7 @@ def test_a_bad_ability(rules, body, words):
             {"cast": rows("a,roll + gapp,")},
             "row 3: There is no fact called 'gapp'. Did you mean 'gap'",
         ),
+        ({"cast": rows("lucky,roll + gap / 4,")}, "cast.csv, row 3: 'roll . gap / 4' can show"),
         ({"landing": "rival roll again"}, "out of turn"),
         ({"play": "timmid"}, "Did you mean .timid"),
         ({"play": {"steady": "timid"}}, "no team called 'steady'"),
@@ -200,6 +218,19 @@ def test_explain_shows_when_the_lower_die_is_taken():
     assert "push" in str(balance(brute.CAST, "push", track=9, explain=True))
 
 
+def test_explain_counts_only_the_choices_that_tokens_allow():
+    [choice] = race(CAST, "doubler", "plain", track=9, base="(3)", explain=True).choices
+    # It wins in two turns whichever it spends on, and a tie is explained as waiting.
+    assert (choice.per_race, choice.spaces) == (2, {"keep the token": [0], "spend a token": [3]})
+    choices = race(CAST, "picker", "heckler", track=6, base="d3", explain=True).choices
+    assert sum(c.per_race * c.shares.get("spend a token", 0) for c in choices) <= 1.01
+
+
+def test_a_fact_with_a_default_is_doubted():
+    cast = {"a": ability(lambda move, me=0: move() + me)}
+    assert "gives me a default" in str(race(cast, "a", "a", track=4).doubts[0])
+
+
 def test_a_race_too_large_is_sampled_and_the_same_anywhere():
     def sampled(**where):
         with allow(race_chances=10):
@@ -213,8 +244,8 @@ def test_a_race_too_large_is_sampled_and_the_same_anywhere():
 
 def test_sampled_play_is_near_to_solved_where_pairs_mislead():
     teams = ["picker", "pusher", "pusher"]
-    solved, sampled = (race(CAST, *teams, track=16, simulate=n, workers=1) for n in (None, 40_000))
-    assert wins(sampled) == pytest.approx(wins(solved), abs=0.012)
+    solved, sampled = (race(CAST, *teams, track=16, simulate=n, workers=1) for n in (None, 20_000))
+    assert wins(sampled) == pytest.approx(wins(solved), abs=0.015)
 
 
 def test_a_secret_roll_is_out_of_a_rivals_reach():

@@ -7,10 +7,9 @@ import pickle
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from threading import Lock
+from threading import Lock, local
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -20,6 +19,8 @@ from oddsmith.limits import allow, allowed
 
 # cloudpickle keeps one list of by-value modules for the whole process.
 _registering = Lock()
+# Work is kept between batches, with the turns that it has explored. Threads must not share it.
+_kept = local()
 
 
 def pack(work: object, functions: Sequence[Callable[..., Any]]) -> bytes:
@@ -46,14 +47,14 @@ def pack(work: object, functions: Sequence[Callable[..., Any]]) -> bytes:
 
 def run_batch(parcel: bytes, jobs: Sequence[object]) -> list[object]:
     """Do some jobs, wherever this is, under the limits of the process that sent them."""
-    work, limits, door = _opened(parcel)
+    if getattr(_kept, "parcel", None) != parcel:
+        _kept.opened, _kept.parcel = _opened(parcel), parcel
+    work, limits, door = _kept.opened
     with allow(**limits), worded_for(door):
         return [work(job) for job in jobs]
 
 
-@lru_cache(maxsize=1)
 def _opened(parcel: bytes) -> tuple[Callable[[object], object], dict[str, int], FrontDoor]:
-    """Kept between batches, along with the turns that the work has explored."""
     work, limits, door, sources = pickle.loads(parcel)
     for file, lines in sources.items():
         linecache.cache[file] = (sum(map(len, lines)), None, lines, file)

@@ -109,7 +109,7 @@ class Ability:
 
     @property
     def shadowed_facts(self) -> list[str]:
-        """Parameters that look like `me` and `rivals`, but are not told since they have defaults."""
+        """Parameters called `me` or `rivals` that are told nothing, since they have defaults."""
         own = () if self.in_sheet else _own_parameters(self.function)
         names = (p.name for p in own if p.default is not p.empty and p.name not in self.settings)
         return [name for name in names if name in ("me", "rivals")]

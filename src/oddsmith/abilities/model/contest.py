@@ -171,10 +171,10 @@ class Contest:
 
         def to_win(team: int) -> Wish:
             wins = judge.wins(team, after)
-            if self._noted:  # a tie is explained as the faster way, and as keeping a token
+            if self._noted:  # a tie is explained as the faster way, or else as keeping a token
                 faster = self._merit("fastest", seat, rows, after) + seat.moves(rows) / 100
                 faster = faster if team == seat.number else -faster
-                wins = wins + _TIE * (faster - 10 * seat.spent_by(team, rows))
+                wins = wins + _TIE * (faster - seat.spent_by(team, rows) / 5)
             figures.append(wins)
             return Wish(len(figures) - 1)
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from oddsmith.abilities.cast.ability import Ability, Move, Purse
-from oddsmith.abilities.model.facts import WatchedSpaces, WatchedInt
+from oddsmith.abilities.model.facts import WatchedSpaces
 from oddsmith.abilities.model.grafting import Graft, tail_of
 from oddsmith.abilities.model.paths import Paths, endless, in_sheet_terms, paths_of
 from oddsmith.abilities.model.turn import Landing, Touch, Turn, turn_of
@@ -49,7 +49,7 @@ class Scene(NamedTuple):
     def facts(self, owner: int) -> Facts:
         me, *rivals = self.spaces[owner:] + self.spaces[:owner]
         mover = len(rivals) - owner if owner else None
-        others = WatchedSpaces(rivals) if type(me) is WatchedInt else tuple(rivals)
+        others = tuple(rivals) if type(me) is int else WatchedSpaces(rivals)
         return {"me": me, "rivals": others, "track": self.track, "mover": mover}
 
     def after(self, touches: tuple[Touch, ...]) -> "Scene":

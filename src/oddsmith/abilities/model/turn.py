@@ -30,7 +30,7 @@ class Touch(NamedTuple):
 
 
 class OptionTaken(NamedTuple):
-    """The note on the branch of an option, kept only to explain play. `after` is what had been seen,
+    """The note on an option's branch, kept only to explain play. `after` is what had been seen,
     and `numbers` are the whole arguments of the `@state` call that it was taken in."""
 
     ability: str

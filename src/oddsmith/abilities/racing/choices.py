@@ -107,7 +107,9 @@ def _has_a_choice(contest: Contest, mover: int, note: Any, stations: Places) -> 
         return True
     owner = (mover + note.owner) % contest.size
     holders = [member.ability.name for member in contest.game.token_holders(contest.teams[owner])]
-    return contest.lanes[owner].tokens_left(holders.index(note.ability), stations[owner]) > 0
+    lane, pot = contest.lanes[owner], holders.index(note.ability)
+    has_any: Mask = lane.tokens_left(pot, stations[owner]) > 0
+    return has_any
 
 
 def _telling(decisions: list[OptionTaken]) -> dict[str, set[str]]:

@@ -7,6 +7,7 @@ from oddsmith.abilities.model.styles import AIMS
 from oddsmith.abilities.racing.standings import RaceTerms
 from oddsmith.abilities.report.common import NO_FURTHER_BACK, bluff_method, within
 from oddsmith.advice import front_door
+from oddsmith.limits import RACE_CHANCES
 from oddsmith.report.figures import figure
 from oddsmith.report.model import Block, More, Record, Text
 from oddsmith.report.words import count_of, listing
@@ -60,11 +61,12 @@ def method(terms: RaceTerms, error: float) -> str:
     )
     if terms.races:
         solving = f" To solve it, {front_door().raise_limit(terms.too_large, 'N')}."
+        needs_only_time = terms.too_large not in ("", RACE_CHANCES.name)
         how = (
             f"{'Too large to solve, so sampled' if terms.too_large else 'Sampled'} from"
             f" {terms.races:,} races with seed {terms.seed}, rolling {terms.base_name}: each chance"
             f" is within {figure(100 * error, 1)} points, 95 times in 100."
-            f"{solving * bool(terms.too_large)}"
+            f"{solving * needs_only_time}"
         )
     parts = [how, _plays(terms), bluff_method(terms.bluffers), NO_FURTHER_BACK * terms.retreats]
     return " ".join(filter(None, parts))
