@@ -98,6 +98,29 @@ def test_an_error_names_its_box(view, fields, box):
     assert respond(view, json.dumps(fields).encode(), None)[1]["option"] == box
 
 
+@pytest.mark.parametrize(
+    ("text", "rolls"),
+    [
+        ("sword = 2d6\naxe = d12", ["sword = 2d6", "axe = d12"]),
+        ("r = d20 # attack\nif r = 20 then 2d6\nelse d6", ["r = d20; if r = 20 then 2d6 else d6"]),
+        ("N = 3;\nNd6\nd8\nNd4", ["N = 3; Nd6", "d8", "N = 3; Nd4"]),
+        ("B = 2\na = d6+B\nb2 = d8\na > b2", ["B = 2; a = d6+B; b2 = d8; a > b2"]),
+        ("B = 2\nsword = d6+B\naxe = d8+B", ["B = 2; sword = d6+B", "B = 2; axe = d8+B"]),
+        ("r = d4; r+r\nr = d6; r*r", ["r = d4; r+r", "r = d6; r*r"]),
+    ],
+)
+def test_a_line_uses_what_an_earlier_one_names(text, rolls):
+    assert shlex.split(ask("odds", {"rolls": text})["command"]["line"])[2:] == rolls
+
+
+def test_an_ability_that_cannot_be_solved_is_a_doubt(tmp_path):
+    moves = {"owl": "move() + 1", "fox": "move()", "elk": "mvoe()"}
+    rules = (f"@ability\ndef {name}(move):\n    return {x}\n" for name, x in moves.items())
+    (cast := tmp_path / "cast.py").write_text("from oddsmith import ability\n" + "".join(rules))
+    answer = respond("race", b'{"track": "5"}', str(cast))[1]
+    assert "mvoe" in (answer.get("error") or answer["doubts"][0]["words"])
+
+
 def test_a_tally_sheet_is_as_long_as_the_plan_in_the_same_fields():
     fields = {"die": "d6", "bias": "1,3,5x0.9, 6x2", "power": "80%"}
     assert f"{ask('plan', fields)['sizes'][0]:,} times" in ask("sheet", fields)["text"]

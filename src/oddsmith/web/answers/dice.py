@@ -2,6 +2,7 @@
 
 from oddsmith.errors import OddsmithError
 from oddsmith.report.figures import as_whole
+from oddsmith.web.answers.roll_lines import rolls_in
 from oddsmith.web.answers.settings import AS_WRITTEN, parameters, percentiles, varied
 from oddsmith.web.call import Given, LibraryCall, pasted
 from oddsmith.web.form import Form, blaming
@@ -18,7 +19,7 @@ def odds(form: Form) -> Answer:
         form.offers["anydice"] = True
         raise OddsmithError("This is an AnyDice program, which has a view of its own.")
     with blaming("rolls"):
-        if not rolls:
+        if not (rolls := rolls_in(rolls, dialect)):
             raise OddsmithError("Type a roll, such as 2d6+3.")
         found: dict[str, tuple[str, object]] = {}  # names ignore case
         for roll in rolls:

@@ -55,7 +55,8 @@ def fair(form: Form) -> Answer:
 
 def plan(form: Form) -> Answer:
     call = _plan(form)
-    plans = call.run()
+    with blaming("bias" if _biases(form) else "rolls"):
+        plans = call.run()
     sizes = dict.fromkeys(each.rolls for each in plans if each.rolls)
     return call.answer(plans) | {"sizes": list(sizes)}
 

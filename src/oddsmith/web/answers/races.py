@@ -1,7 +1,9 @@
 """Abilities rated alone, and raced against each other."""
 
+from dataclasses import replace
 from typing import Any
 
+from oddsmith.advice import Doubt
 from oddsmith.errors import OddsmithError, unknown
 from oddsmith.inputs.sweeps import setting_text
 from oddsmith.report.data import spreadsheet_text
@@ -18,7 +20,7 @@ def balance(form: Form) -> Answer:
     from oddsmith.abilities.balance import balance
 
     show, game, cast = form.text("show"), _game(form), _offered_cast(form)
-    return LibraryCall(
+    call = LibraryCall(
         form,
         balance,
         cast,
@@ -28,7 +30,8 @@ def balance(form: Form) -> Answer:
         rivals=form.whole("rivals"),
         big=form.whole("big"),
         target=form.number("target"),
-    ).answer()
+    )
+    return call.answer(_doubted(call.run()))
 
 
 def race(form: Form) -> Answer:
@@ -45,7 +48,7 @@ def race(form: Form) -> Answer:
         for at, fit in enumerate(tried)
         if fit.changed and not (at and fit.outside)  # a runner-up must at least be fair
     ]
-    return call.answer(result) | {"fits": fits}
+    return call.answer(_doubted(result)) | {"fits": fits}
 
 
 def names(form: Form) -> Answer:
@@ -74,6 +77,16 @@ def board(form: Form) -> Answer:
         return {"filename": "board.csv", "text": board_text(form.rows("board", 2, needed=0))}
     rows, doubts = rows_of(one_sheet(form, "board.csv").value)
     return {"rows": rows, "notes": list(map(str, doubts))}
+
+
+def _doubted(result: Any) -> Any:
+    """What could not be solved is left out of the headline, which might have named it."""
+    if not (unsolved := getattr(result, "unsolved", None)):
+        return result
+    first, reason = next(iter(unsolved.items()))
+    others = f" and {len(unsolved) - 1:,} more" * (len(unsolved) > 1)
+    doubt = Doubt(f"This leaves out {first}{others}, which could not be solved. {reason}")
+    return replace(result, doubts=(doubt, *result.doubts))
 
 
 def _offered_cast(form: Form) -> Given:

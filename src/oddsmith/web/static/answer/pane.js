@@ -3,6 +3,7 @@
 import { button, h } from "../lib/dom.js";
 import { download, fileName } from "../lib/files.js";
 import { ask, Refusal } from "../lib/server.js";
+import { mistakenLine } from "../controls/code.js";
 import { itemsIn, linkToShare } from "../frame/address.js";
 import { say, trying } from "../frame/toast.js";
 import { edit, isExample, titleOf } from "../work/items.js";
@@ -48,7 +49,9 @@ export function pane(view) {
 }
 
 function refusal(view, problem) {
-  const isMarked = problem.place && ["rolls", "program"].includes(problem.option);
+  const typed = asked.fields?.[problem.option];
+  const isCode = ["rolls", "program"].includes(problem.option) && typeof typed === "string";
+  const isMarked = isCode && mistakenLine(typed, problem.place);
   return h(
     "div",
     { id: "problem", key: asked.settled, class: isBusy() && "passed" },

@@ -32,9 +32,11 @@ export function code(part, { label = labelOf(part), oninput, ...props } = {}) {
   );
 }
 
+export const mistakenLine = (text, mistake) =>
+  mistake?.text && text.split("\n").find((each) => each.trim() === mistake.text.trim());
+
 function marked(text, mistake) {
-  const line =
-    mistake?.text && text.split("\n").find((each) => each.trim() === mistake.text.trim());
+  const line = mistakenLine(text, mistake);
   if (!line) return [];
   const start = `\n${text}\n`.indexOf(`\n${line}\n`) + Math.max(0, line.indexOf(mistake.text));
   const letters = [...mistake.text, " "]; // the server counts code points, and may point past the end

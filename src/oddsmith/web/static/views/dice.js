@@ -32,7 +32,8 @@ const NOTATION = [
   ["d[2,3,3,4]", "a die with faces of your own"],
   ["max(d8, d6)", "also min, floor, ceil, round, abs"],
   ["d20 >= AC", "a name with no value gets a slider"],
-  ["r = d20; r+r", "name one roll, and use it twice"],
+  ["sword = 2d6+4", "name a roll, for the chart or for the lines below"],
+  ["r = d20; r+r", "one roll, used twice"],
   ["if A then B else C", 'B and C can be words, like "hit"'],
 ];
 

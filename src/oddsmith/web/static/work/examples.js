@@ -52,7 +52,7 @@ export const examples = () => ({
     { name: "Advantage", rolls: "2d20kh1\nd20\n2d20kl1", chart: "at_least" },
     {
       name: "Damage against armour",
-      rolls: "AC = 15; r = d20; if r = 20 then 4d6+3 else if r+5 >= AC then 2d6+3 else 0",
+      rolls: "AC = 15\nr = d20\nif r = 20 then 4d6+3\nelse if r+5 >= AC then 2d6+3\nelse 0",
     },
     {
       name: "Hitting every armour",
@@ -67,7 +67,7 @@ export const examples = () => ({
     {
       name: "Miss, partial or hit",
       rolls:
-        'STAT = 1; r = 2d6+STAT; if r <= 6 then "miss" else if r <= 9 then "partial" else "hit"',
+        'STAT = 1\nr = 2d6+STAT\nif r <= 6 then "miss"\nelse if r <= 9 then "partial"\nelse "hit"',
     },
     { name: "Greatsword or greataxe", rolls: "2d6\nd12\n2d6ro<=2" },
     { name: "Exploding dice", rolls: "{d8!, d6!}kh1", chart: "at_least" },
