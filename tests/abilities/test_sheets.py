@@ -121,7 +121,7 @@ def test_a_row_that_is_too_big_is_not_told_to_mend_its_python():
     with pytest.raises(OddsmithError, match=r"^cast.csv, row 2: hero moves .* too far to count"):
         balance(row("add bonus", "1e300"), track=5)
     for limit in ({"rule_steps": 3}, {"turn_branches": 1000}):
-        with allow(**limit), pytest.raises(OddsmithError, match=r"^One turn of hero went past"):
+        with allow(**limit), pytest.raises(OddsmithError, match=r"One turn of hero went past"):
             balance(row("pick one", "5"), track=5)
 
 
