@@ -13,7 +13,7 @@ def hasty(monkeypatch):
     """A clock that ticks whenever it is read, so that the tests do the same on any computer."""
     ticks = count()
     for module in (census, size_limits):
-        monkeypatch.setattr(module, "monotonic", lambda: next(ticks) / 5000)
+        monkeypatch.setattr(module, "process_time", lambda: next(ticks) / 5000)
     monkeypatch.setattr(size_limits, "_FIRST_LOOK", 0.001)
     monkeypatch.setattr(size_limits, "_LOOKING", 1000)
     monkeypatch.setattr(size_limits, "_SMALL", 5000)

@@ -2,9 +2,10 @@
 
 If f1 states were met in just one of T plays and f2 in just two, then about
 
-    (T - 1) / T * f1^2 / (2 (f2 + 1))
+    (T - 1) / T * f1^2 / (2 (f2 + 3))
 
 more were missed. This is Chao's estimator, which errs low where states differ in likelihood.
+The likeliest are near the start, so those that the search has found are counted and not sampled.
 """
 
 from collections import Counter, defaultdict
@@ -13,7 +14,7 @@ from contextlib import suppress
 from enum import Enum
 from math import inf, log10, prod
 from random import Random
-from time import monotonic
+from time import process_time
 from typing import Any, NamedTuple
 
 from oddsmith.errors import OddsmithError
@@ -28,6 +29,7 @@ _LONGEST_PLAY = 1500  # states
 _FEWEST_PLAYS = 8
 _SECOND_TRIES = 4  # at a move that would end the play
 _KNOWN_SAMPLED = 2000  # of the states that have been explored
+_LUCK = 3  # added to the states met twice, which by luck may be too few
 _SETTLED = 30  # states met in just two plays, which is enough to trust a low estimate
 
 
@@ -56,22 +58,22 @@ class Census(NamedTuple):
 
 def census(found: Explored, seconds: float, room: float) -> Census:
     """It stops early once it is clear that the game has far fewer states than there is room for."""
-    met, plays, longest, until = Counter[Any](), 0, 0, monotonic() + seconds
+    met, plays, longest, until = Counter[Any](), 0, 0, process_time() + seconds
     calls = [found.call(state) for state in range(0, len(found), 1 + len(found) // _KNOWN_SAMPLED)]
     # Mistakes in the rule are left to the full search, which can say what led to them.
     with suppress(OddsmithError, TypeError), replaying() as replay:
-        while monotonic() < until:
-            play = {
-                (x.rule, x.key): x.call for x in played(found.start, replay, Random(plays), until)
-            }
+        while (now := process_time()) < until:
+            path = played(found.start, replay, Random(plays), now + seconds / _FEWEST_PLAYS / 1.5)
+            play = {(x.rule, x.key): x.call for x in path}
             calls += play.values()
-            met.update(play.keys())
+            met.update((rule, key) for rule, key in play if not found.has(rule, key))
             plays, longest = plays + 1, max(longest, len(play))
             if plays >= _FEWEST_PLAYS and plays & (plays - 1) == 0:
                 estimate, twice = _chao(met, plays)
-                until *= twice < _SETTLED or estimate > room / 4
+                until *= (twice < _SETTLED and len(met) > plays) or len(found) + estimate > room / 3
     values, most = _values(calls)
-    least = max(len(found), min(most, _chao(met, plays)[0] if plays >= _FEWEST_PLAYS else 0))
+    unexplored = _chao(met, plays)[0] if plays >= _FEWEST_PLAYS else 0
+    least = max(len(found), min(most, len(found) + unexplored))
     is_growing = (len(found) - len(found.shape_of)) * longest > room
     return Census(least, most, values, is_growing, found.call(-1))
 
@@ -86,7 +88,7 @@ def played(call: Call, replay: Replay, rng: Random, until: float = inf) -> Itera
     for _ in range(_LONGEST_PLAY):
         results = (replay.play(*call, driver) for _ in range(_SECOND_TRIES))
         onward = next((result for result in results if type(result) is Placeholder), None)
-        if onward is None or monotonic() > until:
+        if onward is None or process_time() > until:
             return
         yield onward
         call = onward.call
@@ -94,7 +96,7 @@ def played(call: Call, replay: Replay, rng: Random, until: float = inf) -> Itera
 
 def _chao(met: Counter[Any], plays: int) -> tuple[float, int]:
     times = Counter(met.values())
-    return len(met) + (plays - 1) / plays * times[1] ** 2 / (2 * (times[2] + 1)), times[2]
+    return len(met) + (plays - 1) / plays * times[1] ** 2 / (2 * (times[2] + _LUCK)), times[2]
 
 
 def _values(calls: list[Call]) -> tuple[dict[str, int], int]:

@@ -66,6 +66,9 @@ class Explored:
         """One function's states, by a key that starts with their arguments."""
         return self._states[rule]
 
+    def has(self, rule: Rule, key: tuple[Any, ...]) -> bool:
+        return key in self._states.get(rule, ())
+
     def call(self, state: int) -> Call:
         return Call(self._rules[state], self._values[state])
 

@@ -11,6 +11,7 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
 from random import Random
+from time import process_time
 from typing import Any
 
 from oddsmith.errors import LimitError, OddsmithError
@@ -24,6 +25,7 @@ Rewrite = Callable[[Call, Trace], Trace]
 Size = int | float | Fraction
 
 _PATIENCE = 2_000  # moves tried since the last record
+_SECONDS, _SECONDS_A_RECORD = 0.5, 0.0005
 _MANY_RECORDS = 10_000
 _MANY_PATHS = 50  # where states have more, only a few of each one's paths are tried
 _STEADY_GROWTH = 5  # looks, each of which found the longest arguments yet
@@ -64,8 +66,9 @@ def refuse_runaways(
 
     `paths` is about how many each state has.
     """
+    until = process_time() + _SECONDS
     for name in names:
-        if refusal := _Scout(name, rewrite, paths).climb(start):
+        if refusal := _Scout(name, rewrite, paths).climb(start, until):
             raise refusal
 
 
@@ -78,14 +81,14 @@ class _Scout:
         self.lengthening, self.rng = Lengthening(), Random(0)
         self.best_path: tuple[int, ...] = ()  # the one that has lately added the most
 
-    def climb(self, start: Call) -> OddsmithError | None:
+    def climb(self, start: Call, until: float) -> OddsmithError | None:
         self._note(start, 0)
         record: Size = -1
         is_sampled = self.paths > _MANY_PATHS and not self.rewrite
         due = patience = _PATIENCE * max(1, self.paths * is_sampled // _MANY_PATHS)
         # Mistakes in the rule are left to the full search, which can say what led to them.
         with suppress(OddsmithError, TypeError), replaying() as replay:
-            while self.waiting and not replay.hidden:
+            while self.waiting and not replay.hidden and self._has_time(until):
                 depth, _, call = heappop(self.waiting)
                 if -depth > record:
                     record, due = -depth, self.moves + patience
@@ -95,6 +98,10 @@ class _Scout:
                     break
                 (self._sample if is_sampled else self._expand)(call, replay, -depth)
         return None
+
+    def _has_time(self, until: float) -> bool:
+        """Where each state is slow, the full search or a census will tell sooner."""
+        return process_time() < until + self.records * _SECONDS_A_RECORD
 
     def _expand(self, call: Call, replay: Replay, size: Size) -> None:
         trace = replay.trace(*call, cut=True)
