@@ -53,6 +53,7 @@ def doubts_about(reading: Reading, alpha: Fraction, tested: Callable[[Tallies], 
             )
         if flips or (choice.lead < PLAUSIBLE and other):
             key = choice.question, choice.taken.words
+            choice = replace(choice, hides_die=choice.hides_die or (flips and bool(theirs)))
             open_questions.setdefault(key, []).append((choice, other))
     every, hiding = [], [*reading.unread]
     for (question, taken), answers in open_questions.items():

@@ -27,7 +27,7 @@ _NUMBER = r"[-+]?\d{1,30}(?:\.\d{1,30})?(?:e[-+]?\d{1,2})?"
 _FACE = re.compile(rf"[*~']*(?:(?:nat|natural|face|side)[ .]?)?({_NUMBER})(?:'?s)?[*~!.):,;]*")
 _ANNOTATED = re.compile(r"(?<=\d)!* *(?:\([^\d()]*\)|- [^\d]*|crit[a-z !]*|fumble!*)$")
 _ACCOUNTANTS_MINUS = re.compile(r"\((\d{1,9})\)|(\d{1,9})-")
-_COUNT = re.compile(rf"({_NUMBER})(?: ?(?:x|times?|rolls?))?")
+_COUNT = re.compile(rf"({_NUMBER})(?: ?(?:x|times?|rolls?))?(?: ?\([\d.,]+ ?%\))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ’_])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
 _LIST = re.compile(r"[-+]?\d+(?:[\s,;|]+[-+]?\d+)+[,;]?")
 _GAP = re.compile(r"n/?a|nan|none|null|unknown|cocked|[x?-]*")

@@ -22,9 +22,19 @@ def json_rows(text: str) -> list[Row]:
         [tree] = lists.values()
     if not isinstance(tree, list) or not all(isinstance(record, dict) for record in tree):
         return []
+    tree = [flat for record in tree for flat in _flattened(record)]
     names = list(tree[0]) if tree else []
     rows = [_row(at, [record.get(name) for name in names]) for at, record in enumerate(tree, 1)]
     return [row for row in (make_row(0, names), *rows) if row.cells]
+
+
+def _flattened(record: dict[str, object]) -> list[dict[str, object]]:
+    """A record that holds a list of records, as a game holds its turns, gives a row for each."""
+    for name, inner in record.items():
+        if isinstance(inner, list) and inner and all(isinstance(own, dict) for own in inner):
+            outer = {key: value for key, value in record.items() if key != name}
+            return [outer | own for own in inner]
+    return [record]
 
 
 def _row(number: int, values: list[object]) -> Row:

@@ -18,13 +18,14 @@ _MARKED = re.compile(
 )
 _TIMES = re.compile(r"(?![-0\s]*$)\s*(\d{1,3})(?:-|\s*[x×]\s*)(\d+)\s*")  # "3 x 7" and "3-7"
 _TOLD = re.compile(r"(.{1,60}?) roll(?:ed|s)(?: an?)? (\d+)[.!]?\s*")  # "Sam rolled a 17"
-_PAIR = re.compile(r"([-+]?\w{1,9})\"?\s*[:=]\s*(\d+)")
-_PAIRS = re.compile(rf"[\s{{]*(?:\"?{_PAIR.pattern}[,;\s}}]+){{2,}}+")
+_PAIR = re.compile(r"([-+]?\w{1,9})[\"']?\s*[:=]\s*(\d+)")
+_PAIRS = re.compile(rf"(?:[\w =:]*\(?(?=\{{))?[\s{{]*(?:[\"']?{_PAIR.pattern}[,;\s}})]+){{2,}}+")
 _TIME_THEN_ROLL = re.compile(r"\d:\d\d\b.*\D\d+ $")
 _LABEL = re.compile(r"\s*([^:=,;\t\"]{1,60}?)\s*(?:=|:(?!\d\d\b[:\s]))\s*(.*)")
 # A no-break space between digits groups thousands; "Nat 20" and "31 Jan 2024" are one cell each.
 _WORD = re.compile(
     r"^Natural(?=(?: \S+){9})"  # as the name of a long row
+    r"|\d+ \([^\d()]+\)(?!\S)"  # a roll and a remark on it
     r"|\d{1,2} [A-Z][a-z]{2,8} \d{4}|(?i:nat(?:ural)? \d+)|(?:\S|(?<=\d)[\xa0\u202f](?=\d{3}\b))+"
 )
 _WIDE_GAP = re.compile(r"\s{2,}")

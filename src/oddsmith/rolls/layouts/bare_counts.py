@@ -23,7 +23,7 @@ _Lists = list[tuple[str, Placed]]  # each die's name, with its cells
 # What each sign adds to the log odds of counts.
 _CALLED_COUNTS, _CALLED_ROLLS, _ROW_EACH, _NO_FACES, _NO_NAMES = 14.0, -6.0, 1.0, -4.0, -6.0
 _AMONG_OTHERS = -20.0
-_LONGEST = 200
+_LONGEST, _MOST_UNNAMED = 200, 30
 
 
 def bare_counts(name: str, cells: Placed, options: ReadOptions) -> Entry:
@@ -94,7 +94,7 @@ def columns_of_counts(grid: Grid, options: ReadOptions) -> Proposal | None:
         weight += _AMONG_OTHERS * (numbered or (len(filled) < grid.width and not asked))
     else:
         lists = _unheaded(grid, options)
-        weight = _NO_FACES + _NO_NAMES * (len(lists) > 1)
+        weight = _NO_FACES + _NO_NAMES * ((len(lists) > 1) + (len(lists) > _MOST_UNNAMED))
     weight = _weighed(lists, options, weight, pooled=not grid.header)
     uses: dict[int, Use] = dict.fromkeys(filled, "counts")
     shape = "counts, one for each face in order"

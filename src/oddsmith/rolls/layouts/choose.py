@@ -1,23 +1,33 @@
 """Deciding how a sheet is laid out: every way to read it as counts is weighed against rolls."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile, zip_longest
 from math import inf
 
 from oddsmith.advice import Alternative, Option
-from oddsmith.limits import FILE_DICE
+from oddsmith.errors import OddsmithError
+from oddsmith.limits import FILE_DICE, SHEET_CELLS
 from oddsmith.report.words import count_of
 from oddsmith.rolls.cells import FaceReader, is_date, is_gap, reader_for
 from oddsmith.rolls.entries import Found, NoRollsError, Proposal, some_of
 from oddsmith.rolls.layouts import bulk
+from oddsmith.rolls.layouts.across import tally_across
 from oddsmith.rolls.layouts.bare_counts import columns_of_counts, rows_of_counts
-from oddsmith.rolls.layouts.counted import tally_across, tally_down
+from oddsmith.rolls.layouts.counted import tally_down
 from oddsmith.rolls.layouts.grid import Grid, counts_up, is_data, is_value
 from oddsmith.rolls.layouts.headings import Role, role_of
 from oddsmith.rolls.layouts.listed import collector_for, labelled_rows
 from oddsmith.rolls.layouts.margins import grid_of, without_margin
-from oddsmith.rolls.layouts.sections import Section, is_caption, sections_of
+from oddsmith.rolls.layouts.respelling import respelt, sentence_rows
+from oddsmith.rolls.layouts.sections import (
+    Section,
+    blocks_of,
+    is_caption,
+    sections_of,
+    tallies_across,
+)
 from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Choice
 from oddsmith.sheets.splitting import make_row, split_rows
@@ -26,6 +36,7 @@ from oddsmith.sheets.tables import Sheet, text_sheet
 _HEAD = 1 << 14  # the layout of a long file is judged from this many bytes
 _TYPED = 1 << 19  # a longer file was not typed by hand
 _FEWEST_ACROSS = 9
+_LONGEST_TALLY = 30  # rows
 _FEWEST_WORDY, _MOST_WORDY = 5, 0.3  # lines of words among the figures, and their share
 _PAGE = re.compile(rb"\s*<(!doctype|\?xml|html|head|body|div|table|p|br|meta)\b", re.IGNORECASE)
 _ROLLING = re.compile(rb"\brolling \d*d\d")
@@ -34,17 +45,59 @@ _ROLLING = re.compile(rb"\brolling \d*d\d")
 def read_text(data: bytes, encoding: str, options: ReadOptions) -> Found:
     if _PAGE.match(data) or len(_ROLLING.findall(data, 0, _HEAD)) > 1:
         raise _no_table()
+    if sheet := _sentences(data, encoding, options):
+        return read_sheet(sheet, options)
     if len(data) > 4 * _HEAD and (found := _read_long(data, encoding, options)):
         return found
     return read_sheet(text_sheet(data, encoding), options)
 
 
+def _sentences(data: bytes, encoding: str, options: ReadOptions) -> Sheet | None:
+    """What a program printed, as a table, unless the text is a table already."""
+    head = data[: bulk.cut(data, 0, _HEAD)]
+    if not (rows := sentence_rows(head.decode(errors="replace"))):
+        return None
+    sheet = text_sheet(head, encoding)
+    grid = grid_of(sheet, _reader(sheet, options))
+    # With one figure in each line, as in `Sam: 17`, the usual cutting does as well if it finds it.
+    one_figure = sum(is_value(cell, grid.reader) for cell in rows[1].cells) == 1
+    if (sheet.separator and len(grid.header) > 1) or (one_figure and grid.body):
+        return None
+    SHEET_CELLS.check(data.count(b" "), "A table of this layout")
+    rows = sentence_rows(data.decode(errors="replace"))
+    return Sheet("", tuple(rows), "lines of text", unit="line") if rows else None
+
+
 def read_sheet(sheet: Sheet, options: ReadOptions) -> Found:
     reader = _reader(sheet, options)
     grid = _table_of(sheet, reader, options)
-    if not options.groups_by("nothing") and (sections := sections_of(sheet, reader)):
+    if found := _without_own_tally(sheet, reader, options):
+        return found
+    sections = sections_of(sheet, reader) or tallies_across(sheet, reader)
+    if sections and not options.groups_by("nothing"):
         return _read_sections(sections, reader, options)
     return _read_grid(grid, options)
+
+
+def _without_own_tally(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Found | None:
+    """The rolls, if a block above or beneath them only counts them again."""
+    blocks = blocks_of(sheet)
+    outer = {block.rows[0].line: block for block in blocks[:2] + blocks[-3:] if blocks[1:]}
+    for block in (block for block in outer.values() if len(block.rows) < _LONGEST_TALLY):
+        grid = grid_of(block, reader)
+        counts = _best_counts(grid, grid, ReadOptions()) if grid.body else None
+        if counts is None or counts.weight < 0:
+            continue
+        rest = replace(sheet, rows=tuple(row for row in sheet.rows if row not in block.rows))
+        with suppress(OddsmithError):
+            tallied = counts.read()
+            found = _read_grid(grid_of(rest, reader), options)
+            listed = sum(len(entry.rolls) for entry in found.entries)
+            if listed and listed in (tallied.rolls, *(sum(e.tallied) for e in tallied.entries)):
+                place = sheet.place(block.rows[0].line)
+                found.notes.append(f"Skipped a tally of the same rolls, from {place}.")
+                return found
+    return None
 
 
 def _table_of(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Grid:
@@ -85,7 +138,7 @@ def _read_sections(sections: list[Section], reader: FaceReader, options: ReadOpt
             c for c in found.choices if c.other not in [d.other for d in whole.choices]
         ]
         whole.columns = whole.columns or found.columns
-        whole.shape = whole.shape or f"{found.shape}, under a caption for each die"
+        whole.shape = whole.shape or f"{found.shape}, with one die under another"
     return whole
 
 
@@ -98,6 +151,7 @@ def _read_grid(grid: Grid, options: ReadOptions) -> Found:
     if counts and (told or counts.weight > 0):
         found = replace(_described(counts.read(), grid), weight=inf if told else counts.weight)
     else:
+        upright = respelt(upright)
         collector = collector_for(upright, options)
         collector.take(upright.body)
         found = _described(collector.finished(), upright)
@@ -127,7 +181,7 @@ def _read_long(data: bytes, encoding: str, options: ReadOptions) -> Found | None
     head = bulk.cut(data, 0, _HEAD)
     sheet = text_sheet(data[:head], encoding)
     grid = replace(_table_of(sheet, _reader(sheet, options), options), continues=True)
-    if not grid.body or labelled_rows(grid) or _upright(grid) is not grid:
+    if not grid.body or labelled_rows(grid) or respelt(_upright(grid)) is not grid:
         return None
     counts = _best_counts(grid, grid, options)
     if data.lstrip(b" \n[").startswith(b"{") or (counts and (counts.weight > 0 or options.read_as)):
@@ -177,5 +231,6 @@ def _described(found: Found, grid: Grid) -> Found:
             places = some_of([grid.sheet.place(row.line) for row in rows])
             said = found.skipped if what == "of remarks" else found.notes
             said.append(f"Skipped {count_of(len(rows), 'row')} {what}: {places}.")
+    found.notes += grid.notes
     title = " ".join(row.text for row in grid.titles)
     return replace(found, shape=f"{grid.sheet.reading}: {found.shape}", title=title)

@@ -6,24 +6,24 @@ suit a die, whether it looks like its neighbours, and whether it follows from ot
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 from math import inf, log
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddsmith.advice import Alternative, Option
-from oddsmith.rolls.cells import Face, is_gap
+from oddsmith.rolls.cells import HEADS, TAILS, Face, is_gap
 from oddsmith.rolls.dice import named_in
 from oddsmith.rolls.entries import NoRollsError, some_of
-from oddsmith.rolls.layouts.grid import Grid
+from oddsmith.rolls.layouts.grid import Grid, counts_up
 from oddsmith.rolls.layouts.headings import Role, is_numbered, may_be_derived, mentions_a_die
+from oddsmith.rolls.layouts.parting import sorted_throws
 from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import PLAUSIBLE, REMOTE, Choice
 from oddsmith.rolls.weighing.likelihood import as_orderly
 from oddsmith.rolls.weighing.which_die import best_score, fits, other_score
+from oddsmith.rolls.weighing.workings import Floats, echoes, roll_workings
 
 _HEADINGS = {
     Role.NATURAL: 7.0, Role.ROLL: 5.0, Role.FACE: 4.0, Role.DIE: 2.0, None: 1.0,
@@ -36,8 +36,8 @@ _BEST_VALUES, _WORST_VALUES, _CONSTANT, _WORDY, _SPARSE, _FLAG = 4.0, -15.0, -5.
 _TOO_FEW, _NEIGHBOUR, _OTHER_KIND, _FOLLOWS = -6.0, 4.0, 2.0, -20.0
 _NOT_ROLLS = -6.0  # a table whose best column is below this is refused
 _FEWEST_ROWS = 5
-_MOST_ADDED, _NEARLY_ALL = 12, 0.9
-_Floats = NDArray[np.float64]
+_COIN: dict[Face, Face] = {HEADS: 1, TAILS: 0}
+_MOST_ADDED = 12
 
 
 class RollColumns(NamedTuple):
@@ -70,12 +70,17 @@ def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> Rol
             if (weight := _by_kind(grid, column, naming)) > max(0, values[column].weight):
                 values[column] = values[column]._replace(weight=weight)
     weights = _weights(grid, values) | dict.fromkeys(told, inf)
+    for throw in sorted_throws(grid, [column for column in free if not values[column].orderly]):
+        weights |= {column: max(weights[column], REMOTE) for column in throw}
     taken = [column for column in sorted(weights) if weights[column] > 0]
     if not taken and weights:  # people sort their rolls, too
-        weights = {column: weight - values[column].orderly for column, weight in weights.items()}
+        weights = {
+            column: -inf if _numbers_rows(grid, column) else weight - values[column].orderly
+            for column, weight in weights.items()
+        }
         best = max(weights.values())
         told_so = options.die or options.read_as or grid.with_role(Role.ROLL, Role.NATURAL)
-        if grid.header and best < _NOT_ROLLS and not told_so:
+        if grid.header and (best == -inf or (best < _NOT_ROLLS and not told_so)):
             raise _no_column(grid, weights)
         taken = [column for column, weight in weights.items() if weight > min(0, best - 1)]
     choices = list(_choices(grid, weights, taken, values))
@@ -85,12 +90,21 @@ def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> Rol
     return RollColumns(taken, choices, max(weights.values(), default=inf))
 
 
+def _numbers_rows(grid: Grid, column: int) -> bool:
+    return grid.width > 1 and len(grid.sample) > 3 and counts_up(grid.column(column))
+
+
 def _weights(grid: Grid, values: Mapping[int, _ValueEvidence]) -> dict[int, float]:
-    roles = {grid.role(c) for c, own in values.items() if own.weight + own.orderly > -PLAUSIBLE}
-    alone = {
-        column: _heading(grid, column, roles) + own.weight + own.orderly
-        for column, own in values.items()
-    }
+    compared = len(values) > 1 and len(grid.sample) >= _FEWEST_ROWS
+    numbers = {column: _numbers(grid, column) for column in values if compared}
+    shown = {column: own.weight + own.orderly for column, own in values.items()}
+    dice = [column for column in numbers if shown[column] > -2 * PLAUSIBLE]
+    for column in roll_workings(numbers, dice, [c for c in numbers if values[c].weight > 0]):
+        shown[column] += _FOLLOWS * (grid.role(column) is not Role.NATURAL)
+    for column in _sums_of_handfuls(grid, numbers):
+        shown[column] += _FOLLOWS
+    roles = {grid.role(column) for column in values if shown[column] > -PLAUSIBLE}
+    alone = {column: _heading(grid, column, roles) + shown[column] for column in values}
     kinds = Counter(values[column].die for column, weight in alone.items() if weight > 0)
     weights, named = {}, bool(roles & {Role.ROLL, Role.NATURAL})
     for column, (die, weight, orderly, leads) in values.items():
@@ -104,12 +118,9 @@ def _weights(grid: Grid, values: Mapping[int, _ValueEvidence]) -> dict[int, floa
         weights[column] = alone[column] + max([_OTHER_KIND * among_dice, *gains])
         if die in ("coin", "d2", "d3") and not orderly and set(kinds) - {"coin", "d2", "d3"}:
             weights[column] += _FLAG
-    if len(values) < 2 or len(grid.sample) < _FEWEST_ROWS:
-        return weights
-    numbers = {column: _numbers(grid, column) for column in values}
-    for column in _workings(grid, numbers, values):
-        weights[column] += _FOLLOWS
-    return _less_echoes(numbers, weights)
+    for column, echo in zip(numbers, echoes(numbers, weights) if compared else (), strict=True):
+        weights[column] += max(_FOLLOWS, -echo)
+    return weights
 
 
 def _heading(
@@ -124,6 +135,8 @@ def _heading(
         return _HEADINGS[role] + _WHICH_DIE * named
     if role is Role.ROLL and Role.NATURAL in roles:
         return _HEADINGS[None] + _BESIDE_NATURAL
+    if role is Role.INDEX and not named and heading.casefold() in ("number", "throw"):
+        return _HEADINGS[None]  # if it does number the rows, its order will show that
     if role is not None:
         return _HEADINGS[role]
     if may_be_derived(heading):
@@ -151,7 +164,7 @@ def _values(grid: Grid, column: int, options: ReadOptions) -> _ValueEvidence:
     weight += _WORDY * (2 * sum(map(bool, grid.faces(column))) < len(cells))
     if grid.header and not grid.heading(column) and 4 * len(cells) < len(grid.sample):
         weight += _SPARSE  # workings beside the table
-    numbers = [face for face in faces if isinstance(face, int)]
+    numbers = [n for n in (_COIN.get(face, face) for face in faces) if isinstance(n, int)]
     if len(seen) == 1 and len(faces) > _FEWEST_ROWS:
         return _ValueEvidence(die, _CONSTANT, 0.0)
     orderly = min(0.0, score - as_orderly(numbers)) if len(numbers) > _FEWEST_ROWS else 0.0
@@ -182,7 +195,7 @@ def _by_kind(grid: Grid, column: int, naming: int) -> float:
     return median(leads) if leads else _WORST_VALUES
 
 
-def _numbers(grid: Grid, column: int) -> _Floats:
+def _numbers(grid: Grid, column: int) -> Floats:
     """NaN stands for a cell that is not one whole number."""
     cells = grid.faces(column)
     return np.array(
@@ -190,52 +203,11 @@ def _numbers(grid: Grid, column: int) -> _Floats:
     )
 
 
-def _workings(
-    grid: Grid, numbers: Mapping[int, _Floats], values: Mapping[int, _ValueEvidence]
-) -> Iterator[int]:
-    """The columns that add up two others, as a roll and its modifier do, or that are the sum,
-    the highest, the lowest or the last roll of the dice to their left."""
-    filled = {column: np.nan_to_num(own) for column, own in numbers.items()}
-    dice = [c for c, own in values.items() if own.weight + own.orderly > -2 * PLAUSIBLE]
-    terms = [c for c in filled if filled[c].any()][:_MOST_ADDED]
-    for column in {*terms, *list(filled)[-3:]}:
-        known = ~np.isnan(numbers[column])
-        if grid.role(column) is Role.NATURAL or known.sum() < _FEWEST_ROWS:
-            continue
-        left = np.array([filled[other] for other in dice if other < column])
-        worked = [left.sum(0), left.max(0), left.min(0)] if len(left) > 1 else []
-        worked += [
-            filled[a] + filled[b]
-            for a, b in combinations(terms, 2)
-            if column not in (a, b) and max(values[a].weight, values[b].weight) > 0
-        ]
-        worked += [np.roll(own, 1) for own in left[:_MOST_ADDED] if own.std() > 0.8]
-        if any((filled[column] == own)[known].mean() > _NEARLY_ALL for own in worked):
-            yield column
-
-
-def _less_echoes(numbers: Mapping[int, _Floats], weights: Mapping[int, float]) -> dict[int, float]:
-    """Dice are independent, so a column that moves with a likelier one was worked out from it.
-
-    The evidence of a correlation r over n rows is -n/2 log(1 - r^2), less an allowance for luck.
-    """
-    table = np.array(list(map(_without_outliers, numbers.values())))
-    known = (~np.isnan(table)).astype(float)
-    gaps = np.nan_to_num(table - np.nansum(table, 1, keepdims=True) / known.sum(1).clip(1)[:, None])
-    squares = gaps**2 @ known.T  # over the rows that each pair shares
-    shared = (gaps @ gaps.T) ** 2 / (squares * squares.T).clip(1e-9)
-    rows = (known @ known.T - 2).clip(0)
-    evidence = -rows / 2 * np.log1p(-shared.clip(0, 0.99)) - PLAUSIBLE - log(len(table))
-    own = np.array([weights[column] for column in numbers])
-    likelier = (own[None, :] > own[:, None] + 0.5) & (own[None, :] > 0)
-    echoes = (2 * evidence.clip(0) * likelier).sum(1).clip(0, -_FOLLOWS)
-    return dict(zip(numbers, (own - echoes).tolist(), strict=True))
-
-
-def _without_outliers(numbers: _Floats) -> _Floats:
-    """One row of wild values, such as a row of sums, would correlate every column."""
-    known = numbers[~np.isnan(numbers)]
-    return numbers.clip(*np.quantile(known, [0.05, 0.95])) if len(known) else numbers
+def _sums_of_handfuls(grid: Grid, numbers: Mapping[int, Floats]) -> Iterator[int]:
+    """The columns that add up the several faces in another's cells."""
+    for handfuls in (c for c in numbers if any(len(cell) > 1 for cell in grid.faces(c))):
+        sums = [sum(n for n in cell if isinstance(n, int)) for cell in grid.faces(handfuls)]
+        yield from (c for c, own in numbers.items() if c != handfuls and (own == sums).mean() > 0.9)
 
 
 def _choices(
@@ -264,6 +236,11 @@ def _choices(
 
 def _no_column(grid: Grid, weights: Mapping[int, float]) -> NoRollsError:
     names = [grid.label(column) for column in sorted(weights, key=lambda c: -weights[c])]
+    if any("%" in name or "percent" in name.casefold() for name in grid.header):
+        return NoRollsError(
+            "No column holds rolls or counts. Percentages cannot be tested, since the verdict"
+            " depends on the number of rolls: give how many times each face came up."
+        )
     return NoRollsError(
         f"No column looks like a die's rolls, going by the headings and values of"
         f" {some_of(names)}. If one is, name it with {Option('column')}.",

@@ -1,27 +1,27 @@
-"""Sheets that say how often each face came up: tallies down and across."""
+"""Sheets that say how often each face came up, with a row for each face."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import dropwhile
+from itertools import compress, dropwhile
 from math import inf, lgamma, log
 
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.rolls.cells import Face, is_date, read_count
 from oddsmith.rolls.dice import COMMON_SIDES, TENS
 from oddsmith.rolls.entries import Entry, Found, Proposal, Skipped
-from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up, is_value
-from oddsmith.rolls.layouts.headings import Role, is_sitting, may_be_derived, role_of
+from oddsmith.rolls.layouts.grid import Grid, cell_at, counts_up
+from oddsmith.rolls.layouts.headings import Role, is_occasion, is_sitting, may_be_derived
 from oddsmith.rolls.layouts.labels import label_columns
 from oddsmith.rolls.layouts.listed import owner_name
+from oddsmith.rolls.layouts.parting import likeliest_parting, told_parting, weight_apart
 from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Use
 from oddsmith.rolls.weighing.counts import lead_of_counts, size_weight
+from oddsmith.rolls.weighing.workings import tally_workings
 from oddsmith.sheets.splitting import TALLY_MARKS
 from oddsmith.sheets.tables import Row
 
-_WIDEST = 200
+_MOST_FACES_LISTED = 100
 _NOT_COUNTS = (Role.DERIVED, Role.DATE, Role.FACE, Role.DIE, Role.PLAYER)
 # What each heading adds to the log odds of a tally, over the faces and over the counts.
 _OVER_FACES = {Role.FACE: 8.0, Role.INDEX: -8.0}
@@ -35,43 +35,18 @@ def tally_down(grid: Grid, options: ReadOptions) -> Proposal | None:
     """A row for each face, and a column of counts for each die."""
     unmarked = grid.width < 2 and not all(row.cells[0].endswith(":") for row in grid.body)
     rolled = grid.with_role(Role.NATURAL) and not (grid.with_role(Role.COUNT) or options.read_as)
-    if unmarked or len(grid.body) < 2 or (rolled and len(grid.body) > _WIDEST / 2):
+    if unmarked or len(grid.body) < 2 or (rolled and len(grid.body) > _MOST_FACES_LISTED):
         return None
     # Unless a heading says otherwise, faces stand at one side of a table.
     sides = [c for c in range(grid.width) if c < 3 or c >= grid.width - 2]
     told = grid.called(options.faces)[:1]
     barred = grid.called([*options.ignore, *options.by])
     candidates = [c for c in dict.fromkeys(grid.with_role(Role.FACE) + sides) if c not in barred]
-    weights = {column: _weight(grid, column, options) for column in told or candidates}
+    weights = {column: tally_weight(grid, column, options) for column in told or candidates}
     best = max(weights, key=weights.__getitem__, default=None)
     if best is None or (weights[best] == -inf and not told):
         return None
-    return Proposal(weights[best], partial(_read_down, grid, best, options))
-
-
-def tally_across(grid: Grid, options: ReadOptions) -> Proposal | None:
-    """A first row of faces, and a row of counts for each die."""
-    headed = bool(grid.header and _names_faces(grid, grid.header))
-    rows = [*[Row(0, grid.header)] * headed, *grid.body]
-    if len(rows) < 2 or grid.width > _WIDEST or not _names_faces(grid, rows[0].cells):
-        return None
-    top, *counts = (row.cells for row in rows)
-    labelled = not all(is_value(cells[0], grid.reader) for cells in counts)
-    if labelled and len(top) == grid.width - 1 and grid.reader.faces(top[0]):
-        top = ("", *top)
-    labels = next(at for at, cell in enumerate(top) if grid.reader.faces(cell)) or labelled
-    names = (" ".join(filter(None, cells[:labels])) for cells in counts)
-    header = (_corner(top[0], grid.width), *names) if labels else ()
-    faces = [c for c in range(labels, len(top)) if grid.reader.faces(top[c])]
-    body = [Row(rows[1].line, tuple(cell_at(own, c) for own in (top, *counts))) for c in faces]
-    turned = replace(grid, header=header, body=body, titles=())
-    if len(body) < 2 or (weight := _weight(turned, 0, options)) == -inf:
-        return None
-
-    def read() -> Found:
-        return replace(_read_down(turned, 0, options), shape="a tally with a column for each face")
-
-    return Proposal(weight, read)
+    return Proposal(weights[best], partial(read_down, grid, best, options))
 
 
 def count_in(cell: str, place: str) -> int:
@@ -84,12 +59,44 @@ def count_in(cell: str, place: str) -> int:
     return count
 
 
-def _read_down(grid: Grid, first: int, options: ReadOptions) -> Found:
+def read_down(
+    grid: Grid,
+    first: int,
+    options: ReadOptions,
+    part: str = "column",
+    *,
+    one_die: bool = False,
+    repeats: bool = False,
+) -> Found:
+    """The tally whose faces are in the column `first`. `part` is what the user calls a column.
+
+    With `one_die` the columns are probably sittings of one die, and with `repeats` those that
+    share a heading are.
+    """
     columns = _count_columns(grid, first, options)
+    names = {c: grid.heading(c) if repeats else _die_name(grid, c, columns) for c in columns}
+    if _is_folded(grid, {_faces_beside(grid, first, column) for column in columns}):
+        names = dict.fromkeys(columns, "")
+    found = _read_columns(grid, first, options, names)
+    sittings = one_die or all(is_occasion(grid.heading(column)) for column in columns)
+    way = told_parting(options) or (part if options.by or options.columns else "")
+    if len(columns) > 1 and sittings and not way:
+        way, choices = likeliest_parting({part: weight_apart([e.seen for e in found.entries])})
+    else:
+        choices = []
+    if way == "nothing":
+        found = _read_columns(grid, first, options, dict.fromkeys(columns, ""))
+        found.notes += [f"Added up {len(columns):,} {part}s as one die."] * (len(columns) > 1)
+    return replace(found, choices=found.choices + choices)
+
+
+def _read_columns(grid: Grid, first: int, options: ReadOptions, names: dict[int, str]) -> Found:
+    """`names` has the die that each column of counts is added to."""
+    columns = list(names)
     faces = {column: _faces_beside(grid, first, column) for column in columns}
     groups, choices = label_columns(grid, options, [*columns, *faces.values()])
     lengths = {column: _faces_in(grid, column, options) for column in columns}
-    entries: dict[tuple[str, int], Entry] = {}
+    entries: dict[tuple[str, str], Entry] = {}
     skipped, owners = Skipped(), [""] * len(groups)
     for position, row in enumerate(grid.body):
         owners = [cell_at(row.cells, c) or last for c, last in zip(groups, owners, strict=True)]
@@ -100,9 +107,9 @@ def _read_down(grid: Grid, first: int, options: ReadOptions) -> Found:
             skipped.add(row.text, place)
         for column, face in named.items():
             if face is not None:
-                entry = Entry(f"{owner} {_die_name(grid, column, columns)}".strip(), is_tally=True)
-                entry.columns = list(filter(None, grid.names(column)))
-                entry = entries.setdefault((owner.casefold(), column), entry)
+                if (entry := entries.get(key := (owner.casefold(), names[column]))) is None:
+                    entry = entries[key] = Entry(f"{owner} {key[1]}".strip(), is_tally=True)
+                    entry.columns = list(filter(None, grid.names(column)))
                 entry.add_count(face, count_in(cell_at(row.cells, column), place), place)
     uses: dict[int, Use] = dict.fromkeys(columns, "counts")
     uses |= dict.fromkeys(faces.values(), "faces")
@@ -112,15 +119,18 @@ def _read_down(grid: Grid, first: int, options: ReadOptions) -> Found:
     return Found(list(entries.values()), shape, notes, [], choices, grid.described(uses))
 
 
-def _weight(grid: Grid, column: int, options: ReadOptions) -> float:
-    """The log odds of a tally whose faces are in this column, against a list of rolls."""
+def tally_weight(grid: Grid, column: int, options: ReadOptions, *, unsure: bool = False) -> float:
+    """The log odds of a tally whose faces are in this column, against a list of rolls.
+
+    Odd counts do not overrule plain headings, unless the heading of the faces is `unsure`.
+    """
     role, others = grid.role(column), _count_columns(grid, column, options)
     sittings = role is Role.INDEX and is_sitting(grid.heading(column))
     if not others or sittings or role in (Role.COUNT, Role.DATE):
         return -inf
     beside = max(_OVER_COUNTS.get(grid.role(other) or Role.DIE, 0.0) for other in others)
-    if role is Role.DERIVED and beside <= 0:  # but `sum, count` is a tally of 2d6
-        return -inf
+    if role is Role.DERIVED and beside <= 0 and grid.column(column)[:3] != ["2", "3", "4"]:
+        return -inf  # a `Sum` may list the faces of 2d6
     numbers_rows = role is Role.INDEX and grid.heading(column).casefold() != "number"
     weight = beside + (_OVER_FACES.get(role or Role.DIE, 0.0) * (numbers_rows or role is Role.FACE))
     rows = _first_dies_rows(grid, column, others, options)
@@ -140,10 +150,12 @@ def _weight(grid: Grid, column: int, options: ReadOptions) -> float:
         return weight + _REPEATED if counted and role in (Role.FACE, Role.ROLL) else -inf
     if 2 * len(faces) <= len(cells) or len(faces) < 2 or (all(map(counts_up, lists)) and faces[2:]):
         return -inf
-    least = -_EVERY_FACE if weight > 0 else -inf  # odd counts do not overrule plain headings
+    least = -_EVERY_FACE if weight > 0 and not unsure else -inf
     weight += _as_faces(faces, options)
     counts = [[read_count(cell) for cell in _trimmed(own)] for own in lists]
-    return weight + max(least, lead_of_counts(counts, options, weight, pooled=not grid.header))
+    return weight + max(
+        least, lead_of_counts(counts, options, weight, pooled=unsure or not grid.header)
+    )
 
 
 def _as_faces(faces: list[Face], options: ReadOptions) -> float:
@@ -151,7 +163,7 @@ def _as_faces(faces: list[Face], options: ReadOptions) -> float:
     size = len(faces)
     if faces in (list(range(1, size + 1)), list(range(size))):
         return _EVERY_FACE + size_weight(size, options.sides) + _FEW_ROWS * (3 < size <= 12)
-    if _every_face(faces, options):  # as rolls, they would hardly all differ
+    if every_face(faces, options):  # as rolls, they would hardly all differ
         return min(2 * _EVERY_FACE, 1 + size * log(size) - lgamma(size + 1))
     numbers = [face for face in faces if isinstance(face, int) and face > 0]
     in_order = numbers == faces == sorted(numbers) and size >= 5
@@ -170,7 +182,7 @@ def _first_dies_rows(grid: Grid, faces: int, counts: list[int], options: ReadOpt
     return [row for row, owner in zip(grid.sample, owners, strict=True) if owner == owners[0]]
 
 
-def _every_face(faces: list[Face], options: ReadOptions) -> bool:
+def every_face(faces: list[Face], options: ReadOptions) -> bool:
     """Whether these are all the faces of some die, each once."""
     if options.die and {options.die.face(face) for face in faces} == set(options.die.die.weights):
         return True
@@ -179,14 +191,6 @@ def _every_face(faces: list[Face], options: ReadOptions) -> bool:
         return True
     in_a_row = numbers == list(range(numbers[0], numbers[0] + len(faces)))
     return in_a_row and numbers[0] in (-4, -1, 0, 1, 2, 3)
-
-
-def _corner(heading: str, width: int) -> str:
-    """What the numbers along the top are. They may number the rolls, if there are many."""
-    role = role_of(heading)
-    if role in (Role.INDEX, Role.FACE) or (role is Role.ROLL and width > 14):
-        return heading
-    return "face" if width < 40 else ""
 
 
 def _is_marks(cell: str) -> bool:
@@ -200,6 +204,11 @@ def _faces_beside(grid: Grid, first: int, column: int) -> int:
     return twins[-1] if twins else first
 
 
+def _is_folded(grid: Grid, faces: set[int]) -> bool:
+    """Whether the columns of faces continue one another, as 1 to 10 and 11 to 20 do."""
+    return len(faces) > 1 and counts_up([c for own in sorted(faces) for c in grid.column(own) if c])
+
+
 def _count_columns(grid: Grid, faces: int, options: ReadOptions) -> list[int]:
     if asked := [c for c in grid.called(options.columns) if c != faces]:
         return asked
@@ -208,30 +217,41 @@ def _count_columns(grid: Grid, faces: int, options: ReadOptions) -> list[int]:
         barred |= {c for c, heading in enumerate(grid.header) if heading == grid.header[faces]}
     columns = [column for column in range(grid.width) if column not in barred]
     filled = [c for c in columns if grid.holds_values(c) and grid.role(c) not in _NOT_COUNTS]
-    filled = [c for c in filled if not _is_working(grid, c, filled)]
+    worked = _workings(grid, filled, faces)
+    filled = [column for column in filled if column not in worked]
     named = [c for c in filled if grid.role(c) is Role.COUNT]
     whole = [c for c in filled if _mostly_whole(grid.column(c))]
     only_total = [c for c in columns if grid.heading(c).casefold().startswith("total")]
     return sorted({*(named or whole or filled or only_total), *grid.called(options.dice)} - barred)
 
 
-def _is_working(grid: Grid, column: int, counts: list[int]) -> bool:
-    """The hand method's expected count, or the sum of the marks or of the counts to its left."""
-    cells, heading = grid.column(column), grid.heading(column)
-    if heading == "E" or (may_be_derived(heading) and grid.role(column) is None):
-        left = [grid.column(other) for other in counts if other < column]
-        sums = [sum(read_count(cell) or 0 for cell in row) for row in zip(*left, strict=True)]
-        return len(set(cells)) == 1 or (len(left) > 1 and sums == list(map(read_count, cells)))
-    marks = grid.column(column - 1) if column else []
-    same = all(
-        (read_count(a) or 0) == (read_count(b) or 0) for a, b in zip(marks, cells, strict=False)
-    )
-    return any(map(_is_marks, marks)) and same
+def _workings(grid: Grid, columns: list[int], faces: int) -> set[int]:
+    """The columns that repeat the marks beside them, or that are worked out from the counts."""
+    listed = list(map(bool, grid.column(faces)))  # a row with no face has the totals
+    numbers = {
+        column: [read_count(cell) or 0 for cell in compress(grid.column(column), listed)]
+        for column in (*columns, faces)
+    }
+    marked = {c for c in columns if any(map(_is_marks, grid.column(c)))}
+    worked = {
+        c for c in columns if c - 1 in marked and c not in marked and numbers[c] == numbers[c - 1]
+    }
+    worked |= {c for c in columns if len(set(numbers[c])) == 1 and _could_be_expected(grid, c)}
+    if len(grid.sample) <= _MOST_FACES_LISTED:
+        worked |= tally_workings(
+            {c: numbers[c] for c in columns if c not in worked}, numbers[faces]
+        )
+    return worked
+
+
+def _could_be_expected(grid: Grid, column: int) -> bool:
+    heading = grid.heading(column)
+    return heading in ("E", "Ei") or (may_be_derived(heading) and grid.role(column) is None)
 
 
 def _mostly_whole(cells: list[str]) -> bool:
-    kinds = Counter(isinstance(count, int) for count in map(read_count, cells) if count is not None)
-    return kinds[True] >= kinds[False]
+    counts = [read_count(cell) for cell in cells if any(map(str.isdecimal, cell))]
+    return 2 * sum(isinstance(count, int) for count in counts) >= len(counts)
 
 
 def _face_named(grid: Grid, row: Row, faces: int, column: int) -> Face | None:
@@ -260,14 +280,3 @@ def _faces_in(grid: Grid, column: int, options: ReadOptions) -> int:
 def _die_name(grid: Grid, column: int, columns: list[int]) -> str:
     plain_count = len(columns) == 1 and (grid.role(column) is not None or not grid.heading(column))
     return "" if plain_count else grid.label(column)
-
-
-def _names_faces(grid: Grid, cells: Sequence[str]) -> bool:
-    """Whether the row lists a die's faces in order, perhaps among other headings."""
-    faces = [face for face in map(grid.reader.face, cells) if face is not None]
-    if len(set(faces)) < len(faces):
-        return False
-    backwards = len(faces) > 5 and faces[::-1] == list(range(1, len(faces) + 1))
-    in_order = faces[:3] in ([1, 2, 3], [0, 1, 2], [2, 3, 4], [3, 4, 5], [-1, 0, 1], [-4, -3, -2])
-    special = faces in (["heads", "tails"], ["tails", "heads"], list(TENS), [1, 0, -1])
-    return (in_order or backwards or special) and _every_face(faces, ReadOptions())

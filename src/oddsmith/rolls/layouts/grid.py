@@ -29,6 +29,8 @@ class Grid:
     body: Sequence[Row]
     skipped: Mapping[str, Sequence[Row]]  # by what they are
     continues: bool = False  # the body is only a part of a long file
+    notes: tuple[str, ...] = ()  # how its cells were rewritten
+    naturals: tuple[int, ...] = ()  # the columns that were rewritten as the faces rolled
 
     @cached_property
     def width(self) -> int:
@@ -38,7 +40,7 @@ class Grid:
         return cell_at(self.header, column).rstrip(":")
 
     def role(self, column: int) -> Role | None:
-        return role_of(self.heading(column))
+        return Role.NATURAL if column in self.naturals else role_of(self.heading(column))
 
     def with_role(self, *roles: Role) -> list[int]:
         return sorted(column for role in roles for column in self._by_role.get(role, ()))

@@ -23,9 +23,7 @@ def head_apart(
     """The titles, the header and the rows beneath."""
     start = _after_details(rows, reader)
     end = next((i for i in range(start, len(rows)) if is_data(rows[i], reader)), len(rows))
-    if _numbers_columns(rows[end : end + 2], reader) or _only_spells_faces(
-        rows[end : end + 2], reader
-    ):
+    if len(rows) > end + 1 and _is_header_with_figures(rows[end], rows[end + 1], reader):
         return rows[:end], rows[end].cells, rows[end + 1 :]
     at = _header_among(rows[start:end], rows[end:], spaced)
     if at is None:
@@ -35,22 +33,19 @@ def head_apart(
     return rows[: start + at], header, rows[start + at + 1 :]
 
 
-def _numbers_columns(rows: Sequence[Row], reader: FaceReader) -> bool:
-    """Whether the first row is a header like `Trial, 1, 2` or `1, 2, 3, 4`."""
-    if len(rows) < 2 or not 2 < len(rows[0].cells) == len(rows[1].cells):
-        return False
-    corner, *names = rows[0].cells
-    if len(names) > 2 and counts_up(rows[0].cells):
-        return not counts_up(rows[1].cells)
-    return role_of(corner) is not None and counts_up(names) and is_value(rows[1].cells[0], reader)
-
-
-def _only_spells_faces(rows: Sequence[Row], reader: FaceReader) -> bool:
-    """Whether the first row is a header in which a word such as `Plus` or `T` could be a face."""
-    if len(rows) < 2 or not any(cell.isdecimal() for cell in rows[1].cells):
-        return False
-    values = [cell for cell in rows[0].cells if is_value(cell, reader)]
-    return all(cell.isalpha() for cell in values) and 2 * len(values) <= len(rows[0].filled)
+def _is_header_with_figures(row: Row, below: Row, reader: FaceReader) -> bool:
+    """As are `1, 2, 3, 4` and `Game, 2, 3, 4, Total`, and a word such as `Plus` over numbers."""
+    values = [cell for cell in row.cells if is_value(cell, reader)]
+    pairs = list(zip(row.cells, below.cells, strict=False))
+    if all(cell.isalpha() for cell in values) and any(map(str.isdecimal, below.cells)):
+        over_numbers = all(under.isdecimal() for cell, under in pairs if cell in values)
+        return over_numbers or 2 * len(values) <= len(row.filled)
+    if len(row.cells) > 3 and counts_up(row.cells):
+        return len(row.cells) == len(below.cells) and not counts_up(below.cells)
+    faces = list(map(reader.face, values))
+    in_a_row = any(faces == list(range(first, first + len(faces))) for first in range(4))
+    heads = [cell for cell, under in pairs if cell not in values and is_value(under, reader)]
+    return in_a_row and any(len(faces) > 3 or (len(faces) > 1 and role_of(h)) for h in heads)
 
 
 def _after_details(rows: Sequence[Row], reader: FaceReader) -> int:
@@ -94,6 +89,8 @@ def _header_among(rows: Sequence[Row], body: Sequence[Row], spaced: bool) -> int
         # `Die, Rolls` may head long rows that start with a name; otherwise a short row is a title.
         if width > 2 * len(row.cells) and not any(map(role_of, row.filled)):
             return False
+        if len(row.cells) == 1 and role_of(row.text) and _mostly_one_cell(body):
+            return True  # with a note beside a roll here and there
         if width == 1:
             return len(row.text) <= 40 and not is_date(row.text)
         if spaced:
@@ -115,6 +112,10 @@ def _header_among(rows: Sequence[Row], body: Sequence[Row], spaced: bool) -> int
 def _is_fact(key: str, value: str) -> bool:
     """`Date, 2024-03-01` and `Rolled by, Sam` describe the test; they do not head its columns."""
     return is_date(value) or (plain(key).rstrip(":").endswith(" by") and role_of(value) is None)
+
+
+def _mostly_one_cell(rows: Sequence[Row]) -> bool:
+    return 2 * sum(len(row.cells) == 1 for row in rows[:200]) > len(rows[:200])
 
 
 def _widest(rows: Sequence[Row]) -> int:

@@ -21,6 +21,16 @@ _SITTING = re.compile(
     r"(?![^\W\d])(\W*(\d|$|(\w|one|two|three|four|five|of|no|number|id)\b))",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(
+    r"(session|night|day|week|month|round|turn|game|match|sitting|episode|sample|page|throw|toss)"
+    r"[ _#.]*(\d+|no|number)?|(rolls? )?\d+ ?(-|to) ?\d+"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(rs?)?|fri|sat|sun"
+)
+_FACE_COUNTED = re.compile(
+    r"(?:how many|how often|(?:#|no|num|number) of|counts?|freq|frequency|times|rolled|total|n"
+    r"|side|face)[a-z ]*?(-?\d+) ?s?(?: [a-z ]*)?"
+    r"|(-?\d+) ?s? (?:counts?|rolled|freq|frequency|pips?|dots?|spots?)"
+)
 _NUMBERED = re.compile(r"(roll|throw|trial|flip|face|side|count|r|f)[ _#.]*\d+", re.IGNORECASE)
 _PARTLY_DERIVED = re.compile(
     rf"\b({_WORKINGS}|mod|modifier|bonus|damage|dmg|level|dc|count|date|time)\b"
@@ -71,6 +81,8 @@ class Role(Enum):
         r"|mod|modifier|modified|bonus|dc|ac|target|level|lvl|share|diff|difference|deviation"
         r"|squared?|cumulative|pct|.*%|notes?|comments?|both|all|combined|overall"
         r"|exp|o e( .*)?|(squared? )?error( .*)?|sse|chi( .*)?|damage|dmg|hp|xp|crit|success"
+        r"|(num|number|no|n|#)( of)? dice( rolled)?|dice (count|pool)|pool|successes|difficulty"
+        r"|point|stat|guess|predict(ed|ion)|theor(y|etical)( .*)?|ways|expected .*"
         r"|min|max|highest|lowest|kept|hours?|minutes?|seconds?|age|kills|rating|probability"
         r"|(temp|temperature|humidity|height|weight|duration)( .*)?"
     )
@@ -126,7 +138,30 @@ def is_outcome(label: str) -> bool:
 
 def is_sitting(label: str) -> bool:
     """Whether the label says when rolls were made, and not with which die."""
-    return is_date(label) or bool(_SITTING.match(label)) or role_of(label) is Role.ROLL
+    return is_occasion(label) or bool(_SITTING.match(label)) or role_of(label) is Role.ROLL
+
+
+def is_occasion(label: str) -> bool:
+    """Whether it is plainly a time of play, where `Set 2` or `Trial 2` could be another die."""
+    return is_date(label) or bool(_OCCASION.fullmatch(plain(label)))
+
+
+def face_counted(heading: str) -> str:
+    """The `3` of `How many 3s?` or `count_3`. Any other heading is given back."""
+    counted = _FACE_COUNTED.fullmatch(" ".join(re.findall(r"-?[^\W_]+|#", plain(heading[:80]))))
+    return counted[1] or counted[2] if counted else heading
+
+
+def series_numbers(header: tuple[str, ...]) -> tuple[str, ...]:
+    """The header with `X1`, `X2` and so on as their numbers, which may be faces."""
+    stems = [re.sub(r"\d+$", "", cell) if cell[-1:].isdecimal() else "" for cell in header]
+    stem = max(stems, key=lambda own: bool(own) * stems.count(own), default="")
+    first = header[stems.index(stem)] if stem else ""
+    if stems.count(stem) < 4 or mentions_a_die(first) or is_numbered(first) or is_sitting(first):
+        return header
+    return tuple(
+        cell.removeprefix(stem * (own == stem)) for cell, own in zip(header, stems, strict=True)
+    )
 
 
 def mentions_a_die(words: str) -> bool:

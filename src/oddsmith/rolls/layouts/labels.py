@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import inf
 from typing import NamedTuple
 
@@ -10,12 +10,14 @@ from oddsmith.advice import Alternative, Option
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import FILE_DICE
 from oddsmith.rolls.cells import Face, is_date
-from oddsmith.rolls.layouts.grid import Grid
+from oddsmith.rolls.layouts.grid import Grid, counts_up
 from oddsmith.rolls.layouts.headings import (
     Role,
     is_numbered,
+    is_occasion,
     is_outcome,
     is_sitting,
+    may_be_derived,
     may_name_dice,
     mentions_a_die,
 )
@@ -29,6 +31,7 @@ _NUMBERED_DICE = 6.5  # numbers under `Die`
 _CONTEXT_AT_MOST = -3.5  # what a roll was for may show that dice differ, but is no die's name
 _MAY_NAME, _NAMES_DICE, _IN_TURN, _ROW_EACH = 4.5, 8.0, 4.5, 9.0
 _OUTCOME = 6.0  # by this much, a part that suits no die shows that the rolls decided the label
+_COUNTED_AFRESH, _FEWEST_IN_BLOCK = 5.0, 20
 _FEWEST_EACH = 4
 _FEWEST_WEIGHED, _MOST_WEIGHED = 10, 60  # rolls in a part, and parts
 
@@ -79,12 +82,15 @@ def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
     names, role, heading = set(cells), grid.role(column), grid.heading(column)
     if not names or len(names) > FILE_DICE.value or any(map(is_date, cells[:5])):
         return -inf
+    if len(rolls) == 1 and len(cells) > _FEWEST_WEIGHED and _one_roll_each(grid, names, rolls[0]):
+        return -inf
     if role is Role.DIE:
         return _NUMBERED_DICE if grid.holds_values(column) and len(names) > 1 else _HEADINGS[role]
     hinted = may_name_dice(heading)
     could_number = (hinted or role is Role.PLAYER) and all(map(str.isdecimal, names))
     if grid.holds_values(column) and not could_number:
-        return -inf
+        unknown = role is None and rolls and not (is_occasion(heading) or may_be_derived(heading))
+        return _numbered_blocks(grid, cells) if unknown else -inf
     headings = [grid.heading(roll) for roll in rolls]
     row_each = len(rolls) >= _FEWEST_EACH and all(map(is_numbered, headings))
     written = len(grid.sample) * max(1, len(rolls))
@@ -101,7 +107,22 @@ def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
         return weight + _ROW_EACH
     # A die is usually given all its rolls before the next is picked up.
     in_turn = len(list(groupby(cells))) == len(names) and (role is not Role.PLAYER or hinted)
-    return weight + _IN_TURN * in_turn + _ROW_EACH * row_each
+    return weight + _IN_TURN * in_turn
+
+
+def _numbered_blocks(grid: Grid, cells: list[str]) -> float:
+    """Long runs of one number may each be a die, the more so if a count of rolls starts afresh."""
+    runs = [len(list(run)) for _, run in groupby(cells)]
+    if not 1 < len(runs) == len(set(cells)) or min(runs) < _FEWEST_IN_BLOCK:
+        return -inf
+    starts = list(accumulate(runs[:-1], initial=0))
+    firsts = ({tuple(grid.column(c)[at : at + 3]) for at in starts} for c in range(grid.width))
+    restarts = any(len(own) == 1 and counts_up(*own) for own in firsts)
+    return _HEADINGS[None] + _COUNTED_AFRESH * restarts
+
+
+def _one_roll_each(grid: Grid, names: set[str], rolls: int) -> bool:
+    return 2 * len(names) > sum(map(len, grid.faces(rolls)))
 
 
 def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> float:
@@ -120,11 +141,10 @@ def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> 
         return -inf
     if sum(map(len, parted)) > _MOST_WEIGHED:
         return 0.0
-    parted = [[part for part in parts if len(part) >= _FEWEST_WEIGHED] for parts in parted]
-    seen = [Counter(part) for parts in parted for part in parts]
-    if any(other_score(part) > best_score(part) + _OUTCOME for part in seen):
+    seen = [[Counter(part) for part in parts if len(part) >= _FEWEST_WEIGHED] for parts in parted]
+    if any(other_score(part) > best_score(part) + _OUTCOME for parts in seen for part in parts):
         return -inf
-    return sum(gain_from_parting(parts) for parts in parted if len(parts) > 1)
+    return sum(gain_from_parting(parts) for parts in seen if len(parts) > 1)
 
 
 def _choice(grid: Grid, column: int, weight: float) -> Choice:

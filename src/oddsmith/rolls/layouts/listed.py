@@ -1,28 +1,23 @@
 """Sheets that list rolls: a bare list, a column for each die, or a row for each die."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from oddsmith.advice import Alternative, Option
+from oddsmith.advice import Option
 from oddsmith.limits import FILE_DICE
+from oddsmith.rolls.cells import is_date
 from oddsmith.rolls.dice import COMMON_SIDES
-from oddsmith.rolls.entries import Entry, Found, Skipped, some_of
+from oddsmith.rolls.entries import Entry, Found, NoRollsError, Skipped, some_of
 from oddsmith.rolls.layouts.columns import roll_columns
 from oddsmith.rolls.layouts.grid import Grid, cell_at, is_value
-from oddsmith.rolls.layouts.headings import Role, is_numbered, is_sitting, is_total_row
+from oddsmith.rolls.layouts.headings import Role, is_sitting, is_total_row
 from oddsmith.rolls.layouts.labels import label_columns, told_labels
+from oddsmith.rolls.layouts.parting import parting_of_rolls, sorted_throws
 from oddsmith.rolls.options import ReadOptions
-from oddsmith.rolls.reading import Choice, Use
-from oddsmith.rolls.weighing.which_die import gain_from_parting
+from oddsmith.rolls.reading import Use
 from oddsmith.sheets.tables import Row
 
-# The log odds that columns or rows with no names of their own are each a die.
-_UNNAMED_APART = -5.0
-_TWO_NUMBERED_APART, _EACH_MORE_NUMBERED = (
-    4.5,
-    -1.3,
-)  # `Roll 1, Roll 2` against `Roll 1 ... Roll 10`
-_FEWEST_APART = 20  # rolls in each
-_MOST_APART = 24
+_FEWEST_TO_TRUST = 12  # rolls
 
 
 class Collector:
@@ -104,7 +99,7 @@ def owner_name(grid: Grid, column: int, cell: str) -> str:
     sizes = {str(sides) for sides in COMMON_SIDES[1:]} | {""}
     heading = grid.heading(column).casefold()
     if grid.role(column) is not Role.DIE:
-        return f"{grid.heading(column)} {cell}".strip()
+        return f"{grid.heading(column) or 'die'} {cell}"
     is_size = "sides" in heading or "size" in heading or set(grid.column(column)) <= sizes
     return f"d{cell}" if is_size else f"die {cell}"
 
@@ -146,10 +141,12 @@ def _by_column(grid: Grid, options: ReadOptions) -> Collector:
     barred = [*grid.called(options.ignore), *told_labels(grid, options)]
     columns, choices, weight = roll_columns(grid, options, barred)
     owners, doubtful = label_columns(grid, options, columns, columns)
-    parting, open_questions = _parting(grid, options, columns, bool(owners))
+    parting, open_questions = parting_of_rolls(grid, options, columns, bool(owners))
     uses: dict[int, Use] = dict.fromkeys(columns, "rolls")
     described = grid.described(uses | dict.fromkeys(owners, "by"))
     left = [column for column in described if column.role == "ignored"]
+    if not options.columns and not options.ignore:
+        _check_used(grid, columns, [column.number - 1 for column in left])
     shape = f"rolls in {_some(grid, columns)}" + f", by {_some(grid, owners)}" * bool(owners)
     shape += f", leaving out {some_of([column.name for column in left])}" * bool(left)
     found = Found([], shape, [], [], choices + doubtful + open_questions, described, weight=weight)
@@ -161,50 +158,23 @@ def _by_column(grid: Grid, options: ReadOptions) -> Collector:
     generic = len(columns) == 1 and (grid.role(columns[0]) or not grid.header)
     unnamed = parting != "column" or (generic and not grid.called(options.columns))
     names = {column: "" if unnamed else grid.label(column) for column in columns}
+    for throw in sorted_throws(grid, columns) if not (unnamed or options.columns) else ():
+        names |= dict.fromkeys(throw, f"{names[throw[0]]} to {names[throw[-1]]}")
+        found.notes.append(f"Tested {_some(grid, throw)} together, since each row is sorted.")
     return Collector(grid, found, names, owners, rows_apart=parting == "row")
 
 
-def _parting(
-    grid: Grid, options: ReadOptions, columns: list[int], owned: bool
-) -> tuple[str, list[Choice]]:
-    """Whether each column is a die, or each row, or nothing parts them; and what else may be so."""
-    for grouping in ("row", "column", "nothing"):
-        if options.groups_by(grouping):
-            return grouping, []
-    numbered = all(is_numbered(grid.heading(column)) for column in columns)
-    if not grid.header and len(columns) < 2:
-        return "nothing", []
-    if (
-        len(columns) < 2
-        or grid.called([*options.columns, *options.dice])
-        or (grid.header and not numbered)
-    ):
-        return "column", []
-    by_column = [[face for cell in grid.faces(column) for face in cell] for column in columns]
-    rows = zip(*map(grid.faces, columns), strict=True)
-    parts = {"column": by_column, "row": [[f for cell in row for f in cell] for row in rows]}
-    gains = {
-        grouping: gain_from_parting(own)
-        for grouping, own in parts.items()
-        if 1 < len(own) <= _MOST_APART and min(map(len, own)) >= _FEWEST_APART and not owned
-    }
-    weights = {grouping: _UNNAMED_APART + gain for grouping, gain in gains.items()}
-    if numbered and not owned:
-        prior = _TWO_NUMBERED_APART + _EACH_MORE_NUMBERED * (len(columns) - 2)
-        weights["column"] = max(_UNNAMED_APART, prior) + gains.get("column", 0.0)
-    weights["nothing"] = 0.0
-    best = max(weights, key=weights.__getitem__)
-    question = "Nothing says whether these are the rolls of one die or of several."
-    return best, [
-        Choice(question, _parted(best), _parted(other), weights[best] - weight, best == "nothing")
-        for other, weight in weights.items()
-        if other != best
-    ]
-
-
-def _parted(grouping: str) -> Alternative:
-    words = "they are all of one die" if grouping == "nothing" else f"each {grouping} is a die"
-    return Alternative(words, (Option("by", grouping),))
+def _check_used(grid: Grid, columns: list[int], left: list[int]) -> None:
+    """A few figures must not be taken for the rolls while lists beside them go unread."""
+    used = sum(len(faces) for column in columns for faces in grid.faces(column))
+    for column in left if used < _FEWEST_TO_TRUST else ():
+        cells = (cell for cell in grid.column(column) if not is_date(cell))
+        if sum(len(re.findall(r"\d+", cell)) for cell in cells) > _FEWEST_TO_TRUST + 3 * used:
+            raise NoRollsError(
+                f"Most of the figures are in {grid.label(column)}, which could not be read as"
+                " rolls. Give each roll, or each face's count, a cell of its own.",
+                option="column",
+            )
 
 
 def _some(grid: Grid, columns: list[int]) -> str:

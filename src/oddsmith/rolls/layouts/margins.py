@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise, takewhile
 
 from oddsmith.rolls.cells import FaceReader, is_date, is_gap, plain, read_count
@@ -25,7 +26,8 @@ def grid_of(sheet: Sheet, reader: FaceReader) -> Grid:
     rows, totals = _parted(rows, _total_rows(rows, reader))
     if spaced and not header:
         rows = _labels_carried(rows, reader)
-    body, remarks = _parted(rows, _remarks(rows, reader, spaced and len(header) < 2))
+    remarks = _remarks(rows, reader, spaced and len(header) < 2) + _unnumbered(rows, reader)
+    body, remarks = _parted(rows, remarks)
     skipped = {
         "above the table": titles,
         "of totals": totals,
@@ -66,24 +68,64 @@ def _total_rows(rows: list[Row], reader: FaceReader) -> list[Row]:
         return []  # under a row of faces, `Total` is the tally itself
     totals = [row for row in rows if is_total_row(row.cells)]
     if 2 * sum(_starts_with_figure(row, reader) for row in rows) > len(rows):
-        totals += takewhile(lambda row: is_summary(row.cells[0]), rows)
-    end = len(rows)
-    while end and is_summary(rows[end - 1].filled[0]):
-        end -= 1
-    if end > 1 and _starts_with_figure(rows[end - 1], reader):
-        totals += rows[end:]
-    # In a bare tally, a loaded face may equal all the others together.
-    if end > 4 and end not in COMMON_SIDES and _adds_up(rows[end - 1], rows[: end - 1]):
+        totals += takewhile(lambda row: _is_statistic(row, rows), rows)
+    end = len(rows) - len(foot := _foot(rows, reader))
+    # In a tally, a loaded face may equal all the others together.
+    if end > 4 and end not in COMMON_SIDES and _adds_up(rows[end - 1], rows[: end - 1], reader):
         totals.append(rows[end - 1])
-    return totals
+    return totals + foot
 
 
-def _adds_up(last: Row, rows: list[Row]) -> bool:
+def _foot(rows: list[Row], reader: FaceReader) -> list[Row]:
+    """The last rows, if they have words where the rest have figures, and some are statistics."""
+    foot = list(takewhile(lambda row: _is_worked_out(row, reader), reversed(rows)))[::-1]
+    first = next((at for at, row in enumerate(foot) if _says_statistic(row)), len(foot))
+    above = rows[: len(rows) - len(foot)]
+    if len(above) < 2 or first == len(foot):
+        return []
+    return foot if foot[0].line > above[-1].line + 1 else foot[first:]
+
+
+def _is_worked_out(row: Row, reader: FaceReader) -> bool:
+    return not _starts_with_figure(row, reader) or _says_statistic(row)
+
+
+def _says_statistic(row: Row) -> bool:
+    means = len(row.filled) > 1 and all(isinstance(read_count(c), Fraction) for c in row.filled)
+    return means or is_summary(row.filled[0])
+
+
+def _is_statistic(row: Row, rows: list[Row]) -> bool:
+    """`Rolls` may say how many there are, or stand beside the first of them."""
+    if role_of(row.cells[0]) is not Role.ROLL:
+        return is_summary(row.cells[0])
+    return not set(row.cells[1:]) <= {
+        c for other in rows if not other.cells[0] for c in other.cells
+    }
+
+
+def _unnumbered(rows: list[Row], reader: FaceReader) -> list[Row]:
+    """Labelled rows of figures before or after a whole numbering, as of a die's weight or price."""
+    numbered = [at for at, row in enumerate(rows) if row.cells[0].isdecimal()]
+    if len(numbered) < 0.7 * len(rows) or not (len(numbered) in COMMON_SIDES[1:] or numbered[20:]):
+        return []
+    first, end = numbered[0], numbered[-1] + 1
+    if not counts_up([row.cells[0] for row in rows[first:end]]):
+        return []
+    around = (row for row in rows[:first] + rows[end:] if len(row.filled) > 1)
+    return [r for r in around if not (_starts_with_figure(r, reader) or is_gap(r.cells[0]))]
+
+
+def _adds_up(last: Row, rows: list[Row], reader: FaceReader) -> bool:
+    """Whether the row has the sums of those above it, whatever it is called."""
+
     def is_sum(column: int) -> bool:
         total = read_count(last.cells[column]) or 0
         above = (read_count(cell_at(row.cells, column)) or 0 for row in rows)
         return total > 20 and total == sum(above)
 
+    if not _starts_with_figure(last, reader) and _starts_with_figure(rows[-1], reader):
+        return any(map(is_sum, range(1, len(last.cells))))
     return all(is_sum(column) for column, cell in enumerate(last.cells) if cell)
 
 

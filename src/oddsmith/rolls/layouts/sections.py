@@ -1,12 +1,13 @@
-"""Sheets that hold one die's table under another's, each with a caption."""
+"""Sheets that hold one die's table under another's, each with a caption or its own row of faces."""
 
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from oddsmith.rolls.cells import FaceReader
-from oddsmith.rolls.layouts.grid import is_data, is_value
+from oddsmith.rolls.layouts.grid import counts_up, is_data, is_value
 from oddsmith.rolls.layouts.headings import is_sitting, mentions_a_die, role_of
+from oddsmith.rolls.layouts.margins import without_margin
 from oddsmith.sheets.tables import Row, Sheet
 
 _FEWEST_FIGURES = 4
@@ -36,6 +37,30 @@ def sections_of(sheet: Sheet, reader: FaceReader) -> list[Section]:
             captions.append(caption)
     parts = (replace(sheet, rows=rows[a:b]) for a, b in pairwise([*starts, len(rows)]))
     return list(map(Section, captions, parts)) if len(set(captions)) > 1 else []
+
+
+def blocks_of(sheet: Sheet) -> list[Sheet]:
+    """The stretches of rows between blank lines."""
+    rows = sheet.rows
+    starts = [at for at in range(len(rows)) if not at or rows[at].line > rows[at - 1].line + 1]
+    return [replace(sheet, rows=rows[a:b]) for a, b in pairwise([*starts, len(rows)])]
+
+
+def tallies_across(sheet: Sheet, reader: FaceReader) -> list[Section]:
+    """Each die's part, if the faces are listed again above each. The corner is its caption."""
+    rows = without_margin(sheet.rows)
+    starts = [at for at, row in enumerate(rows) if _lists_faces(row, reader)]
+    if len(starts) < 2 or any(not 1 < b - a < 6 for a, b in pairwise([*starts, len(rows)])):
+        return []
+    parts = [replace(sheet, rows=tuple(rows[a:b])) for a, b in pairwise([*starts, len(rows)])]
+    corners = [part.rows[0].cells[0] for part in parts]
+    named = len(set(corners)) > 1
+    return [Section(corner * named, part) for corner, part in zip(corners, parts, strict=True)]
+
+
+def _lists_faces(row: Row, reader: FaceReader) -> bool:
+    figures = [cell for cell in row.cells[:3] if cell.isdecimal()][:2] == ["1", "2"]
+    return figures and len(row.cells) > 4 and counts_up([c for c in row.cells if reader.faces(c)])
 
 
 def is_caption(text: str) -> bool:

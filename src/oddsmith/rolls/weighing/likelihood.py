@@ -15,6 +15,7 @@ _UNEVEN = {20.0: 0.07, 2.0: 0.04, 0.5: 0.015}  # Dirichlet concentrations, with 
 _SLIPS = (0.1, 30.0)  # a beta prior on the rate of slips: most files have none
 _FEWEST_WITH_SLIPS = 10
 _ORDERLY_STEPS = 0.8
+_MOST_LEVELS = 3
 
 
 def log_sum(logs: Iterable[float]) -> float:
@@ -68,6 +69,11 @@ def as_measurements(seen: Mapping[int, int]) -> float:
     shapes += [_dirichlet([(n, each) for n in seen.values()], each * span) for each in _UNEVEN]
     if variance > 1:  # its mean and variance are fitted, which costs log n by Schwarz's rule
         shapes.append(-size * (log(sqrt(2 * pi * variance)) + 0.5) - log(size))
+    # A few settings, such as heights of 10 and 20.
+    if len(seen) <= _MOST_LEVELS < span and size > 10 * len(seen):
+        shapes.append(
+            _dirichlet([(n, 1) for n in seen.values()], len(seen)) - log(span) * (len(seen) - 1)
+        )
     return of_range + log_sum(shapes) - log(len(shapes))
 
 

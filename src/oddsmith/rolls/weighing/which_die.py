@@ -91,13 +91,13 @@ def other_score(seen: Mapping[Face, int]) -> float:
     return as_measurements(numbers) + as_slips(others, sum(numbers.values()), len(numbers))
 
 
-def gain_from_parting(parts: Sequence[Sequence[Face]]) -> float:
+def gain_from_parting(parts: Sequence[Mapping[Face, int]]) -> float:
     """How much better the parts suit dice of their own than one die between them; at least 0."""
-    together = fits(Counter(face for part in parts for face in part))
+    together = fits(sum(map(Counter, parts), Counter[Face]()))
     kind, score = (together[0].honest.name, together[0].score) if together else ("", -inf)
     prior = _USUAL.get(kind, 0.0)  # parts that are of the same kind pay for it only once
     apart = sum(
-        max((own - prior * (die.name == kind) for die, own in fits(Counter(part))), default=-inf)
+        max((own - prior * (die.name == kind) for die, own in fits(part)), default=-inf)
         for part in parts
         if part
     )
