@@ -38,6 +38,7 @@ _DATE = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 12)
 def plain(cell: str) -> str:
     """Lower case, with full-width digits, odd spaces and dashes made ordinary."""
     return normalize("NFKC", cell).translate(_DASHES).casefold().strip()
@@ -55,6 +56,8 @@ def is_date(cell: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def read_count(cell: str) -> int | Fraction | None:
     """A number, with its thousands grouped in any way, or tally marks. It may not be whole."""
+    if cell.isascii() and cell.isdecimal() and len(cell) < 10:
+        return int(cell)
     marks = "".join(cell.split())
     if marks and all(mark in TALLY_MARKS for mark in marks):
         return sum(TALLY_MARKS[mark] for mark in marks)
@@ -81,6 +84,10 @@ class FaceReader:
     def _faces(self, cell: str) -> tuple[Face, ...]:
         """Every face in the cell: `Nat20` has one, `3 4 5` and `HTT` have three, `n/a` has none."""
         text = plain(cell)
+        if text.isdecimal() and len(text) < 10 and text not in self.words:
+            return (int(text),)
+        if is_date(text) and text not in self.words:
+            return ()
         text = text[1:-1].strip() if text[:1] + text[-1:] == "[]" else text
         if (word := text.rstrip(":")) in self.words:
             return (self.words[word],)

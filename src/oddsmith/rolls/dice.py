@@ -12,6 +12,7 @@ from oddsmith.report.words import listing
 from oddsmith.rolls.cells import HEADS, TAILS, Face, FaceReader, plain
 
 COMMON_SIDES = (2, 4, 6, 8, 10, 12, 20, 100)
+SIZES = frozenset(map(str, COMMON_SIDES[1:]))  # as a cell would give them
 TENS = tuple(range(0, 100, 10))
 
 _NAMED = re.compile(r"(?<![^\W_])[1-9]?d(\d{1,3}|f|%)(?![^\W_])")

@@ -111,9 +111,9 @@ def _asked_for(sheets: list[Sheet], options: ReadOptions) -> list[Sheet]:
 
 def _records_of_dice(read: dict[str, tuple[Found, Reading]]) -> dict[str, Reading]:
     """Leaves out the helpers: sheets of notes or workings, and tallies of the others' rolls."""
-    most = max(found.rolls for found, _ in read.values())
-    strays = 2 if most > 9 else 0  # a figure or two on a sheet of notes is not a die
-    sure = any(found.weight > PLAUSIBLE and found.rolls > strays for found, _ in read.values())
+    largest = max((found for found, _ in read.values()), key=lambda found: found.rolls)
+    kept = {name: own for name, own in read.items() if not _is_stray(own[0], largest)}
+    sure = any(found.weight > PLAUSIBLE for found, _ in kept.values())
     listed = [t for _, reading in read.values() for t in reading.tallies if t.order is not None]
     repeats = {tally.counts for tally in listed}
     for kind in {tally.die_name for tally in listed}:
@@ -121,10 +121,18 @@ def _records_of_dice(read: dict[str, tuple[Found, Reading]]) -> dict[str, Readin
         repeats.add(tuple(map(sum, columns)))
     return {
         name: reading
-        for name, (found, reading) in read.items()
-        if found.rolls > strays and (found.weight > 0 or not sure)
+        for name, (found, reading) in kept.items()
+        if found.weight > 0 or not sure
         if not all(tally.order is None and tally.counts in repeats for tally in reading.tallies)
     }
+
+
+def _is_stray(found: Found, largest: Found) -> bool:
+    """A few figures on a sheet that is laid out unlike the main one are notes, and not a die."""
+    alike = [c.name for c in found.columns] == [c.name for c in largest.columns]
+    each = found.rolls / len(found.entries)
+    few = not alike and each < 10 and 20 * each <= largest.rolls
+    return few or (found.rolls <= 2 and largest.rolls > 9)
 
 
 def _passed_over(

@@ -25,6 +25,8 @@ _IN_CODE = re.compile(
     r"\s*(?:(\w{1,40}) *(?:=|<-) *[\w.]{0,20}[(\[]{1,2}|\()"
     r"(-?\d+(?:, ?-?\d+)++),?[)\]]{1,2}[,;]?\s*"
 )
+# `red - 3, 5, 1, 6, 2`
+_AFTER_DASH = re.compile(r"([^,;\t]{0,40}[^\W\d]) - (\d+(?:,? \d+|,\d+){4,}+)\s*")
 _BRACKETS = str.maketrans("[]", "  ")
 # More numbers than a date has, joined by one odd character; or digits with nothing between.
 _CHAIN = re.compile(r"\s*(?:\d{1,3}([-/.:+、])\d{1,3}(?:\1\d{1,3}){3,}|[1-6]{10,}|\d{16,})\s*")
@@ -49,7 +51,7 @@ def _bare(line: str) -> str:
     if is_comment(line) or is_rule(line):
         return ""
     line = _AFTERTHOUGHT.sub("", line)
-    if listed := _IN_CODE.fullmatch(line):
+    if listed := _IN_CODE.fullmatch(line) or _AFTER_DASH.fullmatch(line):
         return f"{listed[1]}: {listed[2]}" if listed[1] else listed[2]
     if "[" in line:
         line = _FATE_BOX.sub(lambda box: box[1].strip() or "0", _POSITION_IN_R.sub("", line))

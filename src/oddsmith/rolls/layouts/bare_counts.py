@@ -74,6 +74,9 @@ def columns_of_counts(grid: Grid, options: ReadOptions) -> Proposal | None:
     """Counts under headings, or under none."""
     if grid.width > _LONGEST or (len(grid.body) > _LONGEST and not options.read_as):
         return None
+    long = len(grid.body) > max(_MOST_UNNAMED, options.sides or 0) and len(grid.body) != 100
+    if long and grid.width > 2 and not (options.read_as or grid.with_role(Role.COUNT)):
+        return None
     barred = grid.called(options.ignore)
     filled = [c for c in range(grid.width) if grid.holds_values(c) and c not in barred]
     if not filled:

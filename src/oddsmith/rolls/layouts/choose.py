@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from math import inf
 
@@ -10,7 +11,7 @@ from oddsmith.advice import Alternative, Option
 from oddsmith.errors import OddsmithError
 from oddsmith.limits import FILE_DICE, SHEET_CELLS
 from oddsmith.report.words import count_of
-from oddsmith.rolls.cells import FaceReader, is_date, is_gap, reader_for
+from oddsmith.rolls.cells import Face, FaceReader, is_date, is_gap, reader_for
 from oddsmith.rolls.entries import Found, NoRollsError, Proposal, some_of
 from oddsmith.rolls.layouts import bulk
 from oddsmith.rolls.layouts.across import tally_across
@@ -20,16 +21,17 @@ from oddsmith.rolls.layouts.grid import Grid, counts_up, is_data, is_value
 from oddsmith.rolls.layouts.headings import Role, role_of
 from oddsmith.rolls.layouts.listed import collector_for, labelled_rows
 from oddsmith.rolls.layouts.margins import grid_of, without_margin
-from oddsmith.rolls.layouts.respelling import respelt, sentence_rows
+from oddsmith.rolls.layouts.respelling import respelt
 from oddsmith.rolls.layouts.sections import (
     Section,
     blocks_of,
+    headed_parts,
     is_caption,
     sections_of,
-    tallies_across,
 )
 from oddsmith.rolls.options import ReadOptions
 from oddsmith.rolls.reading import Choice
+from oddsmith.sheets.sentences import sentence_rows
 from oddsmith.sheets.splitting import make_row, split_rows
 from oddsmith.sheets.tables import Sheet, text_sheet
 
@@ -58,7 +60,7 @@ def _sentences(data: bytes, encoding: str, options: ReadOptions) -> Sheet | None
     if not (rows := sentence_rows(head.decode(errors="replace"))):
         return None
     sheet = text_sheet(head, encoding)
-    grid = grid_of(sheet, _reader(sheet, options))
+    grid, _ = _laid_out(sheet, options.known_faces)
     # With one figure in each line, as in `Sam: 17`, the usual cutting does as well if it finds it.
     one_figure = sum(is_value(cell, grid.reader) for cell in rows[1].cells) == 1
     if (sheet.separator and len(grid.header) > 1) or (one_figure and grid.body):
@@ -69,14 +71,19 @@ def _sentences(data: bytes, encoding: str, options: ReadOptions) -> Sheet | None
 
 
 def read_sheet(sheet: Sheet, options: ReadOptions) -> Found:
-    reader = _reader(sheet, options)
-    grid = _table_of(sheet, reader, options)
-    if found := _without_own_tally(sheet, reader, options):
+    grid, sections = _laid_out(sheet, options.known_faces)
+    _check_is_table(grid, options)
+    if found := _without_own_tally(sheet, reader := grid.reader, options):
         return found
-    sections = sections_of(sheet, reader) or tallies_across(sheet, reader)
     if sections and not options.groups_by("nothing"):
         return _read_sections(sections, reader, options)
     return _read_grid(grid, options)
+
+
+@lru_cache(maxsize=1)  # each rival reading starts from the same table
+def _laid_out(sheet: Sheet, known: tuple[Face, ...]) -> tuple[Grid, list[Section]]:
+    reader = reader_for({cell for row in sheet.rows for cell in row.cells}, known)
+    return grid_of(sheet, reader), sections_of(sheet, reader) or headed_parts(sheet, reader)
 
 
 def _without_own_tally(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Found | None:
@@ -100,11 +107,11 @@ def _without_own_tally(sheet: Sheet, reader: FaceReader, options: ReadOptions) -
     return None
 
 
-def _table_of(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Grid:
+def _check_is_table(grid: Grid, options: ReadOptions) -> None:
     """Refuses text in which figures only happen to stand among the words."""
-    grid = grid_of(sheet, reader)
+    sheet, reader = grid.sheet, grid.reader
     if options.read_as or sheet.separator is None or (sheet.separator and len(grid.header) > 1):
-        return grid
+        return
     rows = [row for row in grid.body if is_data(row, reader)]
     among = [row for row in grid.body if row.line < rows[-1].line] if rows else sheet.rows
     wordy = sum(not (is_data(r, reader) or is_gap(r.cells[-1]) or is_date(r.text)) for r in among)
@@ -112,7 +119,6 @@ def _table_of(sheet: Sheet, reader: FaceReader, options: ReadOptions) -> Grid:
         cells = (cell for row in rows for cell in row.cells)
         if wordy > _MOST_WORDY * sum(len(reader.faces(c)) or is_value(c, reader) for c in cells):
             raise _no_table()
-    return grid
 
 
 def _no_table() -> NoRollsError:
@@ -180,7 +186,8 @@ def _read_long(data: bytes, encoding: str, options: ReadOptions) -> Found | None
     """A list or columns of rolls can be read in blocks. Any other layout must be seen whole."""
     head = bulk.cut(data, 0, _HEAD)
     sheet = text_sheet(data[:head], encoding)
-    grid = replace(_table_of(sheet, _reader(sheet, options), options), continues=True)
+    grid = replace(_laid_out(sheet, options.known_faces)[0], continues=True)
+    _check_is_table(grid, options)
     if not grid.body or labelled_rows(grid) or respelt(_upright(grid)) is not grid:
         return None
     counts = _best_counts(grid, grid, options)
@@ -200,10 +207,6 @@ def _read_long(data: bytes, encoding: str, options: ReadOptions) -> Found | None
     if skipped and len(data) < _TYPED and is_caption(sheet.rows[0].text):
         return None
     return _described(found, grid)
-
-
-def _reader(sheet: Sheet, options: ReadOptions) -> FaceReader:
-    return reader_for({cell for row in sheet.rows for cell in row.cells}, options.known_faces)
 
 
 def _upright(grid: Grid) -> Grid:

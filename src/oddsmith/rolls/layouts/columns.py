@@ -69,8 +69,15 @@ def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> Rol
         for column in (column for column in free if column != naming):
             if (weight := _by_kind(grid, column, naming)) > max(0, values[column].weight):
                 values[column] = values[column]._replace(weight=weight)
-    weights = _weights(grid, values) | dict.fromkeys(told, inf)
-    for throw in sorted_throws(grid, [column for column in free if not values[column].orderly]):
+    compared = len(values) > 1 and len(grid.sample) >= _FEWEST_ROWS
+    numbers = {column: _numbers(grid, column) for column in values if compared}
+    worked = _worked_out(grid, numbers, values)
+    weights = _weights(grid, values, worked)
+    for column, echo in echoes(numbers, weights).items():
+        weights[column] += max(_FOLLOWS, -echo)
+    weights |= dict.fromkeys(told, inf)
+    # The higher of two dice suits no die by itself.
+    for throw in sorted_throws(grid, [c for c in free if not (values[c].orderly or c in worked)]):
         weights |= {column: max(weights[column], REMOTE) for column in throw}
     taken = [column for column in sorted(weights) if weights[column] > 0]
     if not taken and weights:  # people sort their rolls, too
@@ -94,15 +101,18 @@ def _numbers_rows(grid: Grid, column: int) -> bool:
     return grid.width > 1 and len(grid.sample) > 3 and counts_up(grid.column(column))
 
 
-def _weights(grid: Grid, values: Mapping[int, _ValueEvidence]) -> dict[int, float]:
-    compared = len(values) > 1 and len(grid.sample) >= _FEWEST_ROWS
-    numbers = {column: _numbers(grid, column) for column in values if compared}
-    shown = {column: own.weight + own.orderly for column, own in values.items()}
-    dice = [column for column in numbers if shown[column] > -2 * PLAUSIBLE]
-    for column in roll_workings(numbers, dice, [c for c in numbers if values[c].weight > 0]):
-        shown[column] += _FOLLOWS * (grid.role(column) is not Role.NATURAL)
-    for column in _sums_of_handfuls(grid, numbers):
-        shown[column] += _FOLLOWS
+def _worked_out(
+    grid: Grid, numbers: Mapping[int, Floats], values: Mapping[int, _ValueEvidence]
+) -> set[int]:
+    dice = [c for c in numbers if values[c].weight + values[c].orderly > -2 * PLAUSIBLE]
+    worked = set(roll_workings(numbers, dice, [c for c in numbers if values[c].weight > 0]))
+    return (worked | set(_sums_of_handfuls(grid, numbers))) - set(grid.with_role(Role.NATURAL))
+
+
+def _weights(
+    grid: Grid, values: Mapping[int, _ValueEvidence], worked: set[int]
+) -> dict[int, float]:
+    shown = {c: own.weight + own.orderly + _FOLLOWS * (c in worked) for c, own in values.items()}
     roles = {grid.role(column) for column in values if shown[column] > -PLAUSIBLE}
     alone = {column: _heading(grid, column, roles) + shown[column] for column in values}
     kinds = Counter(values[column].die for column, weight in alone.items() if weight > 0)
@@ -117,9 +127,7 @@ def _weights(grid: Grid, values: Mapping[int, _ValueEvidence]) -> dict[int, floa
         among_dice = bool(others and leads) and not (named or grid.role(column))
         weights[column] = alone[column] + max([_OTHER_KIND * among_dice, *gains])
         if die in ("coin", "d2", "d3") and not orderly and set(kinds) - {"coin", "d2", "d3"}:
-            weights[column] += _FLAG
-    for column, echo in zip(numbers, echoes(numbers, weights) if compared else (), strict=True):
-        weights[column] += max(_FOLLOWS, -echo)
+            weights[column] += _FLAG * (2 if set(grid.column(column)) <= {"0", "1", ""} else 1)
     return weights
 
 

@@ -122,11 +122,16 @@ class Grid:
                 columns.append(ColumnReading(column + 1, self.label(column), use, first))
         return columns
 
-    def holds_values(self, column: int) -> bool:
-        """Whether faces or counts fill the column, allowing for many a `n/a` among them."""
-        cells = Counter(filter(None, self.column(column)))
-        values = sum(times for cell, times in cells.items() if is_value(cell, self.reader))
-        return 4 * values > cells.total()
+    @cached_property
+    def holds_values(self) -> Callable[[int], bool]:
+        """Whether faces or counts fill a column, allowing for many a `n/a` among them."""
+
+        def holds(column: int) -> bool:
+            cells = Counter(filter(None, self.column(column)))
+            values = sum(times for cell, times in cells.items() if is_value(cell, self.reader))
+            return 4 * values > cells.total()
+
+        return cache(holds)
 
 
 def _filled_in(cells: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from oddsmith.rolls.cells import FaceReader, is_date, plain
+from oddsmith.rolls.dice import SIZES
 from oddsmith.rolls.layouts.grid import counts_up, is_data, is_value
 from oddsmith.rolls.layouts.headings import Role, role_of
 from oddsmith.sheets.tables import Row
@@ -14,6 +15,7 @@ _DETAIL = re.compile(r"(export|generat|creat|version|rows|records|author|source|
 _TITLE_WORD = re.compile(
     r"\b(my|the|of|a|by|for|from|with|on|rolls|log|test|dice|die|flips|results)\b"
 )
+_WORDED = re.compile(r"[^\W\d]+|[^\W\d].*\d'?s")  # `Plus` or `Nat 20s`
 _UNIT = re.compile(r"[(\[].*[)\]]|units?|[a-zµ%°/-]{1,3}")
 
 
@@ -25,6 +27,8 @@ def head_apart(
     end = next((i for i in range(start, len(rows)) if is_data(rows[i], reader)), len(rows))
     if len(rows) > end + 1 and _is_header_with_figures(rows[end], rows[end + 1], reader):
         return rows[:end], rows[end].cells, rows[end + 1 :]
+    if _lists_sizes(rows[end:]):
+        return rows[:end], tuple(f"d{size}" for size in rows[end].cells), rows[end + 1 :]
     at = _header_among(rows[start:end], rows[end:], spaced)
     if at is None:
         return rows[:end], (), rows[end:]
@@ -37,7 +41,7 @@ def _is_header_with_figures(row: Row, below: Row, reader: FaceReader) -> bool:
     """As are `1, 2, 3, 4` and `Game, 2, 3, 4, Total`, and a word such as `Plus` over numbers."""
     values = [cell for cell in row.cells if is_value(cell, reader)]
     pairs = list(zip(row.cells, below.cells, strict=False))
-    if all(cell.isalpha() for cell in values) and any(map(str.isdecimal, below.cells)):
+    if all(map(_WORDED.fullmatch, values)) and any(map(str.isdecimal, below.cells)):
         over_numbers = all(under.isdecimal() for cell, under in pairs if cell in values)
         return over_numbers or 2 * len(values) <= len(row.filled)
     if len(row.cells) > 3 and counts_up(row.cells):
@@ -45,7 +49,18 @@ def _is_header_with_figures(row: Row, below: Row, reader: FaceReader) -> bool:
     faces = list(map(reader.face, values))
     in_a_row = any(faces == list(range(first, first + len(faces))) for first in range(4))
     heads = [cell for cell, under in pairs if cell not in values and is_value(under, reader)]
-    return in_a_row and any(len(faces) > 3 or (len(faces) > 1 and role_of(h)) for h in heads)
+    return in_a_row and any(
+        len(faces) > 3 or (len(faces) > 1 and (role_of(h) or not h)) for h in heads
+    )
+
+
+def _lists_sizes(rows: Sequence[Row]) -> bool:
+    """Whether the first row is like `4, 6, 8, 20`, over rolls that never pass those numbers."""
+    sizes = [int(cell) for cell in rows[0].cells if cell in SIZES] if len(rows) > 10 else []
+    if len(set(sizes)) < 3 or len(sizes) < len(rows[0].cells):
+        return False
+    pairs = (pair for row in rows[1:200] for pair in zip(row.cells, sizes, strict=False))
+    return all(len(cell) < 4 and int(cell) <= size for cell, size in pairs if cell.isdecimal())
 
 
 def _after_details(rows: Sequence[Row], reader: FaceReader) -> int:

@@ -82,7 +82,8 @@ class Role(Enum):
         r"|squared?|cumulative|pct|.*%|notes?|comments?|both|all|combined|overall"
         r"|exp|o e( .*)?|(squared? )?error( .*)?|sse|chi( .*)?|damage|dmg|hp|xp|crit|success"
         r"|(num|number|no|n|#)( of)? dice( rolled)?|dice (count|pool)|pool|successes|difficulty"
-        r"|point|stat|guess|predict(ed|ion)|theor(y|etical)( .*)?|ways|expected .*"
+        r"|point|stat|guess|predict(ed|ion)|theor(y|etical)( .*)?|ways|expected .*|rank|opposite"
+        r"|nat(ural)? ?\d+ ?s"
         r"|min|max|highest|lowest|kept|hours?|minutes?|seconds?|age|kills|rating|probability"
         r"|(temp|temperature|humidity|height|weight|duration)( .*)?"
     )
@@ -106,7 +107,7 @@ def is_total_row(cells: tuple[str, ...]) -> bool:
     A total that stands off to the side, past an empty cell, leaves the rolls beside it alone.
     """
     words = [cell for cell in cells if cell[:1].isalpha()]
-    if not words or not all(_TOTAL.fullmatch(word) for word in words):
+    if not words or not all(map(_TOTAL.fullmatch, words)):
         return False
     before = cells[: cells.index(words[0])]
     return not any(before) or all(before)

@@ -14,7 +14,6 @@ from oddsmith.rolls.layouts.grid import Grid, counts_up
 from oddsmith.rolls.layouts.headings import (
     Role,
     is_numbered,
-    is_occasion,
     is_outcome,
     is_sitting,
     may_be_derived,
@@ -89,8 +88,8 @@ def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
     hinted = may_name_dice(heading)
     could_number = (hinted or role is Role.PLAYER) and all(map(str.isdecimal, names))
     if grid.holds_values(column) and not could_number:
-        unknown = role is None and rolls and not (is_occasion(heading) or may_be_derived(heading))
-        return _numbered_blocks(grid, cells) if unknown else -inf
+        known = role not in (None, Role.INDEX) or is_sitting(heading) or may_be_derived(heading)
+        return _numbered_blocks(grid, cells, role) if rolls and not known else -inf
     headings = [grid.heading(roll) for roll in rolls]
     row_each = len(rolls) >= _FEWEST_EACH and all(map(is_numbered, headings))
     written = len(grid.sample) * max(1, len(rolls))
@@ -110,15 +109,17 @@ def _prior(grid: Grid, column: int, rolls: Sequence[int]) -> float:
     return weight + _IN_TURN * in_turn
 
 
-def _numbered_blocks(grid: Grid, cells: list[str]) -> float:
+def _numbered_blocks(grid: Grid, cells: list[str], role: Role | None) -> float:
     """Long runs of one number may each be a die, the more so if a count of rolls starts afresh."""
     runs = [len(list(run)) for _, run in groupby(cells)]
-    if not 1 < len(runs) == len(set(cells)) or min(runs) < _FEWEST_IN_BLOCK:
+    if len(runs) < 2 or min(runs) < _FEWEST_IN_BLOCK:
         return -inf
     starts = list(accumulate(runs[:-1], initial=0))
     firsts = ({tuple(grid.column(c)[at : at + 3]) for at in starts} for c in range(grid.width))
     restarts = any(len(own) == 1 and counts_up(*own) for own in firsts)
-    return _HEADINGS[None] + _COUNTED_AFRESH * restarts
+    return _HEADINGS[None] + _COUNTED_AFRESH * (
+        restarts or (role is Role.INDEX and len(runs) > len(set(cells)))
+    )
 
 
 def _one_roll_each(grid: Grid, names: set[str], rolls: int) -> bool:
@@ -129,6 +130,8 @@ def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> 
     """The evidence that the column parts dice which the columns already `taken` leave together."""
     if not rolls:
         return 0.0
+    if _follows_from_total(grid, column, rolls):
+        return -inf
     groups: dict[tuple[str, ...], dict[str, list[Face]]] = {}
     owners = zip(*map(grid.carried, [column, *taken]), strict=True)
     for at, (own, *others) in enumerate(owners):
@@ -145,6 +148,16 @@ def _values(grid: Grid, column: int, taken: list[int], rolls: Sequence[int]) -> 
     if any(other_score(part) > best_score(part) + _OUTCOME for parts in seen for part in parts):
         return -inf
     return sum(gain_from_parting(parts) for parts in seen if len(parts) > 1)
+
+
+def _follows_from_total(grid: Grid, column: int, rolls: Sequence[int]) -> bool:
+    """Whether throws with the same total always have the same label, such as Big or Small."""
+    labels: dict[int, str] = {}
+    for label, *cells in zip(grid.carried(column), *map(grid.faces, rolls), strict=True):
+        total = sum(face for cell in cells for face in cell if isinstance(face, int))
+        if labels.setdefault(total, label) != label:
+            return False
+    return len(grid.sample) - len(labels) >= _FEWEST_IN_BLOCK
 
 
 def _choice(grid: Grid, column: int, weight: float) -> Choice:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from oddsmith.advice import Option
 from oddsmith.limits import FILE_DICE
 from oddsmith.rolls.cells import is_date
-from oddsmith.rolls.dice import COMMON_SIDES
+from oddsmith.rolls.dice import SIZES
 from oddsmith.rolls.entries import Entry, Found, NoRollsError, Skipped, some_of
 from oddsmith.rolls.layouts.columns import roll_columns
 from oddsmith.rolls.layouts.grid import Grid, cell_at, is_value
@@ -96,11 +96,10 @@ def owner_name(grid: Grid, column: int, cell: str) -> str:
     """A number under `Die` is its size if they all could be, and otherwise tells it from others."""
     if not cell.isdecimal():
         return cell.rstrip(":")
-    sizes = {str(sides) for sides in COMMON_SIDES[1:]} | {""}
     heading = grid.heading(column).casefold()
     if grid.role(column) is not Role.DIE:
         return f"{grid.heading(column) or 'die'} {cell}"
-    is_size = "sides" in heading or "size" in heading or set(grid.column(column)) <= sizes
+    is_size = "sides" in heading or "size" in heading or set(grid.column(column)) <= SIZES | {""}
     return f"d{cell}" if is_size else f"die {cell}"
 
 
@@ -156,12 +155,26 @@ def _by_column(grid: Grid, options: ReadOptions) -> Collector:
         found.shape = "a list of rolls" + ", with a row for each die" * (parting == "row")
         return Collector(grid, found, None, rows_apart=parting == "row")
     generic = len(columns) == 1 and (grid.role(columns[0]) or not grid.header)
-    unnamed = parting != "column" or (generic and not grid.called(options.columns))
-    names = {column: "" if unnamed else grid.label(column) for column in columns}
-    for throw in sorted_throws(grid, columns) if not (unnamed or options.columns) else ():
-        names |= dict.fromkeys(throw, f"{names[throw[0]]} to {names[throw[-1]]}")
-        found.notes.append(f"Tested {_some(grid, throw)} together, since each row is sorted.")
+    if parting != "column" or (generic and not grid.called(options.columns)):
+        names = dict.fromkeys(columns, "")
+    elif options.columns or options.groups_by("column"):
+        names = {column: grid.label(column) for column in columns}
+    else:
+        names = _dice_of_columns(grid, columns, found.notes)
     return Collector(grid, found, names, owners, rows_apart=parting == "row")
+
+
+def _dice_of_columns(grid: Grid, columns: list[int], notes: list[str]) -> dict[int, str]:
+    """Each column is a die, but for blocks under one heading and throws written in order."""
+    names = {column: grid.label(column) for column in columns}
+    unheaded = [column for column in columns if not grid.heading(column)]
+    if len(columns) > len(unheaded) >= len(columns) / 2:
+        for column in (column for column in unheaded if column - 1 in names):
+            names[column] = names[column - 1]
+    for throw in sorted_throws(grid, columns):
+        names |= dict.fromkeys(throw, f"{names[throw[0]]} to {names[throw[-1]]}")
+        notes.append(f"Tested {_some(grid, throw)} together, since each row is sorted.")
+    return names
 
 
 def _check_used(grid: Grid, columns: list[int], left: list[int]) -> None:

@@ -53,13 +53,18 @@ def _side_apart(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
     for gap in [c for c in range(max(used, default=0)) if c not in used][:_MOST_GAPS]:
         aside = [row for row in rows if len(row.cells) > gap]
-        labels = (cell for row in aside for cell in row.cells[gap:])
-        if 3 * len(aside) < len(rows) and any(
-            is_summary(c) or role_of(c) is Role.COUNT for c in labels
-        ):
+        if 3 * len(aside) < len(rows) and _are_statistics(aside, gap):
             table = (make_row(row.line, row.cells[:gap]) for row in rows)
             return [row for row in table if row.cells], aside
     return rows, []
+
+
+def _are_statistics(rows: list[Row], gap: int) -> bool:
+    """By their labels, or because they repeat the names of the table's dice."""
+    if any(is_summary(c) or role_of(c) is Role.COUNT for row in rows for c in row.cells[gap:]):
+        return True
+    names = {cell for cell in rows[0].cells[gap:] if cell[:1].isalpha() and not role_of(cell)}
+    return len(names) > 1 and names <= set(rows[0].cells[:gap])
 
 
 def _total_rows(rows: list[Row], reader: FaceReader) -> list[Row]:

@@ -1,36 +1,28 @@
-"""Rolls that are written inside something else: a program's sentences, a sum, or a formula's total.
+"""Columns in which the rolls are not written plainly: in handfuls, as totals, or with padding.
 
-Each is put back as a plain table, whose columns are then weighed like any others.
+Each is rewritten as the faces rolled, and then weighed like any other column.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from oddsmith.rolls.cells import is_date, read_count
-from oddsmith.rolls.dice import COMMON_SIDES
+from oddsmith.errors import quoted
+from oddsmith.rolls.cells import is_date, is_gap, read_count
+from oddsmith.rolls.dice import SIZES
 from oddsmith.rolls.layouts.grid import Grid, cell_at
 from oddsmith.rolls.layouts.headings import Role
-from oddsmith.sheets.splitting import make_row
 from oddsmith.sheets.tables import Row
 
 _FEWEST, _MOST = 8, 0.9  # the rows that must share a form, and their share
-_LONGEST_LINE = 300
-_WHEN = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}T?|\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?Z?)?\b")
-_FIGURE = re.compile(r"(?<![\w.+])(?<!\w-)(-?\d+(?:\.\d+)?)(?!\w|\.\d)")
-_WORD = re.compile(r"[^\W_][\w+-]*|#")
 _HANDFUL = re.compile(r"\(?[1-6](?:(?: ?[-+/&x,] ?| and )?[1-6]){1,9}\)?(?: ?= ?\d+)?")
 _WITH_MODIFIER = re.compile(r"(\d{1,3})(?: ?[-+] ?\d{1,2})+(?: ?= ?-?\d+)?")
 _TWO_ROLLS = re.compile(r"(\d{1,2}) ?/ ?(\d{1,2})")
 _FORMULA = re.compile(r"([1-9]?)d([1-9]\d{0,2}) ?(?:([-+]) ?(\d{1,2}))?", re.IGNORECASE)
-_DIE = re.compile(r"\b1?d\d{1,3}\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(roll |final )?(total|result|roll)( value)?", re.IGNORECASE)
 _MODIFIER = re.compile(r"(roll |total )?(mod|modifiers?|bonus)", re.IGNORECASE)
-_SIZES = {str(sides) for sides in COMMON_SIDES[1:]}
 
 
 class _Formula(NamedTuple):
@@ -38,42 +30,6 @@ class _Formula(NamedTuple):
     dice: int
     sides: int
     bonus: int
-
-
-def sentence_rows(text: str) -> list[Row]:
-    """A header and rows from lines like `Roll 7: red=3 white=5`, or nothing if they are not."""
-    lines = (_WHEN.sub("", line[:_LONGEST_LINE]) for line in text.split("\n"))
-    cut = {at: own for at, line in enumerate(lines, 1) if len(own := _FIGURE.split(line)) > 1}
-    size, alike = next(iter(Counter(map(len, cut.values())).most_common(1)), (0, 0))
-    if size < 3 or alike < max(_FEWEST, _MOST * len(cut)):
-        return []
-    pieces = list(zip(*(own for own in cut.values() if len(own) == size), strict=True))
-    columns: list[Sequence[str]] = []
-    heading, named = "", 0
-    for texts, figures, after in zip(pieces[:-1:2], pieces[1::2], pieces[2::2], strict=True):
-        names, words = _names_and_heading(texts)
-        dice = ["".join(_DIE.findall(name)[-1:]) for name in names]
-        columns += [["Die", *dice]] if all(dice) else [["", *names]] * any(names)
-        heading = f"{heading} {words}".strip()
-        if len(set(figures)) == 1 and heading and after[0].lstrip()[:1] in (":", "="):
-            heading += f" {figures[0]}"  # as in `Die 2: 5`
-            continue
-        columns.append([heading, *figures])
-        heading, named = "", named + bool(heading or all(dice))
-    # Chat has figures among its words too, but not in every line.
-    if named < (1 if size == 3 and alike > _MOST * len(text.strip().split("\n")) else 2):
-        return []
-    numbers = [0, *(at for at, own in cut.items() if len(own) == size)]
-    return list(map(make_row, numbers, zip(*columns, strict=True)))
-
-
-def _names_and_heading(texts: Sequence[str]) -> tuple[list[str], str]:
-    """The words that differ from line to line, and the last few, which do not."""
-    backwards = [_WORD.findall(text)[::-1] for text in texts]
-    places = takewhile(lambda words: len(set(words)) == 1, zip(*backwards, strict=False))
-    shared = [words[0] for words in places]
-    names = [" ".join(words[len(shared) :][::-1]) for words in backwards]
-    return names, " ".join(shared[:2][::-1])
 
 
 def respelt(grid: Grid) -> Grid:
@@ -86,6 +42,7 @@ def respelt(grid: Grid) -> Grid:
             return _without_formulas(grid, column)
     grid = _without_modifiers(grid)
     for column in range(grid.width):
+        grid = _unpadded(grid, column)
         cells = list(filter(None, grid.column(column)))
         if len(cells) < _FEWEST or grid.role(column) in (Role.DATE, Role.DERIVED, Role.COUNT):
             continue
@@ -93,9 +50,9 @@ def respelt(grid: Grid) -> Grid:
             grid = _rewritten(grid, column, _faces_of_handful, "as several dice in each cell")
         elif _mostly(_WITH_MODIFIER, cells, 0.5) and any("+" in cell for cell in cells):
             grid = _rewritten(grid, column, _first_term, "as a roll and then its modifier")
-        elif _has_pairs(cells):
+        elif grid.header and _has_pairs(cells):
             grid = _rewritten(grid, column, _pair_apart, "with both rolls of a pair like 7/15")
-        elif not grid.header and set(cells) <= _SIZES and _bounds_another(grid, column):
+        elif set(cells) <= SIZES and grid.role(column) is not Role.DIE and _is_size(grid, column):
             grid = _rewritten(grid, column, "d{}".format, "as the size of each die")
     return grid
 
@@ -109,12 +66,31 @@ def _pair_apart(cell: str) -> str:
     return " ".join(pair.groups()) if (pair := _TWO_ROLLS.fullmatch(cell)) else cell
 
 
-def _bounds_another(grid: Grid, column: int) -> bool:
-    def within(other: int) -> bool:
-        pairs = zip(grid.column(other), grid.column(column), strict=True)
-        return all(roll.isdecimal() and size and int(roll[:9]) <= int(size) for roll, size in pairs)
+def _is_size(grid: Grid, column: int) -> bool:
+    """Whether the rolls in another column come near each of these numbers, and never pass it."""
 
-    return any(map(within, (c for c in range(grid.width) if not set(grid.column(c)) <= _SIZES)))
+    def bounds(rolls: int) -> bool:
+        highest: dict[str, int] = {}
+        for size, faces in zip(grid.column(column), grid.faces(rolls), strict=True):
+            highest[size] = max([highest.get(size, 0), *(n for n in faces if isinstance(n, int))])
+        highest.pop("", None)
+        return len(highest) > 1 and all(int(s) / 2 < n <= int(s) for s, n in highest.items())
+
+    return any(map(bounds, (c for c in range(grid.width) if not set(grid.column(c)) <= SIZES)))
+
+
+def _unpadded(grid: Grid, column: int) -> Grid:
+    """A short column may be filled out to the foot of the table with dashes, `NA` or zeros."""
+    filler = cell_at(grid.body[-1].cells, column)
+    if grid.continues or grid.width < 2 or not filler or not (filler == "0" or is_gap(filler)):
+        return grid
+    cells = [cell_at(row.cells, column) for row in grid.body]
+    end = cells.index(filler)
+    if end < _FEWEST or len(cells) - end < 3 or set(cells[end:]) != {filler}:
+        return grid
+    body = [*grid.body[:end], *(_with(row, {column: ""}) for row in grid.body[end:])]
+    note = f"Took the {quoted(filler)} cells that end {grid.label(column)} for padding."
+    return replace(grid, body=body, notes=(*grid.notes, note))
 
 
 def _mostly(form: re.Pattern[str], cells: Sequence[str], share: float = _MOST) -> bool:
@@ -127,7 +103,7 @@ def _are_handfuls(cells: Sequence[str]) -> bool:
     throws = [_faces_of_handful(cell).split() for cell in cells if _HANDFUL.fullmatch(cell)]
     spread = min(len({throw[at] for throw in throws}) for at in (0, -1)) > 2
     joined = all(cell.isdecimal() for cell in cells)
-    return spread and (not joined or (len(throws) == len(cells) > 20))
+    return spread and (not joined or (len(throws) == len(cells) and len("".join(cells)) >= 40))
 
 
 def _faces_of_handful(cell: str) -> str:

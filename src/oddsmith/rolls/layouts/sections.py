@@ -1,4 +1,4 @@
-"""Sheets that hold one die's table under another's, each with a caption or its own row of faces."""
+"""Sheets that hold one die's table under another's, each with a caption or a header of its own."""
 
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -26,12 +26,15 @@ def sections_of(sheet: Sheet, reader: FaceReader) -> list[Section]:
     if not data or not (first := _caption_among(rows[: data[0]], sheet, any_words=True)):
         return []
     starts, captions = [0], [first]
+    top = rows[data[0] - 1].cells  # a header may be repeated on each page
+    header = top if len(top) == len(rows[data[0]].cells) > 1 and rows[data[0]].cells[0] else ()
     for above, below in pairwise(data):
         if below == above + 1:
             continue
         set_apart = rows[above + 1].line > rows[above].line + 1
         restarts = set_apart or _restarts(rows, data[0], above, below)
-        caption = _caption_among(rows[above + 1 : below], sheet, any_words=restarts)
+        between = tuple(row for row in rows[above + 1 : below] if row.cells != header)
+        caption = _caption_among(between, sheet, any_words=restarts)
         if caption and _is_a_table(rows[starts[-1] : above + 1], reader):
             starts.append(above + 1)
             captions.append(caption)
@@ -46,9 +49,14 @@ def blocks_of(sheet: Sheet) -> list[Sheet]:
     return [replace(sheet, rows=rows[a:b]) for a, b in pairwise([*starts, len(rows)])]
 
 
-def tallies_across(sheet: Sheet, reader: FaceReader) -> list[Section]:
-    """Each die's part, if the faces are listed again above each. The corner is its caption."""
-    rows = without_margin(sheet.rows)
+def headed_parts(sheet: Sheet, reader: FaceReader) -> list[Section]:
+    """Tables with no captions, each under its own header or its own row of faces."""
+    rows, blocks = without_margin(sheet.rows), blocks_of(sheet)
+    tops = [block.rows[0] for block in blocks]
+    headers = {row.cells for row in tops if len(row.filled) > 1 and not is_data(row, reader)}
+    named = not any(role_of(cell) for header in headers for cell in header[1:])
+    if len(headers) == len(blocks) > 1 and named and all(len(b.rows) > 9 for b in blocks):
+        return [Section("", block) for block in blocks]
     starts = [at for at, row in enumerate(rows) if _lists_faces(row, reader)]
     if len(starts) < 2 or any(not 1 < b - a < 6 for a, b in pairwise([*starts, len(rows)])):
         return []

@@ -32,13 +32,14 @@ def as_die(counts: Sequence[int], chances: Sequence[float]) -> float:
     """Rolls of a die that may be honest, uneven all over, or wrong in one face."""
     rolls, sides, honest = sum(counts), len(counts), as_honest(counts, chances)
     accounts = [log(_HONEST) + honest]
-    pairs = list(zip(counts, chances, strict=True))
+    alike = Counter(zip(counts, chances, strict=True))
     for strength, weight in _UNEVEN.items():
-        priors = [(count, strength * sides * chance) for count, chance in pairs if count]
-        accounts.append(log(weight) + _dirichlet(priors, strength * sides))
-    for (count, chance), faces in Counter(pairs).items():
+        whole = strength * sides
+        cells = (faces * _rising(whole * p, count) for (count, p), faces in alike.items() if count)
+        accounts.append(log(weight) + sum(cells) - _rising(whole, rolls))
+    for (count, chance), faces in alike.items():
         rest = honest - count * log(chance) - (rolls - count) * log(max(1 - chance, 1e-300))
-        free = _dirichlet([(count, 1), (rolls - count, 1)], 2)
+        free = lgamma(count + 1) + lgamma(rolls - count + 1) - lgamma(rolls + 2)
         accounts.append(log(_ONE_FACE_OFF * faces / sides) + rest + free)
         if not count:
             accounts.append(log(_ONE_FACE_NEVER * faces / sides) + rest)

@@ -66,7 +66,8 @@ def _candidates(seen: Mapping[Face, int], also: Sequence[Honest]) -> Iterator[tu
     """The dice that are named, and the usual ones that are neither far too small nor too large."""
     yield from ((honest, _USUAL.get(honest.name, -2.0)) for honest in also)
     rolls = sum(seen.values())
-    high = max((face for face in seen if isinstance(face, int)), default=1)
+    numbers = [(face, times) for face, times in seen.items() if isinstance(face, int)]
+    high = max(numbers, default=(1, 0))[0]
     for name, prior in _USUAL.items():
         sides = len((honest := _die(name)).die.weights)
         too_large = rolls >= _FEWEST_TO_TELL and sides > 2 * high + 2 and name[0] == "d"
@@ -74,7 +75,9 @@ def _candidates(seen: Mapping[Face, int], also: Sequence[Honest]) -> Iterator[tu
         untold = (name == "dF" and -1 not in seen) or (
             name.endswith(" 0") and sides - 1 not in seen
         )
-        if not (too_large or untold) and are_few(max(0, len(seen) - sides - 1), rolls):
+        # No usual die but the tens has a face above its number of faces by more than 2.
+        beyond = sum(times for face, times in numbers if face > sides + 2) * (name != "tens")
+        if not (too_large or untold) and are_few(max(beyond, len(seen) - sides - 1), rolls):
             yield honest, prior
 
 

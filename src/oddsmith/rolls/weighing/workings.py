@@ -85,11 +85,13 @@ def _decides(rolls: Floats, values: Floats) -> bool:
     return len(set(zip(rolls.tolist(), values.tolist(), strict=True))) == faces
 
 
-def echoes(numbers: Mapping[int, Floats], weights: Mapping[int, float]) -> list[float]:
+def echoes(numbers: Mapping[int, Floats], weights: Mapping[int, float]) -> dict[int, float]:
     """Dice are independent, so a column that moves with a likelier one was worked out from it.
 
     The evidence of a correlation r over n rows is -n/2 log(1 - r^2), less an allowance for luck.
     """
+    if not numbers:
+        return {}
     table = np.array(list(map(_without_outliers, numbers.values())))
     known = (~np.isnan(table)).astype(float)
     gaps = np.nan_to_num(table - np.nansum(table, 1, keepdims=True) / known.sum(1).clip(1)[:, None])
@@ -99,7 +101,7 @@ def echoes(numbers: Mapping[int, Floats], weights: Mapping[int, float]) -> list[
     evidence = -rows / 2 * np.log1p(-shared.clip(0, 0.99)) - PLAUSIBLE - log(len(table))
     own = np.array([weights[column] for column in numbers])
     likelier = (own[None, :] > own[:, None] + 0.5) & (own[None, :] > 0)
-    return list((2 * evidence.clip(0) * likelier).sum(1).tolist())
+    return dict(zip(numbers, (2 * evidence.clip(0) * likelier).sum(1).tolist(), strict=True))
 
 
 def _without_outliers(numbers: Floats) -> Floats:
