@@ -17,6 +17,7 @@ from oddsmith.games.strategy.clues import ClueValues, clues_at
 from oddsmith.games.strategy.decisions import Decisions
 from oddsmith.games.strategy.tactics import OptionTable, aims, named_tactics
 from oddsmith.games.strategy.thresholds import fit, tactics_followed
+from oddsmith.games.worths import Values
 from oddsmith.limits import STRATEGY_MOVES
 
 _SAMPLE = 6_000  # decisions
@@ -49,13 +50,14 @@ class _Fitted(NamedTuple):
     at_random: float  # the estimated loss from choosing at random
 
 
+def fitting_cost(values: Values) -> int:
+    """In moves. Each different tree is also gone through, as where every state has its own deck."""
+    return len(values.board.target) + 2 * sum(map(len, values.graph.shapes))
+
+
 def simple_plays(lines: Sequence[Decisions]) -> list[SimplePlay]:
     """For each player who has one, a simple way to make the choices on some of these lines."""
-    if (
-        not lines
-        or lines[0].values.drift
-        or len(lines[0].values.board.target) > STRATEGY_MOVES.value
-    ):
+    if not lines or lines[0].values.drift or fitting_cost(lines[0].values) > STRATEGY_MOVES.value:
         return []
     players = dict.fromkeys(line.fork.by for line in lines)
     plays = (_simple_play([line for line in lines if line.fork.by == by]) for by in players)

@@ -7,7 +7,7 @@ from oddsmith.advice import front_door
 from oddsmith.games.policy import Policy, matching_states
 from oddsmith.games.report.play.maps import policy_map
 from oddsmith.games.report.tables import datum, decision_tables, places_for
-from oddsmith.games.strategy.simple_play import SimplePlay
+from oddsmith.games.strategy.simple_play import SimplePlay, fitting_cost
 from oddsmith.limits import STRATEGY_MOVES
 from oddsmith.report.figures import figure, percent
 from oddsmith.report.model import Block, Bullets, More, Record, Text
@@ -40,7 +40,7 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
             start = Bullets(each.items[:room], each.title)
             blocks.append(More([each], [start] if each.items is said and room > 0 else []))
         room -= len(each.items) + 2
-    moves = len(policy.decisions.values.board.target)
+    moves = fitting_cost(policy.decisions.values)
     if moves > STRATEGY_MOVES.value and not all(each.is_complete for each in policy.advice):
         ask = front_door().raise_limit(STRATEGY_MOVES.name, (moves // 10**6 + 1) * 10**6)
         blocks.append(Text(f"To look for a simple strategy in a game this large, {ask}.", "quiet"))
