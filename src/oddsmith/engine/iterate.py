@@ -14,7 +14,7 @@ from oddsmith.engine import kernels
 from oddsmith.engine.components import Parts, closed_nodes, parts_of
 from oddsmith.engine.fixed_point import policy_iteration
 from oddsmith.engine.linear import OverBudgetError
-from oddsmith.engine.model import END, LUCK, Board, Floats, Ints, Mask, offsets, runs
+from oddsmith.engine.model import END, LUCK, Board, Floats, Ints, Mask
 from oddsmith.engine.native import run
 from oddsmith.engine.sparse import solver
 from oddsmith.report.progress import progress
@@ -70,10 +70,11 @@ class Network:
     def _swept(self, tolerance: float) -> tuple[Floats, bool]:
         """The values after value iteration, and whether they have settled."""
         board, order, starts = self.board, self.parts.order, self.parts.starts
-        arrays = self.kind, board.first, board.target, self.weight, self.gain
+        arrays: Any = self.kind, board.first, board.target, self.weight, self.gain
         place: Any = slice(None)
         if np.diff(starts).max() >= _LARGE_PART:
-            arrays, place = self._in_order()
+            first, target, moved_edges, place = board.in_order(order)
+            arrays = self.kind[order], first, target, *(x[moved_edges] for x in arrays[3:])
             order = np.arange(board.size, dtype=order.dtype)
         values, moved = np.zeros(board.size + 1), np.zeros(board.size)
         state = self.bonus, order, starts, values, moved, tolerance
@@ -91,19 +92,6 @@ class Network:
                     part += _extrapolated(partial(sweep, part, 1), part, values[span], moved[span])
                 reached(part)
         return values[place], part == count
-
-    def _in_order(self) -> tuple[Any, Ints]:
-        """Its arrays with the nodes in the order of a sweep, and each node's place in that.
-
-        A part too large for the processor's cache is swept several times faster this way.
-        """
-        board, order = self.board, self.parts.order
-        place = np.full(board.size + 1, END, dtype=board.target.dtype)
-        place[order] = np.arange(board.size)
-        degrees = np.diff(board.first)[order]
-        edges = runs(board.first[order], degrees)
-        shape = self.kind[order], offsets(degrees), place[board.target[edges]]
-        return (*shape, self.weight[edges], self.gain[edges]), place
 
     def _improved(self, tolerance: float, picks: Ints, values: Floats) -> Ints | None:
         best, worths = self.greedy(values), self.worths(values)

@@ -31,6 +31,15 @@ class Payoff(NamedTuple):
     figures: Mapping[Hashable, Exact] | None = None  # shifts by name, in a game that has several
 
 
+class Reordered(NamedTuple):
+    """Some of a board's nodes, numbered afresh. Any other is taken for END."""
+
+    first: Ints
+    target: Ints
+    edges: Ints  # where each was on the board
+    place: Ints  # of each of the board's nodes, and then of END
+
+
 @dataclass(frozen=True)
 class Board:
     """Nodes and edges. Node 0 is the start, and node n's edges begin at `first[n]`."""
@@ -82,6 +91,14 @@ class Board:
         counts = np.add.reduceat(edges, self.first[:-1], dtype=np.int64)
         columns = {name: getattr(self, name)[edges] for name in ("target", "chance", "payoff")}
         return replace(self, first=offsets(counts), **columns)
+
+    def in_order(self, nodes: Ints) -> "Reordered":
+        """A loop that takes many nodes in this order is several times quicker if they lie so."""
+        place = np.full(self.size + 1, END, dtype=self.target.dtype)
+        place[nodes] = np.arange(len(nodes))
+        degrees = np.diff(self.first)[nodes]
+        edges = runs(self.first[nodes], degrees)
+        return Reordered(offsets(degrees), place[self.target[edges]], edges, place)
 
     def played(self, picks: Ints) -> Mask:
         """The edges that can be taken when each choice is made by `picks`, an edge per node."""

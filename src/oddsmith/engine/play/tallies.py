@@ -104,15 +104,21 @@ class _Pushing:
         if (cells := (max(int(step.max()), 0) + 1) * len(entries)) > _CELLS:
             raise OverBudgetError
         self.waiting, self.dropped = np.zeros(cells), np.zeros(1)
-        self.visits, mass = np.zeros(board.size), np.eye(1, board.size)[0]
+        first, target, edges, self._place = board.in_order(order)
+        self._visits, mass = np.zeros(len(order) + 1), np.zeros(len(order))
+        mass[self._place[0]] = 1
         self._arrays = (
-            *(board.first, board.target, board.float_chances(), step, slot),
-            *(order, offsets(sizes[sizes > 0]), entries),
-            *(mass, self.waiting, self.visits, self.dropped, tolerance),
+            *(first, target, board.float_chances()[edges], step[edges], slot[edges]),
+            *(offsets(sizes[sizes > 0]), self._place[entries]),
+            *(mass, self.waiting, self._visits, self.dropped, tolerance),
         )
         sweeps = 1 if len(parts.starts) > board.size else 30  # of each part, as a guess
         self._work, self._size = steps_in(steps), sweeps * (len(step) + 2 * board.size)
         self._reserve = self._work * 3 // 4
+
+    @property
+    def visits(self) -> Floats:
+        return self._visits[self._place[:-1]]
 
     @property
     def has_time(self) -> bool:
@@ -141,7 +147,6 @@ def _push(  # noqa: C901  # a kernel cannot call helpers
     chance: Floats,
     step: Ints,
     slot: Ints,
-    order: Ints,
     starts: Ints,
     entries: Ints,
     mass: Floats,
@@ -167,18 +172,17 @@ def _push(  # noqa: C901  # a kernel cannot call helpers
             while True:
                 inside = 0.0
                 for at in range(starts[part], starts[part + 1]):
-                    inside += mass[order[at]]
+                    inside += mass[at]
                 work -= int(starts[part + 1] - starts[part])
                 if work < 0:
                     return work
                 if inside <= enough:
                     dropped[0] += inside
                     for at in range(starts[part], starts[part + 1]):
-                        mass[order[at]] = 0.0
+                        mass[at] = 0.0
                     break
                 enough = max(enough, inside * tolerance, 1e20 * _LEAST)
-                for at in range(starts[part], starts[part + 1]):
-                    node = order[at]
+                for node in range(starts[part], starts[part + 1]):
                     here, mass[node] = max(mass[node], _LEAST) if mass[node] else 0.0, 0.0
                     visits[node] += here
                     for edge in range(first[node], first[node + 1] if here else 0):
