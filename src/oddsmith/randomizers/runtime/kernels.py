@@ -18,7 +18,8 @@ from numba.extending import intrinsic
 from oddsmith.randomizers.definition import Randomizer
 from oddsmith.randomizers.exports.translation import Method, Syntax, Translation
 from oddsmith.randomizers.mechanism import SCALE, Blueprint
-from oddsmith.randomizers.threefry import ATTEMPT, PARITY, ROTATIONS
+from oddsmith.randomizers.runtime.vectors import ROW, encrypt
+from oddsmith.randomizers.threefry import ATTEMPT
 
 # The cells: the random number's two words, the first of which later holds the outcome; the mark
 # to draw again; and the state.
@@ -66,24 +67,26 @@ def _kernel(act: Any, words: int) -> Callable[..., int]:
     """Every word of state is below 2**31, so a cell is 32 bits whatever the mechanism works in."""
     rows = STATE + words
     lanes = 1 << max(0, (_BUFFER_CELLS // rows).bit_length() - 1)
-    new_cells, new_buffer = _stack_of(rows), _stack_of(rows * lanes)
+    span = max(lanes, ROW)
+    new_cells, new_buffer, new_bits = map(_stack_of, (rows, rows * lanes, 2 * span))
 
     def kernel(
         keys: Any, low: int, high: int, state: Any, settings: Any, outcomes: Any, again: Any
     ) -> int:
-        cells, buffer, marked = new_cells(), new_buffer(), 0
+        cells, buffer, bits, marked = new_cells(), new_buffer(), new_bits(), 0
         shared, usual = len(settings) == 1, settings[0]
         for first in range(0, len(outcomes), lanes):
             count = min(lanes, len(outcomes) - first)
             for lane in range(count):
                 player = np.uint64(first + lane)
-                x0, x1 = threefry(keys[0, player], keys[1, player], word(low), word(high))
-                buffer[LOW * lanes + lane], buffer[HIGH * lanes + lane] = x0, x1 % word(ATTEMPT)
+                bits[lane], bits[span + lane] = keys[0, player], keys[1, player]
+            for lane in range(0, count, ROW):
+                encrypt(bits, lane, span + lane, low, high)
             # Results wait in a buffer: writing them at once makes the compiler give up on vectors.
             any_again = narrow(0)
             for lane in range(count):
                 player = np.uint64(first + lane)
-                cells[LOW], cells[HIGH] = buffer[LOW * lanes + lane], buffer[HIGH * lanes + lane]
+                cells[LOW], cells[HIGH] = bits[lane], bits[span + lane]
                 cells[AGAIN] = 0
                 for row in range(words):
                     cells[STATE + row] = state[row, player]
@@ -129,25 +132,6 @@ def _count_ones(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 
 ones = intrinsic(lambda _, bits: (types.int32(types.int32), _count_ones))
-
-
-@inlined
-def threefry(key0: Any, key1: Any, x0: Any, x1: Any) -> Any:
-    """As `threefry.threefry`, but kept to 32-bit words so that each rotation is one instruction."""
-    key2 = word(key0 ^ key1 ^ word(PARITY))
-    x0, x1 = mix(word(x0 + key0), word(x1 + key1), ROTATIONS[0], key1, key2 + 1)
-    x0, x1 = mix(x0, x1, ROTATIONS[1], key2, key0 + 2)
-    x0, x1 = mix(x0, x1, ROTATIONS[0], key0, key1 + 3)
-    x0, x1 = mix(x0, x1, ROTATIONS[1], key1, key2 + 4)
-    return mix(x0, x1, ROTATIONS[0], key2, key0 + 5)
-
-
-@inlined
-def mix(x0: Any, x1: Any, turns: Any, key0: Any, key1: Any) -> Any:
-    for turn in turns:
-        x0 = word(x0 + x1)
-        x1 = word((word(x1 << word(turn)) | word(x1 >> word(32 - turn))) ^ x0)
-    return word(x0 + word(key0)), word(x1 + word(key1))
 
 
 @inlined
