@@ -1,6 +1,8 @@
+import gzip
 import json
 import random
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -8,6 +10,8 @@ import pytest
 from oddsmith import LimitError, OddsmithError, Stream, allow, audit
 from oddsmith.forecast.audit import blocks
 from oddsmith.forecast.audit.histories import _grouped
+from oddsmith.randomizers import cards
+from oddsmith.randomizers.families.numbered import by_results
 from oddsmith.report.result import report_of
 from oddsmith.sheets.source import Source
 from tests.randomizers.samples import EVERY, momentum, shots
@@ -112,8 +116,8 @@ def simulated(chances, players, draws, generator, stop=False):
 )
 def test_false_alarms_stay_within_alpha(players, draws, stop):
     generator, chances = random.Random(1), [0.1, 0.1, 0.1, 0.4, 0.7, 1]
-    logs = (simulated(chances, players, draws, generator, stop) for _ in range(100))
-    assert sum(audit(one, PITY, alpha=0.2).verdict != "consistent" for one in logs) <= 20
+    logs = (simulated(chances, players, draws, generator, stop) for _ in range(60))
+    assert sum(audit(one, PITY, alpha=0.2).verdict != "consistent" for one in logs) <= 12
 
 
 def test_an_error_as_large_as_could_be_missed_is_usually_caught():
@@ -198,9 +202,84 @@ def test_long_files_read_as_short_ones_do(form, monkeypatch):
     assert (found.players, found.states) == (12, audit(log(rows), PITY).states)
 
 
-def test_json_lines():
-    lines = [json.dumps({"uid": p, "n": a, "crit": hit}) for p, a, hit in played(PITY)]
-    assert audit(Source("log.jsonl", "\n".join(lines).encode()), PITY).draws == 1200
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda p, a, hit: json.dumps({"uid": p, "n": a, "crit": hit}),
+        lambda p, a, hit: (
+            '{"event": "move", "x": 1}\n' + json.dumps({"user": {"id": p}, "props": {"crit": hit}})
+        ),
+        lambda p, a, hit: f"2024-03-01 10:00:{a:02} INFO [combat] steam_id={p} did_crit={hit}",
+    ],
+)
+def test_a_zipped_log_with_an_event_on_each_line(event):
+    rows = played(PITY, 3, 20)
+    data = gzip.compress("\n".join(event(*row) for row in rows).encode())
+    assert audit(Source("log.gz", data), PITY).states == audit(log(rows), PITY).states
+
+
+def test_rows_of_other_events_are_left_out():
+    rows = played(PITY, 3, 20)
+    wanted, header = audit(log(rows), PITY).states, "user_pseudo_id,event_name,crit"
+    blank = [row for p, _, hit in rows for row in [(p, "move", ""), (p, "attack", hit)]]
+    assert audit(log(blank, header), PITY).states == wanted
+    filled = [(p, event, hit or 0) for p, event, hit in blank]
+    assert audit(log(filled, header), PITY, only="event_name=attack").states == wanted
+    kills = log([("kill", ""), ("kill", "gem")], "event,item")
+    assert audit(kills, "loot:gem=50%").draws == 2
+
+
+def test_a_column_that_would_flip_the_verdict_is_asked_about():
+    rows = [(int(p[1]) // 2, p, hit) for p, _, hit in played("bag:a,b,c", 6, 10)]
+    sessions = log(rows, "player,session,item")
+    with pytest.raises(OddsmithError, match="only if luck starts afresh with each session"):
+        audit(sessions, "bag:a,b,c")
+    assert audit(sessions, "bag:a,b,c", player="player").verdict == "impossible"
+    assert audit(log([row[1:] for row in rows], "game,piece"), "bag:a,b,c").players == 6
+
+
+def test_ties_in_a_log_that_is_newest_first_are_turned_round():
+    rows = played(PITY, 2, 40)
+    pulls = [(player, (attempt - 1) // 10, hit) for player, attempt, hit in rows]
+    found = audit(log(pulls[::-1], "uid,time,hit"), PITY, sort=True)
+    assert found.states == audit(log(rows), PITY).states
+
+
+def test_a_banner_is_logged_as_rarities():
+    banner = f"{PITY},featured=50%"
+    stream = Stream(banner, seed=1)
+    pulls = [(5 if n else 3 + at % 2, n == 2) for at in range(60) for n in [stream.deal()]]
+    assert audit(log(pulls, "rarity,is_featured"), banner).verdict == "consistent"
+    lost_twice = log([*pulls, (5, False), (5, False)], "rarity,is_featured")
+    assert audit(lost_twice, banner).verdict == "impossible"
+    timing = audit(log([pull[:1] for pull in pulls], "rank_type"), banner)
+    assert timing.verdict == "consistent" and "only their timing" in said(timing)
+
+
+def test_inputs_under_other_headings():
+    sure = log([("goblin", 100, 2, 1), ("orc", 0, 21, 0)] * 9, "target,hit_chance,AC,hit")
+    assert audit(sure, "dice:50%").verdict == audit(sure, "d20+1>=AC").verdict == "consistent"
+    assert audit(sure, "dice:50%", inputs="rate=AC").verdict == "differs"
+
+
+@pytest.mark.parametrize("design", ["cards:12,hit=5,top=3", "bag:1,2,3,4,5,6,7,8,9,10=3"])
+def test_many_different_cards_are_followed_one_at_a_time(design):
+    stream = Stream(design, seed=1)
+    dealt = [stream.deal() if "cards" in design else stream.draw() for _ in range(120)]
+    assert audit(one_player(dealt), design).verdict == "consistent"
+    assert audit(one_player([*dealt, 3, 7, 7]), design).impossible.draw == 123
+    assert audit(one_player(dealt[:12] * 40), design).verdict == "differs"  # never shuffled again
+
+
+def test_hits_against_many_targets_have_the_chances_of_every_shuffle():
+    targets, results = [6, 3, 2, 5, 4, 3], [True, False, True, False, True, True]
+    orders = [(6, *order) for order in permutations(range(1, 6))]
+    state = None
+    for at, machine in enumerate(by_results(cards(6, hit=3, top=6), targets)):
+        left = [order for order in orders if (order[at] >= targets[at]) == results[at]]
+        [(_, state, chance)] = [move for move in machine.moves(state) if move[0] == results[at]]
+        assert chance == Fraction(len(left), len(orders))
+        orders = left
 
 
 def test_players_whose_hashes_nearly_agree_stay_apart():

@@ -36,6 +36,10 @@ class ChecksEitherWay(Command):
 @click.option("--attempt", metavar="COLUMN", help="The column that counts each one's draws.")
 @click.option("--time", metavar="COLUMN", help="A column that gives only their order.")
 @click.option("--result", metavar="COLUMN", help="The column of results.")
+@click.option(
+    "--input", "inputs", metavar="NAME=COLUMN", multiple=True, help="The column of an input."
+)
+@click.option("--only", metavar="COLUMN=WORD", multiple=True, help="Read only the rows with this.")
 @click.option("--sort", is_flag=True, help="Put each player's rows in order first.")
 @click.option("--gaps", is_flag=True, help="Allow for draws that the log lacks.")
 @click.option(

@@ -21,6 +21,8 @@ def audit(
     attempt: str | None = None,
     time: str | None = None,
     result: str | None = None,
+    inputs: Mapping[str, str] | Iterable[str] | None = None,
+    only: Mapping[str, str] | Iterable[str] | None = None,
     sort: bool = False,
     gaps: bool = False,
     alpha: float | str = 0.05,
@@ -28,15 +30,16 @@ def audit(
 ) -> Audit:
     """Test whether a log, with a row for each draw, could have come from a randomizer.
 
-    `player`, `attempt`, `time` and `result` name columns whose headings are not the usual ones, and
-    `hit` the results that count as hits. `sort` puts each player's rows in order. `gaps` allows for
-    draws that the log lacks. An honest game is said to differ at most `alpha` of the time.
+    `player`, `attempt`, `time`, `result` and `inputs` name columns whose headings are not the usual
+    ones, and `hit` the results that count as hits. `only` picks the rows that are draws, as
+    `{"event": "attack"}` does. `sort` puts each player's rows in order. `gaps` allows for draws
+    that the log lacks. An honest game is said to differ at most `alpha` of the time.
     """
+    from oddsmith.forecast.audit.blocks import LogFile
     from oddsmith.forecast.audit.columns import ColumnNames
-    from oddsmith.forecast.audit.judging import judged
-    from oddsmith.forecast.audit.log import DrawLog
+    from oddsmith.forecast.audit.judging import AuditQuestion
     from oddsmith.forecast.audit.reading import DesignReader
-    from oddsmith.randomizers.adjusted import adjusted_name, check_settings, with_settings
+    from oddsmith.forecast.audit.rereading import audited
     from oddsmith.randomizers.spec import FAMILIES, is_sheet
 
     if isinstance(log, str) and log.partition(":")[0] in FAMILIES and is_sheet(randomizer):
@@ -45,19 +48,29 @@ def audit(
     if not 1e-100 <= level <= 0.5:
         problem = f"alpha must be above 0 and at most 50%, not {quoted(alpha)}."
         raise OddsmithError(problem, option="alpha")
-    design, known = with_settings(randomizer, settings or {})
-    check_settings(settings or {}, known, "settings")
     hit = tuple(hit) if isinstance(hit, Iterable) and not isinstance(hit, str) else hit
-    reader = DesignReader(design, hit)
-    players = (player,) if isinstance(player, str) else tuple(player or ())
-    draws = DrawLog(
-        log, ColumnNames(players, attempt, time, result), design.inputs, reader.is_result
+    reader = DesignReader(randomizer, settings or {}, hit)
+    named = ColumnNames(
+        (player,) if isinstance(player, str) else tuple(player or ()),
+        attempt,
+        time,
+        result,
+        _pairs(inputs, "inputs", "rate=hit_chance"),
+        _pairs(only, "only", "event=attack"),
     )
-    return judged(
-        draws,
-        reader,
-        adjusted_name(randomizer, design, settings or {}, known),
-        float(level),
-        sort,
-        gaps,
-    )
+    return audited(LogFile(log), named, AuditQuestion(reader, float(level), sort, gaps))
+
+
+def _pairs(
+    given: Mapping[str, str] | Iterable[str] | None, option: str, like: str
+) -> dict[str, str]:
+    if isinstance(given, Mapping):
+        return {name: str(value) for name, value in given.items()}
+    pairs: dict[str, str] = {}
+    for text in [given] if isinstance(given, str) else given or ():
+        name, _, value = map(str.strip, text.partition("="))
+        if not name or not value:
+            raise OddsmithError(f"Write it like {like}, not {quoted(text)}.", option=option)
+        if pairs.setdefault(name, value) != value:
+            raise OddsmithError(f"{name} is given twice. Give it once.", option=option)
+    return pairs

@@ -1,18 +1,22 @@
 """A log's rows, a block at a time. A regular block of text is cut into cells by NumPy."""
 
 import csv
+import gzip
 import io
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.errors import OddsmithError
 from oddsmith.forecast.audit.cells import PADDING, Array, LogColumn
+from oddsmith.forecast.audit.events import event_sheet, has_events
+from oddsmith.limits import FILE_BYTES
 from oddsmith.sheets.lines import is_comment, is_rule
 from oddsmith.sheets.separators import find_separator
-from oddsmith.sheets.source import Location, as_utf8, load
+from oddsmith.sheets.source import Location, Source, as_utf8, load
 from oddsmith.sheets.splitting import Row, make_row
 from oddsmith.sheets.tables import Sheet, read_sheets
 from oddsmith.sheets.workbooks import is_workbook
@@ -28,24 +32,34 @@ class RowBlock(NamedTuple):
     columns: dict[int, LogColumn]
     lines: Array
 
+    def picked(self, rows: Array) -> "RowBlock":
+        columns = {
+            at: LogColumn(column.text, column.starts[rows], column.lengths[rows])
+            for at, column in self.columns.items()
+        }
+        return RowBlock(columns, self.lines[rows])
+
 
 class LogFile:
     """`sheets` hold its first rows, or all of them unless it is a long file of delimited text."""
 
     def __init__(self, location: Location) -> None:
-        source = load(location)
+        source = _unzipped(load(location))
         self.name, self._data, self._rest, self._separator = source.name, b"", 0, ""
         if not is_workbook(source):
             data, _ = as_utf8(source)
             opening = data[: _block_end(data, 0, _OPENING_BYTES)]
             text = opening.decode(errors="replace")
+            if has_events(text):
+                self.sheets = [event_sheet(data.decode(errors="replace"), self.name)]
+                return
             if not text.lstrip(" \n[").startswith("{") and (mark := _separator(text)):
                 self._data, self._rest, self._separator = data, len(opening), mark
                 self.sheets = [Sheet("", tuple(_rows(text, mark, 1)), "", mark, "line")]
                 return
         self.sheets = read_sheets(source)
 
-    @property
+    @cached_property
     def rows_to_come(self) -> int:
         """At most."""
         return self._data.count(b"\n", self._rest) + 1
@@ -75,6 +89,18 @@ class LogFile:
         return _block_of(
             _rows(text.decode(errors="replace"), self._separator, line), header, wanted
         )
+
+
+def _unzipped(source: Source) -> Source:
+    if not source.data.startswith(b"\x1f\x8b"):
+        return source
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(source.data)).read(FILE_BYTES.value + 1)
+    except (OSError, EOFError, zlib.error):
+        raise OddsmithError(f"{source.name} is damaged or cut short. Copy it again.") from None
+    if len(data) > FILE_BYTES.value:
+        raise FILE_BYTES.spent(f"Reading {source.name}")
+    return Source(source.name, data)
 
 
 def _separator(text: str) -> str:

@@ -25,7 +25,7 @@ def histories_of(log: DrawLog, sort: bool, gaps: bool) -> PlayerHistories:
     """This uses up the log's `players` and `order`, to make room."""
     layout, doubts = log.layout, []
     ordered = layout.attempt is not None or layout.time is not None
-    rows = np.lexsort((log.order, log.players)) if sort and ordered else _grouped(log.players)
+    rows = _sorted(log) if sort and ordered else _grouped(log.players)
     players = log.players[rows]
     firsts = np.flatnonzero(np.concatenate([[True], players[1:] != players[:-1]]))
     del players, log.players
@@ -56,6 +56,15 @@ def histories_of(log: DrawLog, sort: bool, gaps: bool) -> PlayerHistories:
     return PlayerHistories(rows, firsts, after_gaps, doubts)
 
 
+def _sorted(log: DrawLog) -> Array:
+    """Rows of the same time, as in a ten-pull, are turned round too if the log is newest first."""
+    rows = _grouped(log.players)
+    steps = np.diff(log.order[rows])[np.diff(log.players[rows]) == 0]
+    if np.count_nonzero(steps < 0) > 9 * np.count_nonzero(steps > 0):
+        return len(rows) - 1 - np.lexsort((log.order[::-1], log.players[::-1]))
+    return np.lexsort((log.order, log.players))
+
+
 def _grouped(players: Array) -> Array:
     """A stable sort. Sorting a hash's top bits with the row beneath is far quicker than argsort."""
     low = np.uint64((1 << len(players).bit_length()) - 1)
@@ -81,7 +90,7 @@ def _check_order(log: DrawLog, rows: Array, faulty: Array, steps: Array) -> None
         raise OddsmithError(
             f"{log.name} is out of order: on {entry.place}, {entry.who} has {what} {entry.order},"
             f" after {what} {before.order} on {before.place}. If the {what}s are right and only"
-            f" the rows are mixed up, use {Option('sort', True)}.",
+            f" the rows are mixed up or newest first, use {Option('sort', True)}.",
             option="sort",
         )
     raise OddsmithError(

@@ -1,6 +1,8 @@
 """From a log and a design to a verdict."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +12,34 @@ from oddsmith.errors import OddsmithError
 from oddsmith.forecast.audit.cells import Array
 from oddsmith.forecast.audit.histories import PlayerHistories, histories_of
 from oddsmith.forecast.audit.log import DrawLog
-from oddsmith.forecast.audit.observer import AFTER_GAP, FRESH, Observer
-from oddsmith.forecast.audit.reading import DesignReader
+from oddsmith.forecast.audit.observer import AFTER_GAP, FRESH, OTHERS, Observer
+from oddsmith.forecast.audit.reading import DesignReader, DesignReading, Replay
 from oddsmith.forecast.audit.results import Audit, ImpossibleDraw, RateCheck
 from oddsmith.forecast.audit.significance import GroupCounts
 from oddsmith.forecast.audit.tallies import Tallies
 from oddsmith.randomizers.items import item_name
+from oddsmith.report.progress import progress
 
 _OVERALL_SHARE = 0.4  # of alpha. The other ways of grouping the draws share the rest equally
 _PLAYERS_NAMED = 20
 _STATES_LISTED = 5_000
+
+
+class AuditQuestion(NamedTuple):
+    reader: DesignReader
+    alpha: float
+    sort: bool
+    gaps: bool
+
+
+class _Replayed(NamedTuple):
+    """`breaches` are the places of the impossible draws. `first` is the file's earliest."""
+
+    counts: list[GroupCounts]
+    tested: int
+    breaches: Array
+    first: ImpossibleDraw | None
+    unvisited: tuple[str, ...] | None
 
 
 class _TestedGroups(NamedTuple):
@@ -47,28 +67,24 @@ class _TestedGroups(NamedTuple):
         ]  # fmt: skip
 
 
-def judged(
-    log: DrawLog, reader: DesignReader, design: str, alpha: float, sort: bool, gaps: bool
-) -> Audit:
-    histories = histories_of(log, sort, gaps)
+def judged(log: DrawLog, question: AuditQuestion) -> Audit:
+    reader, alpha, design = question.reader, question.alpha, question.reader.name
+    histories = histories_of(log, question.sort, question.gaps)
     reading = reader.read(log)
-    observer, symbols = (
-        Observer(reading.machines, reading.outcomes),
-        reading.symbols[histories.rows],
-    )
-    doubts = (*reader.randomizer._doubts, *log.layout.doubts, *histories.doubts, *reading.doubts)
-    settings = reading.setting_names
-    del reading, log.codes
-    before, impossible = _replayed(observer, symbols, histories)
-    draw = _first_impossible(log, observer, histories, impossible, before, symbols, settings)
-    tallies = Tallies(observer, before, symbols, settings)
-    del before, symbols
-    if not (tested := int(tallies.draws.sum())) and not draw:
+    del log.codes
+    doubts = (*reading.doubts, *log.layout.doubts, *histories.doubts)
+    passes = []
+    with progress("Following each item", len(reading.replays)) as reached:
+        for replay in reading.replays:
+            passes.append(_replayed(log, histories, reading, replay))
+            reached(len(passes))
+    draw, tested = _earliest(passes, histories), min(each.tested for each in passes)
+    if not tested and not draw:
         raise OddsmithError(
             f"With {Option('gaps', True)}, no draw of {log.name} can be tested: the results never"
             f" show what state {design} is in. Log every draw, from each player's first."
         )
-    tests = _tests(tallies, histories, log) if tested else []
+    tests = _tests([counts for each in passes for counts in each.counts])
     found = [c for t in tests for c in t.checks(t.surest(alpha), alpha)]
     overall, states = (
         tuple(
@@ -93,7 +109,7 @@ def judged(
         findings=tuple(sorted(found, key=_sureness)),
         overall=overall,
         states=states,
-        unvisited=_unvisited(observer, tallies),
+        unvisited=passes[0].unvisited if len(passes) == 1 else None,
         doubts=doubts,
     )
 
@@ -104,8 +120,41 @@ def _sureness(check: RateCheck) -> tuple[float, float]:
 
 
 def _replayed(
-    observer: Observer, symbols: Array, histories: PlayerHistories
-) -> tuple[Array, Array]:
+    log: DrawLog, histories: PlayerHistories, reading: DesignReading, replay: Replay
+) -> _Replayed:
+    def player(at: int) -> str:
+        return log.entry(int(histories.rows[histories.firsts[at]])).who
+
+    observer, settings = Observer(replay.machines, replay.outcomes), reading.setting_names
+    places = {outcome: place for place, outcome in enumerate(replay.outcomes)}
+    kind = np.int32 if 3 * observer.symbols < 2**31 else np.int64
+    symbols = np.array([places[each] for each in replay.meant], kind)[
+        reading.results[histories.rows]
+    ]
+    if reading.settings is not None:
+        symbols += reading.settings[histories.rows].astype(kind) * len(places)
+    before, breaches = _beliefs(observer, symbols, histories)
+    first = _first_impossible(log, observer, histories, breaches, before, symbols, settings)
+    tallies = Tallies(observer, before, symbols, settings)
+    del before, symbols
+    counts = []
+    if tested := int(tallies.draws.sum()):
+        by_history = tallies.by_history(histories.firsts, player)
+        counts = [tallies.overall(), *tallies.by_situation(), *by_history]
+    del tallies.kinds  # it has an entry for every row, and the counts keep the tallies alive
+    return _Replayed(counts, tested, breaches, first, _unvisited(observer, tallies))
+
+
+def _earliest(passes: list[_Replayed], histories: PlayerHistories) -> ImpossibleDraw | None:
+    firsts = [(histories.rows[each.breaches].min(), each.first) for each in passes if each.first]
+    if not firsts:
+        return None
+    breaches = np.concatenate([each.breaches for each in passes])
+    players = np.unique(np.searchsorted(histories.firsts, breaches, "right"))
+    return replace(min(firsts, key=lambda pair: pair[0])[1], players=len(players))
+
+
+def _beliefs(observer: Observer, symbols: Array, histories: PlayerHistories) -> tuple[Array, Array]:
     """The belief before each draw, and the draws that could not have happened."""
     firsts, after_gaps = histories.firsts, histories.after_gaps
     marked = symbols.copy()
@@ -132,7 +181,6 @@ def _first_impossible(
     if not len(places):
         return None
     at = int(places[histories.rows[places].argmin()])
-    players = np.searchsorted(histories.firsts, places, "right")
     first = histories.firsts[np.searchsorted(histories.firsts, at, "right") - 1]
     belief, setting = observer.beliefs[before[at]], int(symbols[at]) // len(observer.outcomes)
     allowed = {
@@ -142,34 +190,28 @@ def _first_impossible(
     entry = log.entry(int(histories.rows[at]))
     state = ", ".join(filter(None, [observer.words(belief), settings[setting]]))
     return ImpossibleDraw(
-        entry.place,
-        entry.player,
-        int(at - first) + 1,
-        entry.result,
-        state,
-        allowed,
-        len(np.unique(players)),
+        entry.place, entry.player, int(at - first) + 1, entry.result, state, allowed, players=1
     )
 
 
 def _outcome_words(outcome: object) -> str:
-    return ("a hit" if outcome else "a miss") if isinstance(outcome, bool) else item_name(outcome)
+    if isinstance(outcome, bool):
+        return "a hit" if outcome else "a miss"
+    return str(outcome) if outcome is OTHERS else item_name(outcome)
 
 
-def _tests(tallies: Tallies, histories: PlayerHistories, log: DrawLog) -> list[_TestedGroups]:
-    def player(at: int) -> str:
-        return log.entry(int(histories.rows[histories.firsts[at]])).who
-
-    ways = [
-        *([counts] for counts in tallies.by_situation()),
-        *tallies.by_history(histories.firsts, player),
-    ]
-    shares = [_OVERALL_SHARE, *[(1 - _OVERALL_SHARE) / len(ways)] * len(ways)]
-    tests = []
-    for way, share in zip([[tallies.overall()], *ways], shares, strict=True):
-        factor = max(1, sum(counts.tests for counts in way)) / share
-        tests += [_TestedGroups(c, factor, np.minimum(1, factor * c.p_values())) for c in way]
-    return tests
+def _tests(every: list[GroupCounts]) -> list[_TestedGroups]:
+    """Each topic has its share of alpha, which its groups share equally."""
+    tests: Counter[str] = Counter()
+    for counts in every:
+        tests[counts.topic] += counts.tests
+    found = []
+    for counts in every:
+        is_overall = counts.topic == "overall"
+        share = _OVERALL_SHARE if is_overall else (1 - _OVERALL_SHARE) / (len(tests) - 1)
+        factor = max(1, tests[counts.topic]) / share
+        found.append(_TestedGroups(counts, factor, np.minimum(1, factor * counts.p_values())))
+    return found
 
 
 def _unvisited(observer: Observer, tallies: Tallies) -> tuple[str, ...] | None:

@@ -1,7 +1,7 @@
 """A log as arrays, with one entry for each draw."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,10 @@ import numpy as np
 from oddsmith.advice import Doubt, Option
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.forecast.audit.blocks import LogFile, RowBlock
-from oddsmith.forecast.audit.cells import Array, Vocabulary
-from oddsmith.forecast.audit.columns import ColumnNames, find_layout
+from oddsmith.forecast.audit.cells import Array, LogColumn, Vocabulary
+from oddsmith.forecast.audit.columns import LogLayout
 from oddsmith.report.progress import progress
-from oddsmith.sheets.source import Location
+from oddsmith.report.words import count_of, listing
 
 
 class LogEntry(NamedTuple):
@@ -34,39 +34,45 @@ class DrawLog:
     `codes` has each row's place in the `vocabularies` of the result's column and of each input's.
     """
 
-    def __init__(
-        self,
-        location: Location,
-        named: ColumnNames,
-        inputs: Sequence[str],
-        is_result: Callable[[str], bool],
-    ) -> None:
-        file = LogFile(location)
-        self.name = file.name
-        self.layout = layout = find_layout(file.sheets, file.name, named, inputs, is_result)
+    def __init__(self, file: LogFile, layout: LogLayout) -> None:
+        self.name, self.layout = file.name, layout
         most = len(layout.rows) + file.rows_to_come
-        self.vocabularies = {at: Vocabulary() for at in (layout.result, *layout.inputs.values())}
+        worded = (layout.result, layout.featured, *layout.inputs.values())
+        self.vocabularies = {at: Vocabulary() for at in worded if at is not None}
         self.codes: dict[int, Array] = {at: np.empty(most, np.int32) for at in self.vocabularies}
         self.players: Array = np.zeros(most, np.uint64)
         self.order: Array = np.zeros(most)
-        self.size = 0
+        self.size = blanks = 0
         self._blocks: list[Callable[[], RowBlock]] = []
         self._first_rows: list[int] = []
         with progress("Reading draws", most) as reached:
             for make in file.blocks(layout.rows, layout.header, layout.used):
                 self._blocks.append(make)
                 self._first_rows.append(self.size)
-                if len((block := make()).lines):
+                wanted = self._wanted(make())
+                if len((block := self._draws(wanted)).lines):
                     self._take(block)
+                blanks += len(wanted.lines) - len(block.lines)
                 reached(self.size)
+        if not self.size and layout.only:
+            words = listing(
+                f"{word} under {layout.heading(at)}" for at, word in layout.only.items()
+            )
+            raise OddsmithError(f"No draw in {self.name} has {words}. Check it.", option="only")
         if not self.size:
             raise OddsmithError(f"{self.name} has headings but no draws. Give each draw a row.")
+        if blanks:
+            words = f"The audit passes over {count_of(blanks, 'row')} with nothing under"
+            layout.doubts.append(
+                Doubt(f"{words} {layout.heading(layout.result)}, as other events.")
+            )
         self.players, self.order = self.players[: self.size], self.order[: self.size]
         self.codes = {at: codes[: self.size] for at, codes in self.codes.items()}
 
     def entry(self, row: int) -> LogEntry:
         which = bisect_right(self._first_rows, row) - 1
-        block, row, layout = self._blocks[which](), row - self._first_rows[which], self.layout
+        block = self._draws(self._wanted(self._blocks[which]()))
+        row, layout = row - self._first_rows[which], self.layout
         order = layout.time if layout.attempt is None else layout.attempt
         return LogEntry(
             layout.sheet.place(int(block.lines[row])),
@@ -78,9 +84,21 @@ class DrawLog:
     def where(self, row: int) -> str:
         return f"{self.name}, {self.entry(row).place}"
 
+    def _wanted(self, block: RowBlock) -> RowBlock:
+        for at, word in self.layout.only.items():
+            block = block.picked(block.columns[at].keys() == LogColumn.of([word]).keys())
+        return block
+
+    def _draws(self, block: RowBlock) -> RowBlock:
+        filled = block.columns[self.layout.result].lengths > 0
+        return (
+            block.picked(filled) if self.layout.blank == "no draw" and not filled.all() else block
+        )
+
     def _take(self, block: RowBlock) -> None:
         layout, rows = self.layout, slice(self.size, self.size + len(block.lines))
-        for at in (layout.result, *layout.player, *layout.inputs.values()):
+        results = [] if layout.blank == "nothing" else [layout.result]
+        for at in (*results, *layout.player, *layout.inputs.values()):
             self._check(block, at, block.columns[at].lengths == 0, "")
         for at, vocabulary in self.vocabularies.items():
             self.codes[at][rows] = vocabulary.codes(block.columns[at], self.size)

@@ -22,10 +22,17 @@ from oddsmith.report.progress import progress
 
 # What comes before a draw: the one before it, a fresh start, or draws that the log lacks.
 ONWARD, FRESH, AFTER_GAP = range(3)
-
 _PLACES = 12  # beliefs that agree this far are taken as one
 _DRAWS_AT_ONCE = 1 << 16
 _BELIEF_COST = 4  # in moves
+
+
+class _Others:
+    def __str__(self) -> str:
+        return "others"
+
+
+OTHERS = _Others()  # the outcome of every other item, where one is followed by itself
 
 
 class Belief(dict[int, "Belief"]):
@@ -101,9 +108,10 @@ class Observer:
         return chances
 
     def words(self, belief: Belief) -> str:
-        likeliest = sorted(belief.weights, key=lambda state: -belief.weights[state])
-        first = self.machines[0].words(likeliest[0])
-        return first if len(likeliest) == 1 else f"{first}, or {len(likeliest) - 1:,} more"
+        if not (weights := belief.weights):
+            return "after an impossible draw"
+        likeliest = self.machines[0].words(max(weights, key=weights.__getitem__))
+        return likeliest if len(weights) == 1 else f"{likeliest}, or {len(weights) - 1:,} more"
 
     def _follow(self, belief: Belief, symbol: int) -> Belief:
         before, symbol = divmod(symbol, self.symbols)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from oddsmith.forecast.audit.cells import Array
-from oddsmith.forecast.audit.observer import Observer
+from oddsmith.forecast.audit.observer import OTHERS, Observer
 from oddsmith.forecast.audit.significance import GroupCounts
 from oddsmith.randomizers.items import item_name
 from oddsmith.report.figures import percent
@@ -33,7 +33,10 @@ def numbered(keys: Array) -> tuple[Array, Array]:
 
 class Tallies:
     """A situation is a belief with a setting of the inputs, and a kind of draw is a situation with
-    an outcome. A cell is a situation with any outcome that it could have given."""
+    an outcome. A cell is a situation with any outcome that it could have given.
+
+    Where the outcomes are a miss and a hit, or the others and one item, only the second is counted.
+    """
 
     def __init__(
         self, observer: Observer, before: Array, symbols: Array, settings: Sequence[str]
@@ -78,45 +81,44 @@ class Tallies:
         def setting(at: int) -> str:
             return self.setting_names[int(self.settings[at])]
 
-        states, settings = len(set(self.beliefs[self.situation])) > 1, len(self.setting_names) > 1
+        # Beliefs that are described alike, as "12 cards left", are counted together.
+        numbers, places = np.unique(self.beliefs, return_inverse=True)
+        known: dict[str, int] = {}
+        words = (self.observer.words(self.observer.beliefs[number]) for number in numbers)
+        named = np.array([known.setdefault(each, len(known)) for each in words])[places]
+        states, settings = len(set(named[self.situation])) > 1, len(self.setting_names) > 1
         if states:
-            yield self._grouped("state", self.beliefs, state)
+            yield self._grouped("state", named, state)
         if settings:
             yield self._grouped("input", self.settings, setting)
         if states and settings:
-            each = np.arange(len(self.beliefs))
+            each = named * len(self.setting_names) + self.settings
             yield self._grouped("state and input", each, lambda at: f"{state(at)}, {setting(at)}")
         if len(self.chance) > _FEW_TESTS:
             yield self._by_chance()
 
-    def by_history(
-        self, firsts: Array, player: Callable[[int], str]
-    ) -> Iterator[list[GroupCounts]]:
-        """By the draws since an outcome last came, by the number of the draw, and by player.
-
-        Each is a list, with the counts for each of the commonest outcomes.
-        """
+    def by_history(self, firsts: Array, player: Callable[[int], str]) -> Iterator[GroupCounts]:
+        """The commonest outcomes by the draws since each last came, by the number of the draw, and
+        by player."""
         lengths = np.diff(firsts, append=len(self.kinds))
         turns = np.arange(len(self.kinds), dtype=np.int32)
         turns -= np.repeat(firsts.astype(np.int32), lengths)
         totals = np.bincount(self.outcome, self.chance * self.draws[self.situation])
         followed = [o for o in np.argsort(-totals)[:_OUTCOMES_FOLLOWED].tolist() if totals[o]]
-        yield [self._by_drought(outcome, turns) for outcome in followed]
+        yield from (self._by_drought(outcome, turns) for outcome in followed)
         bands = _bands(turns, _TURNS)
         del turns
-        yield [
-            self._by_row(
-                "attempt", bands, o, lambda at: f"draw {_span(_TURNS + 1, at)} of each player"
-            )
-            for o in followed
-        ]
+        for outcome in followed:
+            yield self._by_row("attempt", bands, outcome, _turn_words)
         if len(firsts) > 1:
             players = np.repeat(np.arange(len(firsts), dtype=np.int32), lengths)
-            yield [self._by_row("player", players, outcome, player) for outcome in followed]
+            yield from (self._by_row("player", players, outcome, player) for outcome in followed)
 
     def _chances(self, at: int) -> dict[int, float]:
         chances = self.observer.chances(self.observer.beliefs[self.beliefs[at]], self.settings[at])
-        return {1: chances.get(1, 0.0)} if self.hits_only else chances
+        if self.hits_only:
+            return {1: chances.get(1, 0.0)}
+        return {at: p for at, p in chances.items() if self.observer.outcomes[at] is not OTHERS}
 
     def _outcome_name(self, outcome: int) -> str:
         return "hit" if self.hits_only else item_name(self.observer.outcomes[outcome])
@@ -196,6 +198,10 @@ def _sums(groups: Array, size: int, weights: Array | None = None, kinds: Any = N
 def _bands(numbers: Array, edges: Array) -> Array:
     every = np.arange(int(numbers.max()) + 1, dtype=np.int32)
     return (np.searchsorted(edges, every, "right") - 1).astype(np.uint8)[numbers]
+
+
+def _turn_words(band: int) -> str:
+    return f"draw {_span(_TURNS + 1, band)} of each player"
 
 
 def _span(edges: Array, at: int) -> str:

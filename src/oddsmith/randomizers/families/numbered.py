@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
-from math import prod
+from functools import lru_cache, partial
+from math import comb, perm, prod
 from typing import cast
 
 from oddsmith.errors import OddsmithError, quoted
@@ -21,7 +21,9 @@ from oddsmith.randomizers.families.decks import (
 from oddsmith.randomizers.machine import Machine, Transition
 from oddsmith.randomizers.mechanism import Blueprint
 from oddsmith.report.figures import as_whole
-from oddsmith.report.words import count_of, spans
+from oddsmith.report.words import count_of
+
+_Draws = tuple[tuple[int, bool], ...]
 
 
 class NumberedDeck(Shuffled):
@@ -78,22 +80,80 @@ def top_card(deck: Randomizer) -> int:
     return cast(int, deck._workings.blueprint.constants["TOP_CARD"])
 
 
-def by_number(deck: Randomizer) -> Machine:
-    """The machine whose outcomes are the cards' numbers. A state is the set of cards left."""
+def by_one_card(deck: Randomizer, card: int, others: object) -> Machine:
+    """The machine whose outcomes are one card and the `others`.
+
+    A state is the count of cards dealt in this pass, and whether that card was among them.
+    """
     top, size = top_card(deck), deck._machine.block or 0
-    full = frozenset(card for card in range(1, size + 1) if card != top)
-    fresh = frozenset() if top else full
 
-    def moves(left: frozenset[int]) -> list[Transition]:
-        if not left:
-            return [Transition(top, full, Fraction(1))]
-        chance = Fraction(1, len(left))
-        return [Transition(card, left - {card} or fresh, chance) for card in left]
+    def moves(state: tuple[int, bool]) -> list[Transition]:
+        dealt, is_gone = state
+        is_top = top and not dealt
+        chance = Fraction(card == top) if is_top else Fraction(not is_gone, size - dealt)
+        ways = [(card, True, chance), (others, is_gone, 1 - chance)]
+        return [
+            Transition(outcome, (dealt + 1, gone) if dealt + 1 < size else (0, False), p)
+            for outcome, gone, p in ways
+            if p
+        ]
 
-    def words(left: frozenset[int]) -> str:
-        return f"{spans(left, 'and')} left" if left else "a card on top"
+    def words(state: tuple[int, bool]) -> str:
+        if top and not state[0]:
+            return f"the {top} on top"
+        left = f"{count_of(size - state[0], 'card')} left"
+        return f"{left}, and the {card} {'already dealt' if state[1] else 'among them'}"
 
-    return Machine({fresh: Fraction(1)}, moves, deck._workings.states, None, size, words=words)
+    return Machine({(0, False): Fraction(1)}, moves, 2 * size, None, size, words=words)
+
+
+def by_results(deck: Randomizer, targets: Sequence[int]) -> list[Machine]:
+    """A machine for each target, as seen by someone who learns only whether each card hit.
+
+    A state is this pass's draws from beneath the top, as sorted pairs of a target and its result.
+    """
+    top, size = top_card(deck), deck._machine.block or 0
+    shuffled = size - bool(top)
+    reaching = {t: sum(n >= t for n in range(1, size + 1) if n != top) for t in targets}
+    fresh = None if top else ()
+
+    @lru_cache(maxsize=8)
+    def orders(draws: _Draws) -> int:
+        """The ways to deal cards that give these results.
+
+        A miss is any card less one that hits, so each draw is either held to its target or free.
+        From the highest target down, a held draw can have any card that reaches it and that no
+        held draw has. `ways[n]` is the signed count with n held. The free draws take what is left.
+        """
+        ways = [1]
+        for target, hit in reversed(draws):
+            held = [0, *(count * (reaching[target] - n) for n, count in enumerate(ways))]
+            ways = (
+                held
+                if hit
+                else [free - count for free, count in zip([*ways, 0], held, strict=True)]
+            )
+        return sum(count * perm(shuffled - n, len(draws) - n) for n, count in enumerate(ways))
+
+    def moves(target: int, draws: _Draws | None) -> list[Transition]:
+        if draws is None:
+            return [Transition(top >= target, () if shuffled else None, Fraction(1))]
+        left = shuffled - len(draws)
+        after = {hit: tuple(sorted([*draws, (target, hit)])) for hit in (True, False)}
+        chance = Fraction(orders(after[True]), orders(draws) * left)
+        ways = ((True, chance), (False, 1 - chance))
+        return [Transition(hit, after[hit] if left > 1 else fresh, p) for hit, p in ways if p]
+
+    def words(draws: _Draws | None) -> str:
+        return (
+            "a card on top" if draws is None else f"{count_of(shuffled - len(draws), 'card')} left"
+        )
+
+    states = comb(shuffled + 2 * len(reaching), shuffled)
+    return [
+        Machine({fresh: Fraction(1)}, partial(moves, target), states, None, size, words=words)
+        for target in targets
+    ]
 
 
 def _by_bands(size: int, top: int | None, targets: Sequence[int]) -> list[Machine]:
