@@ -48,6 +48,19 @@ def sheet(text):
         ("Item ID,Item name,Weight|x1,a,2|x2,b,2|x3,c,1", TIERS),
         ("Roll (2d4),Result|2-4,a|5,b|6-8,a", {"a": Fraction(3, 4), "b": Fraction(1, 4)}),
         ('Cards,Rarity,Chance|"Ann, Queen",rare,50%|b,rare,50%', {"Ann, Queen": 0.5, "b": 0.5}),
+        ("Item,a,b,c|Weight,2,2,1|Gold,5,5,9", TIERS),
+        ("Chest|a,b,c|40%,40%,20%", TIERS),
+        ("Item,Cumulative %|a,40|b,80|c,100", TIERS),
+        ("Table,Item,Running total|x,y,4|,c,5|y,a,0.5|,b,1", TIERS),
+        ("Item,Roll under|a,8|b,16|c,20", TIERS),
+        ("Monster,Drop 1,Chance 1,Drop 2,Chance 2,Drop 3,Chance 3|Imp,a,40%,b,40%,c,20%", TIERS),
+        ("Monster,a,b,c,Total|Imp,40%,40%,20%,100%", TIERS),
+        ("Item,Weight|Common (80%)|a,7|b,7|Rare (20%)|c,1", TIERS),
+        ("Category,Category weight,Item,Item weight|x,4,a,7|,,b,7|y,1,c,1", TIERS),
+        ("Item,Chance|a,2/5 (40%)|b,40%*|c,20%[1]|,100%|*after the quest", TIERS),
+        ("id,weight|string,int|a,2|b,2|c,1|Notes: tuned in May", TIERS),
+        ("a: 40%|b: 40%|c: 20%", TIERS),
+        ("Item,Chance|X,50%|a,20%|b,30%|Y,50%|a,20%|b,10%|c,20%", TIERS),
         ("Monster,Weight|a,2|b,2|c,1", TIERS),
         ("Item,Drop rate (1 in X)|Sword,5|Crown,40|-,31/40", BOSS),
         ("Item,Rate per 1000|Sword,200|Crown,25|No reward,775", BOSS),
@@ -61,6 +74,22 @@ def sheet(text):
 def test_the_layouts_that_designers_keep(text, chances):
     read = read_loot(sheet(text))
     assert (read.item_chances(), read.doubts) == (chances, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Insert,Odds (packs)|a,2:5|b,2:5|c,1:5", "read as 2 in 5"),
+        ("Item,Weight|Weapons|a,2|b,2|Jewels|c,1", "Weapons and Jewels have no figure"),
+        ("Item,Chance|Imp|a,40%|b,40%|c,20%|Orc|d,100%", "The first table, Imp"),
+        ("Item,Weight,Enabled|a,2,TRUE|b,2,|c,1,1|debug,9,FALSE", "switched off"),
+        ("名前,種類,割合|a,x,40%|b,x,40%|c,y,20%", "was taken to say how likely"),
+    ],
+)
+def test_layouts_that_need_a_guess(text, words):
+    read = read_loot(sheet(text))
+    assert read.item_chances() == TIERS
+    assert words in str(*read.doubts)
 
 
 def test_a_workbook_has_a_table_on_each_sheet(tmp_path):
@@ -119,7 +148,7 @@ def test_a_guess_is_a_doubt_with_the_other_reading(text, options):
         ("Item,Gold,Level|a,1,2|b,3,4", r"several columns(.|\n)*column='Gold'"),
         ("Item,Weight,Quantity|a,1,a few", "line 2.*no amount"),
         ("Dear diary, today it rained.", "does not look like a loot sheet"),
-        ("Item,Cumulative %|a,50|b,100", "running totals"),
+        ("Item,Cumulative %|a,50|b,30", "must rise"),
         ("Common,Rare,Epic|70%,25%,5%|a,b,c", "does not look like a loot sheet"),
         ("", "no items"),
     ],

@@ -33,6 +33,7 @@ def save_of(made):
         ("cards:top=20,hit=11,size=20", "cards:20,hit=11,top=20"),
         ("split:parts=2,top=0,misses=5,hits=15", "split:hits=15,misses=5,parts=2"),
         ("pity:0.006,hard=90,step=3/50,soft=74", "pity:0.6%,soft=74,step=6%,hard=90"),
+        ("pity:1%,hard=9,featured=50/50", "pity:1%,hard=9,featured=50%"),
         ('bag:"a",b=1,a,repeats=yes', "bag:a=2,b"),
         ('bag:repeats=false,\u00e9,"7",8,a b', 'bag:"\u00e9","7",8,a b,repeats=no'),
     ],

@@ -19,11 +19,12 @@ from oddsmith.collection.states import TooManyStatesError, followed
 from oddsmith.collection.structure import SeparateRolls
 from oddsmith.errors import OddsmithError, unknown
 from oddsmith.inputs.percentiles import read_percentiles
+from oddsmith.inputs.prices import Price, price_of
 from oddsmith.inputs.sweeps import read_sweeps, settings_name
 from oddsmith.limits import COLLECTION_ROLLS, COLLECTION_RUNS, COLLECTORS, LOOT_COPIES
 from oddsmith.loot.cells import folded
 from oddsmith.loot.tables import Drop, LootTable, exactly
-from oddsmith.report.figures import as_fraction, as_whole
+from oddsmith.report.figures import as_whole
 from oddsmith.report.words import some_of
 
 _USUAL_PERCENTILES = (10, 50, 90, 99)
@@ -64,7 +65,7 @@ def collect(
         as_whole(rolls, "The number of rolls in a run"),
         [as_whole(n, "A number of runs") for n in _several(runs)],
         None if players is None else as_whole(players, "The number of players"),
-        None if price is None else as_fraction(price, "The price of a run"),
+        None if price is None else price_of(price),
         read_percentiles(percentile, _USUAL_PERCENTILES),
         None if simulate is None else as_whole(simulate, "The number of players to simulate", 2),
         as_whole(seed, "The seed", 0),
@@ -90,7 +91,7 @@ class _CollectQuestion:
     rolls: int
     runs: list[int]
     players: int | None
-    price: Fraction | None
+    price: Price | None
     shares: dict[str, Fraction]
     simulate: int | None
     seed: int
@@ -100,8 +101,6 @@ class _CollectQuestion:
         LOOT_COPIES.check(self.rolls, "One run")
         COLLECTORS.check(self.players or 0, "This player base")
         COLLECTION_RUNS.check(max(self.runs, default=0), "This question")
-        if self.price is not None and not 0 <= self.price < 10**15:
-            raise OddsmithError("The price of a run must be from 0 to 10^15.", option="price")
 
     def answer(self, loot: Loot, name: str, settings: Mapping[str, Any]) -> Collection:
         wanted, doubts = _wanted(self.want, loot)

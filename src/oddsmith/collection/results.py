@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsmith.advice import Doubt
 from oddsmith.collection.outlook import Method, Outlook
+from oddsmith.inputs.prices import Price
 from oddsmith.inputs.sweeps import SweepGrid
 from oddsmith.limits import COLLECTION_ROWS
 from oddsmith.report.result import Result, Results
@@ -35,7 +36,7 @@ class Collection(Result):
     players: int | None
     unluckiest: int | None
     within: Mapping[int, float]
-    price: Fraction | None
+    price: Price | None
     simulated: int | None
     seed: int | None
     settings: Mapping[str, Any]
@@ -49,7 +50,7 @@ class Collection(Result):
 
     @property
     def cost(self) -> Fraction | float | None:
-        return None if self.price is None else self.price * self.mean
+        return None if self.price is None else self.price.amount * self.mean
 
     @property
     def distribution(self) -> dict[int, float]:

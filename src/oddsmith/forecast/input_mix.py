@@ -65,7 +65,11 @@ class InputMix:
         """Each draw as this randomizer takes it. A built-in one is set to the chance shown."""
         taken = randomizer.inputs
         if taken and set(taken) <= self.draws[0].keys():
-            return [{name: draw[name] for name in taken} for draw in self.draws]
+            draws = [{name: draw[name] for name in taken} for draw in self.draws]
+            for name in (one.name for one in randomizer._inputs if one.is_percentage):
+                if all(isinstance(draw[name], Fraction) and draw[name] <= 1 for draw in draws):
+                    draws = [draw | {name: 100 * draw[name]} for draw in draws]  # typed as 35%
+            return draws
         if randomizer._inputs:
             raise missing_inputs(randomizer)
         if not taken or (shown := self.shown) is None:

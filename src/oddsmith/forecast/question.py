@@ -7,8 +7,8 @@ from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.forecast.chain.counts import PERCENTILES, Percentiles
 from oddsmith.forecast.input_mix import InputMix
-from oddsmith.forecast.prices import Price
 from oddsmith.inputs.percentiles import read_percentiles
+from oddsmith.inputs.prices import Price
 from oddsmith.limits import FORECAST_DRAWS, PLAYER_BASE
 from oddsmith.report.figures import as_fraction, as_whole, figure
 from oddsmith.report.words import count_of

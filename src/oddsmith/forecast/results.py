@@ -8,12 +8,25 @@ from typing import Any
 from oddsmith.advice import Doubt
 from oddsmith.forecast.chain.counts import Chance, CountDistribution
 from oddsmith.forecast.damage import DeckTotal
-from oddsmith.forecast.prices import TryCost
 from oddsmith.forecast.question import StreakQuestion
 from oddsmith.inputs.sweeps import SweepGrid
 from oddsmith.report.result import Result, Results
 
 HONEST = 1e-4  # a true rate is this near to the one shown, since a draw's rate is rounded
+
+
+@dataclass(frozen=True)
+class TryCost:
+    """The tries times the price. A figure is None where the tries' is."""
+
+    price: Fraction
+    mean: Chance | None
+    percentiles: Mapping[float, Fraction | None]
+
+    @classmethod
+    def of(cls, tries: CountDistribution, price: Fraction) -> "TryCost":
+        costs = {share: None if n is None else price * n for share, n in tries.percentiles.items()}
+        return cls(price, None if tries.mean is None else price * tries.mean, costs)
 
 
 @dataclass(frozen=True)

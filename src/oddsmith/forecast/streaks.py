@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from oddsmith.advice import Option
 from oddsmith.errors import OddsmithError
 from oddsmith.forecast.input_mix import missing_inputs, mix_of
-from oddsmith.forecast.prices import price_of
 from oddsmith.forecast.question import Amount, StreakQuestion, percentiles_of, question_of
 from oddsmith.forecast.results import Forecast, Forecasts
+from oddsmith.inputs.prices import price_of
 from oddsmith.inputs.sweeps import SweepGrid, settings_name
 from oddsmith.limits import FORECAST_DRAWS
 from oddsmith.randomizers.adjusted import adjusted_name, check_settings, with_settings

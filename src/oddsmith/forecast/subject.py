@@ -20,9 +20,8 @@ from oddsmith.forecast.changing_odds import AtInput, MixedDeck, MixedOdds, card_
 from oddsmith.forecast.damage import card_total, damage_total
 from oddsmith.forecast.input_mix import InputMix
 from oddsmith.forecast.players import MOST_RUNS, players_meeting, runs_in_all
-from oddsmith.forecast.prices import cost_of
 from oddsmith.forecast.question import StreakQuestion
-from oddsmith.forecast.results import Forecast, InputRate, Lucky
+from oddsmith.forecast.results import Forecast, InputRate, Lucky, TryCost
 from oddsmith.limits import FORECAST_WORK
 from oddsmith.randomizers import Randomizer
 from oddsmith.randomizers.families.numbered import is_numbered, top_card
@@ -170,7 +169,7 @@ class Subject:
             forecast,
             hits=question.hits,
             tries=tries,
-            cost=cost_of(tries, question.price) if question.price else None,
+            cost=TryCost.of(tries, question.price.amount) if question.price else None,
             p_in_time=1 - tail.at_least(question.draws + 1),
             unluckiest=tail.unluckiest(question.players) if question.players > 1 else None,
         )

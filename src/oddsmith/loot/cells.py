@@ -10,6 +10,7 @@ from oddsmith.limits import LOOT_COPIES
 from oddsmith.loot.tables import Amount, exactly
 from oddsmith.notation import odds
 from oddsmith.report.figures import as_fraction
+from oddsmith.sheets.splitting import Row
 
 _NOTHING = re.compile(
     r"\(?(?:nothing|none|empty|n/a|no (?:drop|item|loot|reward|prize)s?)[.!)]?|[-–—]"
@@ -17,7 +18,8 @@ _NOTHING = re.compile(
 _REMARK = re.compile(r"([^()]+?) ?\(([^()]+)\)")  # "Rare (1/128)", "5 (noted)"
 _CERTAIN = {"always", "guaranteed", "certain"}
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,' _’]\d{3})+(?![\d,])")
-_ONE_IN = re.compile(r"\s*(?:in|out of)\s*")
+_ONE_IN = re.compile(r"\s*(?:in|out of|:)\s*")
+_FOOTNOTE = re.compile(r"(?: ?(?:[*†]|\[[^\[\]]{1,9}\]))+$")
 _SPAN = re.compile(r"(\d{1,9})(?:\s*(?:[-–—]|to|\.\.)\s*(\d{1,9}))?")
 _DICE = re.compile(r"\d*d\d+(?:\s*[-+*x]\s*\d+)?")
 
@@ -39,10 +41,13 @@ def is_nothing(item: str) -> bool:
 
 
 def read_share(cell: str, decimal_comma: bool = False) -> Share | None:
-    """`20`, `12,5%`, `1/128`, `1 in 5,000` or `always`. None if it is no such thing."""
-    text = folded(cell).lstrip("~≈'").replace("−", "-").replace("\u2044", "/")
-    if (parts := _REMARK.fullmatch(text)) and parts[1].replace(" ", "").isalpha():
-        share = read_share(parts[2], decimal_comma)
+    """`20`, `12,5%`, `1/128`, `1 in 5,000`, `1:72` or `always`. None if it is no such thing."""
+    text = _FOOTNOTE.sub("", folded(cell).lstrip("~≈'").replace("−", "-").replace("\u2044", "/"))
+    if parts := _REMARK.fullmatch(text):
+        is_word = parts[1].replace(" ", "").isalpha()
+        if not is_word and not read_share(parts[2], decimal_comma):
+            return None  # a condition, such as "5% (hard mode)"
+        share = read_share(parts[2 if is_word else 1], decimal_comma)
         return share if share and share.marked else None
     if text in _CERTAIN:
         return Share(Fraction(1), True)
@@ -63,6 +68,14 @@ def read_faces(cell: str) -> range | None:
         int(end) or 10 ** len(end) * (len(end) > 1) for end in (span[1], span[2] or span[1])
     )
     return range(low, high + 1) or None
+
+
+def is_figure(cell: str) -> bool:
+    return bool(read_share(cell) or read_faces(cell))
+
+
+def cell_at(row: Row | None, at: int) -> str:
+    return row.cells[at] if row is not None and at < len(row.cells) else ""
 
 
 def is_dice(text: str) -> bool:

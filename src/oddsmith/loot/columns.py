@@ -1,16 +1,21 @@
 """Which column of one table holds what. Where the headings do not say, the cells do."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
 from oddsmith.advice import Alternative, Doubt, Option
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.loot.cells import folded, read_faces, read_share
-from oddsmith.loot.headings import FIGURES, fitness, in_full, role_of
+from oddsmith.loot.cells import Share, cell_at, folded, is_figure, read_faces, read_share
+from oddsmith.loot.headings import FIGURES, fitness, in_full, role_of, words_of
 from oddsmith.report.words import listing
 from oddsmith.sheets.splitting import Row
 
+_CUMULATIVE = re.compile(r"cum[a-z]*", re.IGNORECASE)
 _SAMPLE = 200  # cells that are enough to tell what a column holds
 _ROUNDED = 0.006  # a chance that is shown as a whole percentage can be this far out
 
@@ -29,7 +34,7 @@ class LootColumn:
 
     @cached_property
     def is_numeric(self) -> bool:
-        figures = sum(bool(read_share(cell) or read_faces(cell)) for cell in self.sample)
+        figures = sum(map(is_figure, self.sample))
         return 2 * figures > len(self.sample)
 
     @property
@@ -42,16 +47,22 @@ def columns_by_role(
 ) -> dict[str, LootColumn]:
     """`chosen` is the heading of the weights or chances, where the user has said."""
     columns = _columns(header, rows)
+    _find_groups(columns)
     found = {c.role: c for c in reversed(columns) if c.role not in ("", "item", *FIGURES)}
     figures = [c for c in columns if chosen and folded(c.heading) == folded(chosen)]
     figures = figures or [column for column in columns if column.role in FIGURES]
     if not figures and not found.keys() & {"rarity weight", "rarity chance"}:
-        figures = _as_spans(found) or _unnamed(columns, doubts, where)
+        figures = _as_spans(found) or _own_parts(found, where) or _unnamed(columns, doubts, where)
     found = {role: column for role, column in found.items() if column not in figures}
     for column in _one_a_row(figures, doubts):
         is_spans = any("-" in cell[1:] and read_faces(cell) for cell in column.sample)
         role = column.role if column.role in FIGURES else "faces" if is_spans else "figure"
         found[role] = column
+        if ratio := next((cell for cell in column.sample if ":" in cell), None):
+            words = (
+                f"{quoted(ratio)} was read as {ratio.replace(':', ' in ')}, as on a pack of cards."
+            )
+            doubts.append(Doubt(f"{words} If it is the odds against, write each chance like 1/73."))
     if items := _items([column for column in columns if column not in figures], found):
         found = {role: column for role, column in found.items() if column is not items}
         found["item"] = items
@@ -72,8 +83,8 @@ def columns_by_role(
 def _columns(header: Row | None, rows: Sequence[Row]) -> list[LootColumn]:
     columns = []
     for at in range(max(len(row.cells) for row in rows)):
-        heading = _cell(header, at)
-        column = LootColumn(heading, [_cell(row, at) for row in rows], role_of(heading))
+        heading = cell_at(header, at)
+        column = LootColumn(heading, [cell_at(row, at) for row in rows], role_of(heading))
         if column.role == "chance":
             column.cells = [in_full(cell, heading) for cell in column.cells]
         elif column.role == "rarity" and column.has_chances:  # as on a wiki: 1/128
@@ -89,9 +100,10 @@ def _items(columns: list[LootColumn], found: dict[str, LootColumn]) -> LootColum
     headed = [column for column in columns if column.role == "item"]
     spare = [column for column in columns if not column.role and not column.is_numeric]
     tables = [found["table"]] if "table" in found and "rarity" not in found else []  # of monsters
+    ids = [c for c in columns if "id" in words_of(c.heading) and "rarity" not in found]
     is_ids = all(column.is_numeric for column in headed) and "rarity" not in found
     return max(
-        (headed + spare if is_ids else headed) or spare or tables,
+        (headed + spare if is_ids else headed) or spare or tables or ids,
         key=lambda column: (
             not column.is_numeric,
             len(set(column.sample)),
@@ -113,14 +125,52 @@ def _as_spans(found: dict[str, LootColumn]) -> list[LootColumn]:
     return [LootColumn("", cells, "faces")]
 
 
+def _own_parts(found: dict[str, LootColumn], where: str) -> list[LootColumn]:
+    """Each row's own figure, from running totals. They start again with each table."""
+    if (totals := found.pop("cumulative", None)) is None:
+        return []
+    tables = found["table"].cells if "table" in found else [""] * len(totals.cells)
+    cells, table, before = [], "", Fraction(0)
+    for cell, name in zip(totals.cells, tables, strict=True):
+        if name not in ("", table):
+            table, before = name, Fraction(0)
+        share = read_share(cell) if cell else Share(before, False)
+        if share is None or share.number < before:
+            raise OddsmithError(
+                f"{where}: {totals.heading} is a running total, so it must rise from row to row."
+                f" Correct {quoted(cell)}, or add a column headed Chance with each row's own."
+            )
+        part, before = share.number - before, share.number
+        own = f"{part.numerator}/{part.denominator}" if share.marked else _decimal(part)
+        cells.append(cell and own)
+    is_chance = totals.has_chances or role_of(_CUMULATIVE.sub("", totals.heading)) == "chance"
+    return [LootColumn(totals.heading, cells, "chance" if is_chance else "weight")]
+
+
+def _decimal(number: Fraction) -> str:
+    return f"{Decimal(number.numerator) / number.denominator:f}"
+
+
+def _find_groups(columns: list[LootColumn]) -> None:
+    """`Category`, with a `Category weight` beside the items' own, is a rarity by another name."""
+    figures = [column for column in columns if column.role in ("weight", "chance")]
+    groups = [column for column in columns if column.role in ("", "table") and column.heading]
+    if len(figures) < 2 or not any(column.role == "item" for column in columns):
+        return
+    for group, figure in product(groups, figures):
+        if set() < words_of(group.heading) < words_of(figure.heading):
+            group.role, figure.role = "rarity", f"rarity {figure.role}"
+            return
+
+
 def _unnamed(columns: list[LootColumn], doubts: list[Doubt], where: str) -> list[LootColumn]:
     """The column of figures, where no heading says that it holds weights or chances."""
-    if any(column.role == "cumulative" for column in columns):
-        raise OddsmithError(
-            f"{where} has only running totals. Add a column headed Chance or Weight, with each"
-            " row's own."
-        )
     has_rarities = any(column.role == "rarity" for column in columns)
+    # Beside a column of names, numbers under "Drops" are how many there were.
+    has_names = any(column.role == "item" and not column.is_numeric for column in columns)
+    for column in columns:
+        if has_names and folded(column.heading) == "drops" and column.is_numeric:
+            column.role = "count"
     roles = ("",) if has_rarities else ("", "count")
     numeric = [column for column in columns if column.role in roles and column.is_numeric]
     numeric = [column for column in numeric if column.has_chances] or numeric
@@ -171,7 +221,3 @@ def _agree(weights: LootColumn, chances: LootColumn) -> bool:
 
 def _choosing(column: LootColumn) -> Alternative:
     return Alternative(f"For {column.heading}", (Option("column", column.heading),))
-
-
-def _cell(row: Row | None, at: int) -> str:
-    return row.cells[at].strip() if row is not None and at < len(row.cells) else ""

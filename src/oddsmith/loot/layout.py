@@ -9,9 +9,11 @@ from typing import NamedTuple
 from oddsmith.advice import Doubt
 from oddsmith.errors import quoted, unknown
 from oddsmith.limits import LOOT_ITEMS
-from oddsmith.loot.cells import folded, is_nothing, read_faces, read_share
+from oddsmith.loot.cells import folded, is_figure, is_nothing
 from oddsmith.loot.columns import columns_by_role
 from oddsmith.loot.headings import is_header, is_total, role_of
+from oddsmith.loot.reshaping import upright
+from oddsmith.loot.rows import FIGURE_CELLS, LootRow, loot_among
 from oddsmith.sheets.splitting import Row, make_row
 from oddsmith.sheets.tables import Sheet
 
@@ -20,21 +22,20 @@ _ROLLS = re.compile(
     r"^(?:number of )?(?:rolls|picks|draws)(?: per \w+)?:? (\d{1,5}(?:-\d{1,5})?)$"
     r"|\b(\d{1,5}(?:-\d{1,5})?) (?:rolls|picks|draws)(?: per \w+| each)?\)?$"
 )
-_FIGURE_CELLS = ("weight", "chance", "figure")
-
-
-@dataclass
-class LootRow:
-    """A row's cells and their headings, by role. `section` is its caption, or its sheet's name."""
-
-    place: str
-    section: str
-    cells: dict[str, str]
-    headings: dict[str, str]
-    decimal_comma: bool = False
-
-    def __getitem__(self, role: str) -> str:
-        return self.cells.get(role, "")
+# An engine's data table often gives each column's type beneath its heading.
+_TYPES = {
+    "int",
+    "int32",
+    "long",
+    "uint",
+    "float",
+    "double",
+    "number",
+    "str",
+    "string",
+    "text",
+    "bool",
+}
 
 
 @dataclass
@@ -56,7 +57,9 @@ def find_rows(sheets: Sequence[Sheet], name: str, column: str | None) -> LootLay
     """`column` is the heading of the weights or chances, where the user has said."""
     layout = LootLayout()
     headings: dict[str, str] = {}
-    found = [(sheet, _sections(sheet.rows, len(sheets) == 1, layout.doubts)) for sheet in sheets]
+    found = [
+        (sheet, _sections(upright(sheet.rows), len(sheets) == 1, layout.doubts)) for sheet in sheets
+    ]
     for header in (section.header for _, sections in found for section in sections):
         headings |= {folded(cell): cell for cell in header.filled} if header else {}
     if column is not None and folded(column) not in headings:
@@ -68,6 +71,7 @@ def find_rows(sheets: Sequence[Sheet], name: str, column: str | None) -> LootLay
             layout.doubts.append(Doubt(words))
         for section in sections:
             rows = list(_rows(section, sheet, column, layout.doubts, where))
+            rows = loot_among(rows, layout.doubts)
             is_row_a_rarity = len({folded(row["rarity"]) for row in rows}) == len(rows)
             for row in rows:
                 layout.rows += _each_item(row) if is_row_a_rarity and row["rarity"] else [row]
@@ -91,8 +95,9 @@ def _sections(rows: Sequence[Row], is_only_sheet: bool, doubts: list[Doubt]) -> 
         )
     if sections or not rows or not is_only_sheet:
         return sections
-    # No heading is known, but two words above a name and a figure are a header in any language.
-    if [sorted(map(_is_figure, row.filled)) for row in rows[:2]] == [[False, False], [False, True]]:
+    # No heading is known, but words above a name and a figure are a header in any language.
+    kinds = [{is_figure(cell) for cell in row.filled} for row in rows[:2]]
+    if kinds == [{False}, {False, True}] and len(rows[0].filled) == len(rows[1].filled):
         return [_section("", rows[0], rows[1:], [])]
     return [_section("", None, rows, [])]
 
@@ -137,7 +142,7 @@ def _section(
     for row in body:
         if len(row.filled) <= 2 and (rolls := _ROLLS.match(folded(row.text))) and rolls[1]:
             section.remarks.append(row)
-        elif row.filled and not is_total(row.filled[0]):
+        elif not set(map(folded, row.filled)) <= _TYPES and not is_total(row.filled[0]):
             section.rows.append(row)
     return section
 
@@ -153,6 +158,8 @@ def _rows(
     above = {} if "rolls" in columns else _stated_rolls(section, doubts)
     for at, row in enumerate(section.rows):
         if cells := {role: each.cells[at] for role, each in columns.items() if each.cells[at]}:
+            if "item" in cells:
+                cells["item"] = cells["item"].rstrip(":") or ":"
             if is_nothing(cells.get("item", "")):
                 cells.setdefault("rarity", "")
             cells = above | cells
@@ -183,12 +190,8 @@ def _each_item(row: LootRow) -> list[LootRow]:
         row.cells.pop("amount", None)
     else:
         items = re.split(r"\s*[,;\n]\s*", row["item"].strip(",; ")) if is_several else [row["item"]]
-    blanks = dict.fromkeys(_FIGURE_CELLS, "")
+    blanks = dict.fromkeys(FIGURE_CELLS, "")
     return [
         replace(row, cells=row.cells | {"item": item} | (blanks if at else {}))
         for at, item in enumerate(items)
     ]
-
-
-def _is_figure(cell: str) -> bool:
-    return bool(read_share(cell) or read_faces(cell))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oddsmith.advice import Alternative, Doubt, Option
 from oddsmith.errors import OddsmithError
 from oddsmith.loot.cells import Share, folded, is_nothing
-from oddsmith.loot.layout import LootRow
+from oddsmith.loot.rows import LootRow
 from oddsmith.loot.shares import Scale, Stated, stated
 
 RARITIES = ("each", "shared")

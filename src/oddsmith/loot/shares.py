@@ -16,7 +16,7 @@ from oddsmith.loot.cells import (
     read_faces,
     read_share,
 )
-from oddsmith.loot.layout import LootRow
+from oddsmith.loot.rows import LootRow
 from oddsmith.report.figures import figure, percent
 
 READINGS = ("weights", "percents", "fractions")

@@ -11,8 +11,9 @@ from oddsmith.advice import Alternative, Doubt, Option
 from oddsmith.errors import OddsmithError, quoted, unknown
 from oddsmith.limits import LOOT_COPIES, NESTING
 from oddsmith.loot.cells import Share, folded, is_nothing, read_amount, read_share
-from oddsmith.loot.layout import LootRow, find_rows
+from oddsmith.loot.layout import find_rows
 from oddsmith.loot.rarities import RARITIES, Rarities, Tier, tiers_of
+from oddsmith.loot.rows import LootRow
 from oddsmith.loot.shares import READINGS, Scale, Stated, stated
 from oddsmith.loot.tables import ONE, Amount, Drop, LootTable, one_roll
 from oddsmith.report.words import listing

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.limits import INPUT_VALUES
 from oddsmith.randomizers.items import is_number, item_name
-from oddsmith.report.figures import as_chance, as_fraction, as_whole
+from oddsmith.report.figures import as_chance, as_fraction, as_whole, figure
 from oddsmith.report.words import listing
 
 # Added to round a rate to a notch. Just over a half, so that a 32-bit float rounds the same way.
@@ -53,6 +54,10 @@ class Input:
         return all(map(_is_whole, self.values))
 
     @property
+    def is_percentage(self) -> bool:
+        return self.is_whole and self.values[0] >= 0 and 50 < self.values[-1] <= 100
+
+    @property
     def codes(self) -> list[int]:
         """The values as an exported file takes them: whole numbers, or else places in the list."""
         return list(map(int, self.values) if self.is_whole else range(len(self.values)))
@@ -69,14 +74,16 @@ class Input:
 
     def place(self, given: object) -> int:
         """Where a value is in the list. Numbers and names may be typed as text."""
+        if isinstance(given, str) and given.endswith("%") and self.is_percentage:
+            given = given[:-1]
         try:
             return self._places[given]
         except (KeyError, TypeError):
             if (place := self._places.get(_spelled(given))) is not None:
                 return place
-        raise OddsmithError(
-            f"The input {self.name} must be {self.choices}, not {quoted(given)}.", option="inputs"
-        )
+        typed = figure(given, 6) if isinstance(given, Fraction) else quoted(given)
+        problem = f"The input {self.name} must be {self.choices}, not {typed}."
+        raise OddsmithError(problem, option="inputs")
 
     @cached_property
     def _places(self) -> dict[object, int]:

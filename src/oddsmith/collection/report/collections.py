@@ -79,7 +79,11 @@ def _headline(found: Collection) -> str:
         average = f"The average is {_runs(found.mean)}."
         return f"The share of players who get {goal} is {listing(shares)}. {average}"
     about = "about " * bool(found.simulated)
-    cost = "" if found.cost is None else f", which cost {about}{figure(found.cost)}"
+    cost = (
+        f", which cost {about}{price.words(price.amount * found.mean)}"
+        if (price := found.price)
+        else ""
+    )
     half, most = found.percentiles["50"], found.percentiles["90"]
     spread = (
         f": half of players are done by run {half:,}, and 9 in 10 by run {most:,}" if most else ""
@@ -91,7 +95,11 @@ def _headline(found: Collection) -> str:
 
 def _findings(found: Collection) -> Iterator[str]:
     if found.players and found.unluckiest:
-        cost = f", at a cost of {figure(found.price * found.unluckiest)}" if found.price else ""
+        cost = (
+            f", at a cost of {price.words(price.amount * found.unluckiest)}"
+            if (price := found.price)
+            else ""
+        )
         yield (
             f"The unluckiest of {count_of(found.players, 'player')} will typically need"
             f" {_runs(found.unluckiest)}{cost}, and is as likely to need more as fewer."
@@ -121,7 +129,7 @@ def _percentiles(found: Collection) -> Table:
     known = {key: runs for key, runs in found.percentiles.items() if runs is not None}
     rows: list[list[Cell]] = [["Runs", *known.values(), Figure(found.mean, 1)]]
     if (price := found.price) is not None:
-        rows.append(["Cost", *(Figure(price * n) for n in (*known.values(), found.mean))])
+        rows.append(["Cost", *(Figure(price.amount * n) for n in (*known.values(), found.mean))])
     unknown = [f"{key}%" for key in found.percentiles if key not in known]
     caption = f"{listing(unknown)}: too far out for this method to say." * bool(unknown)
     headers = ["", *(f"{key}%" for key in known), "Average"]

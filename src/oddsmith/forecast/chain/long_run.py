@@ -8,6 +8,9 @@ no convergence, so decks are no trouble. A state that is left with no way out st
 class, which is how a machine that can settle in several places is handled. A large machine
 whose states are all tangled together, as when it remembers its last 12 draws, is too slow to
 reduce, and is followed until it settles.
+
+`engine.play.stationary` would not do here: its floats overflow on a state as rare as the end of a
+long pity timer, and its fractions load flint, which a small forecast should not wait for.
 """
 
 from collections import defaultdict

@@ -5,8 +5,7 @@ from dataclasses import asdict, fields
 
 from oddsmith.forecast.chain.counts import CountDistribution
 from oddsmith.forecast.damage import DeckTotal
-from oddsmith.forecast.prices import TryCost
-from oddsmith.forecast.results import Forecast, Forecasts, InputRate, Lucky
+from oddsmith.forecast.results import Forecast, Forecasts, InputRate, Lucky, TryCost
 from oddsmith.report.model import Record
 
 _UNLISTED = ("question", "description", "runs_met", "notes", "doubts")

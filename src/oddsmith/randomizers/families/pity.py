@@ -1,5 +1,6 @@
 """Pity timers, and the banner whose prize is the featured one only some of the time."""
 
+import re
 from fractions import Fraction
 
 from oddsmith.errors import OddsmithError, quoted
@@ -112,6 +113,10 @@ def pity(
 
 
 def _featured(given: Rate) -> Fraction:
+    # Players write a banner's odds as 50/50 or 75/25, and mean no fraction by it.
+    split = re.fullmatch(r"([5-9]\d)[/:](\d\d)", given.strip()) if isinstance(given, str) else None
+    if split and int(split[1]) + int(split[2]) == 100:
+        return Fraction(int(split[1]), 100)
     share = as_rate(given, "The chance of the featured prize")
     if share.denominator > _FINEST_FEATURED:
         raise OddsmithError(

@@ -1,12 +1,10 @@
-"""What tries cost, at a price for each."""
+"""The price of a try, as it is typed."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith.errors import OddsmithError, quoted
-from oddsmith.forecast.chain.counts import Chance, CountDistribution
 from oddsmith.report.figures import as_fraction, figure
 
 _WHOLE_FROM = 1000
@@ -23,19 +21,10 @@ class Price:
     sign: str = ""
     unit: str = ""
 
-    def words(self, cost: Chance) -> str:
+    def words(self, cost: Fraction | float) -> str:
         cost = round(cost) if cost >= _WHOLE_FROM else cost
         money = self.sign and 1 <= cost < _WHOLE_FROM and round(100 * cost) % 100
         return f"{self.sign}{f'{float(cost):,.2f}' if money else figure(cost)} {self.unit}".rstrip()
-
-
-@dataclass(frozen=True)
-class TryCost:
-    """The tries times the price. A figure is None where the tries' is."""
-
-    price: Fraction
-    mean: Chance | None
-    percentiles: Mapping[float, Fraction | None]
 
 
 def price_of(given: object) -> Price:
@@ -50,15 +39,3 @@ def price_of(given: object) -> Price:
         problem = f"Write the price of a try like 160, 160 gems or $2.50, not {quoted(given)}."
         raise OddsmithError(problem, option="price")
     return Price(amount, sign, unit)
-
-
-def cost_of(tries: CountDistribution, price: Price) -> TryCost:
-    each = price.amount
-    return TryCost(
-        each,
-        None if tries.mean is None else each * tries.mean,
-        {
-            share: None if count is None else each * count
-            for share, count in tries.percentiles.items()
-        },
-    )
