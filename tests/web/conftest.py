@@ -84,7 +84,7 @@ def _spare_the_real_data_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("home")) as running:
+    with serving(tmp_path_factory.mktemp("home"), f"--limit=page_seconds={PATIENCE}") as running:
         running.get("/api/ping")  # by its reply, the store has been made
         yield running
 

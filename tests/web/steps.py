@@ -23,7 +23,8 @@ _SHOWN = """([selector, words]) => new Promise((resolve) => {
 # Once the server has every change, the window sends no more.
 _HUSH = """async () => {
   const { hasUnsent, link } = await import("/static/work/store.js");
-  while (hasUnsent() && !link.isGone) await new Promise((resolve) => setTimeout(resolve, 20));
+  const isDue = () => hasUnsent() && !link.isGone && !link.fault;
+  while (isDue()) await new Promise((resolve) => setTimeout(resolve, 20));
   window.fetch = () => new Promise(() => {});
 }"""
 

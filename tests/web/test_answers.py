@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -10,6 +12,7 @@ from tests.web.conftest import serving
 from tests.web.steps import box, downloaded, leave, press, refuses, says, upload, visit
 
 ROLLS = "Rolls, one on each line"
+CHAT = Path(__file__).parents[1] / "rolls/data/played"
 NASTY = "<img src=x onerror=alert(1)>"
 
 
@@ -106,7 +109,9 @@ def test_each_shape_of_chart_is_drawn(page):
     assert page.evaluate(draw, charts) == ["drawing"] * 4
 
 
-def test_an_upload_keeps_its_own_reading_and_outlives_back(page):
+def test_an_upload_keeps_its_own_reading_and_outlives_back(page, tmp_path):
+    page.goto("/#race?track=4&teams=bane,bane")
+    says(page, "over 4 spaces")
     page.goto("/#fair")
     tally = f"face,{NASTY},b\n1,20,90\n2,21,2\n3,19,3\n4,20,4\n"
     upload(page, "Choose files", "x.csv", tally)
@@ -124,6 +129,11 @@ def test_an_upload_keeps_its_own_reading_and_outlives_back(page):
     press(page, "Race with it")
     expect(box(page, "Usual roll")).to_have_value("d[1:20,2:21,3:19,4:20]")
     visit(page, "Fairness")
+    with page.expect_file_chooser() as choosing:
+        press(page, "Choose a folder")
+    choosing.value.set_files(shutil.copytree(CHAT, tmp_path / "world/data/messages").parents[1])
+    box(page, "Test each player's rolls apart").check()
+    says(page, "oddsmith fair world --by player")
     upload(page, "Choose files", "empty.csv", "")
     refuses(page, "empty.csv")
     expect(page.locator("#answer")).to_be_empty()

@@ -113,6 +113,11 @@ def test_a_line_uses_what_an_earlier_one_names(text, rolls):
     assert shlex.split(ask("odds", {"rolls": text})["command"]["line"])[2:] == rolls
 
 
+def test_a_named_roll_goes_by_its_name():
+    headline = ask("odds", {"rolls": "B = 2\nsword = 2d6+B\naxe = d12+B"})["headline"]
+    assert headline.startswith("sword has") and headline.endswith("for axe.")
+
+
 def test_an_ability_that_cannot_be_solved_is_a_doubt(tmp_path):
     moves = {"owl": "move() + 1", "fox": "move()", "elk": "mvoe()"}
     rules = (f"@ability\ndef {name}(move):\n    return {x}\n" for name, x in moves.items())

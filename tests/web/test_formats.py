@@ -21,7 +21,7 @@ def test_links_of_each_version_open(page):
         says(page, words)
 
 
-def test_a_shared_link_carries_its_items(page):
+def test_a_shared_link_carries_its_items_and_no_example_stands_in_for_one(page):
     page.goto("/#streaks?v=1&specs=prd%3A25%25%0Adice%3A25%25&run=9")
     press(page, "Copy a link")
     expect(page.locator(".toast")).to_contain_text("Copied")
@@ -30,6 +30,9 @@ def test_a_shared_link_carries_its_items(page):
     box(page, "Misses in a row").fill("3")
     page.goto(link)
     says(page, "oddsmith streaks prd:25% dice:25% --run 9")
+    page.goto("/#fair?v=2&record=elsewhere")
+    refuses(page, "not on this computer")
+    expect(page.locator("#answer")).to_be_empty()
 
 
 def test_a_tally_of_version_1_opens_and_newer_things_are_left_whole(page):

@@ -13,7 +13,7 @@ UNFOLD = "for (const fold of document.querySelectorAll('.fold, .cast details')) 
 def test_every_view_can_be_read_and_touched_on_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 700})
     for view in VIEWS:
-        page.goto(f"/#{view}")
+        page.goto(f"/#{view}" + "?track=12" * (view == "balance"))
         says(page, "oddsmith " + {"live": "fair"}.get(view, view))
         page.evaluate(UNFOLD)
         for theme in ("light", "dark"):

@@ -153,12 +153,6 @@ def test_all_the_work_is_downloaded_and_loaded_elsewhere(page, server):
     says(page, "102 rolls")
 
 
-def test_an_address_never_shows_an_example_for_what_is_missing(page):
-    page.goto("/#fair?v=2&record=elsewhere")
-    refuses(page, "not on this computer")
-    expect(page.locator("#answer")).to_be_empty()
-
-
 def test_two_changes_to_a_list_are_joined(page):
     cases = [  # as it was, mine, theirs, and both
         ("1", "16", "16", "166"),

@@ -2,7 +2,7 @@
 
 from oddsmith.errors import OddsmithError
 from oddsmith.report.figures import as_whole
-from oddsmith.web.answers.roll_lines import rolls_in
+from oddsmith.web.answers.roll_lines import rolls_in, titled
 from oddsmith.web.answers.settings import AS_WRITTEN, parameters, percentiles, varied
 from oddsmith.web.call import Given, LibraryCall, pasted
 from oddsmith.web.form import Form, blaming
@@ -27,7 +27,7 @@ def odds(form: Form) -> Answer:
                 first, before = found.setdefault(name.casefold(), (name, usual))
                 if before not in (usual, None):
                     found[name.casefold()] = first, None if usual is None else AS_WRITTEN
-        return LibraryCall(
+        call = LibraryCall(
             form,
             compare,
             Given(rolls, rolls),
@@ -36,7 +36,10 @@ def odds(form: Form) -> Answer:
             percentile=percentiles(form),
             ranks=form.ticked("ranks"),
             explain=form.ticked("explain"),
-        ).answer()
+        )
+        result = call.run()
+    # A download names each roll as the command does.
+    return call.answer(result if form.text("download") else titled(result))
 
 
 def anydice(form: Form) -> Answer:

@@ -2,8 +2,13 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from oddsmith.errors import OddsmithError
+
+if TYPE_CHECKING:
+    from oddsmith.notation.compare import Comparison
 
 _NAMING = re.compile(r"\s*([^\W\d]\w*)\s*=(?!=)")
 _CARRIES_ON = re.compile(r"(then|else)\b", re.IGNORECASE)
@@ -27,6 +32,24 @@ def rolls_in(lines: list[str], dialect: str | None) -> list[str]:
                 used.add(above)
         rolls.append(roll)
     return [roll for at, roll in enumerate(rolls) if at not in used]
+
+
+def titled(result: "Comparison") -> "Comparison":
+    """`BONUS = 3; sword = 2d6 + BONUS` is called sword, unless another roll is too."""
+    titles = {
+        each.text: found[1]
+        for each in result.items
+        if (found := _NAMING.match(each.text.rpartition(";")[2]))
+        and found[1].casefold() not in map(str.casefold, each.settings)  # or it is a comparison
+    }
+    if len(set(titles.values())) < len(titles):
+        return result
+    items = (
+        replace(each, text=title, name=each.name.replace(each.text, title, 1))
+        for each in result.items
+        for title in [titles.get(each.text, each.text)]
+    )
+    return replace(result, items=tuple(items))
 
 
 def _without_comment(line: str) -> str:

@@ -47,7 +47,8 @@ export function tend(report, title, isFresh) {
   const hasMoved = report.look !== lookOf(report);
   if (isNew || hasMoved) fitTables(report.element);
   if (hasMoved) drawChart(report).then(repaint);
-  if (report.drawing) render(report.figure, [report.drawing.element, tools(report, title, isFresh)]);
+  if (report.drawing)
+    render(report.figure, [report.drawing.element, tools(report, title, isFresh)]);
 }
 
 async function drawChart(report) {

@@ -12,7 +12,8 @@ export function fitTables(element) {
     if (overflows(box) && element.clientWidth < NARROW) stack(box);
   }
   for (const box of element.querySelectorAll(".scroll, pre")) {
-    if (overflows(box)) box.tabIndex = 0; // so that arrow keys can scroll it
+    if (overflows(box))
+      box.tabIndex = 0; // so that arrow keys can scroll it
     else box.removeAttribute("tabindex");
   }
 }

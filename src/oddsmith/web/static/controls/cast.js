@@ -34,7 +34,8 @@ function served(item, dials = {}) {
   return group(
     hint(`The cast is ${item.served}. Save it, and this page follows.`),
     h("div.pairs", { "data-path": settings.path }, names.map(dial)),
-    names.length > 0 && hint("A value typed here is tried in place of the file's, which is not changed."),
+    names.length > 0 &&
+      hint("A value typed here is tried in place of the file's, which is not changed."),
     Object.values(item.settings).some(Boolean) &&
       button("Use the file's values", () => settings.set({}, "clearing the changes")),
   );

@@ -42,7 +42,11 @@ export function sheet(item, label, formats) {
           hint("As it was when you chose it. If it has changed, choose it again."),
           names.length === 1 &&
             PLAIN_TEXT.test(names[0]) &&
-            button("Edit it here", trying(() => takeAsText(item)), "link"),
+            button(
+              "Edit it here",
+              trying(() => takeAsText(item)),
+              "link",
+            ),
         )
       : code(part(item).at("sheet"), { label, oninput, wrap: "off" }),
     h(
@@ -64,10 +68,14 @@ async function takeAsText(item) {
   const [[name, key]] = item.files;
   const bytes = await (await fetched(`files/${key}`)).arrayBuffer();
   if (bytes.byteLength > LARGEST_EDITED)
-    throw new Refusal({ error: `${name} is too long to edit here. Change it, and choose it again.` });
+    throw new Refusal({
+      error: `${name} is too long to edit here. Change it, and choose it again.`,
+    });
   const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   if (text === null)
-    throw new Refusal({ error: `${name} is not in UTF-8. Copy its cells, and paste them instead.` });
+    throw new Refusal({
+      error: `${name} is not in UTF-8. Copy its cells, and paste them instead.`,
+    });
   const sheet = text.replace(/\r\n?/g, "\n");
   edit(item, { name: item.name || name, sheet, files: [] }, `opening ${name}`);
 }

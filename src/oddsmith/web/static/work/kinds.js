@@ -8,7 +8,7 @@ import { specOf } from "./specs.js";
 
 const SHEET = { sheet: "", files: [] };
 const SAMPLED = { simulate: "", seed: "" };
-export const READING = {
+const READING = {
   die: "",
   dice: {},
   column: [],
