@@ -33,7 +33,6 @@ def _pig_to_20() -> Iterator[Measure]:
 
 
 def _pig_to_100() -> Iterator[Measure]:
-    """This also compiles the kernels, as any first large game does."""
     ours = run_process(ODDSMITH, "solve", PIG, "--json")
     [result] = ours.json["results"]
     agree(result["value"], PIG_TO_100)

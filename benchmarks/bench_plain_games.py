@@ -19,8 +19,8 @@ GAMES = (
 def measures() -> Iterator[Measure]:
     compileall.compile_dir(ROOT / "src", quiet=1)  # as installing does, and as the peer is
     programs, ratios = (ODDSMITH, _first_release()), []
-    for program in programs:  # each compiles its kernels on its first large game
-        run_process(program, "solve", "benchmarks/plain_games.py:pig", "--set", "goal=70")
+    # The release compiles its kernels on its first large game, and keeps them.
+    run_process(programs[1], "solve", "benchmarks/plain_games.py:pig", "--set", "goal=70")
     for game in GAMES:
         question = "solve", f"benchmarks/plain_games.py:{game}", "--json"
         ours, theirs = (run_process(program, *question) for program in programs)

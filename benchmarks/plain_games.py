@@ -22,7 +22,7 @@ SLIDES = {5: 9, 11: 4, 16: 20, 23: 14, 31: 35, 38: 27}
 
 
 @state
-def bumping_race(places=(0, 0, 0), mover=0, finish=48):
+def bumping_race(places=(0, 0, 0), mover=0, finish=52):
     """A list that is changed, a loop over it and a dict. Landing on a rival knocks them back."""
     places = list(places)
     landed = places[mover] + roll(d(6))
@@ -102,7 +102,7 @@ def pontoon(deck=SHOE, total=0, limit=34):
 
 
 @state
-def shut_the_box(tiles=tuple(range(1, 15))):
+def shut_the_box(tiles=tuple(range(1, 16))):
     """A tuple that shrinks, and different options in every state."""
     thrown = roll("2d6")
     ways = [way for size in (1, 2, 3) for way in combinations(tiles, size) if sum(way) == thrown]
@@ -147,7 +147,7 @@ PRICES = {"silk": 9, "spice": 6, "tea": 5, "salt": 3, "wool": 4, "jade": 12, "ir
 
 
 @state
-def market(bought=frozenset(), coins=40, days=14):
+def market(bought=frozenset(), coins=40, days=9):
     """A set of text, and sums over a dict."""
     if not days:
         return sum(PRICES[good] for good in bought) * (1 + len(bought) // 4) + coins / 4

@@ -6,6 +6,7 @@ disk, and a first run is as quick as any other.
 """
 
 import ctypes
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -18,7 +19,8 @@ import numpy as np
 Kernel = Callable[..., int]
 Signature = tuple[str, ...]  # such as "int32[]" and "float64"
 
-WORTH_COMPILING = 250_000  # steps of a kernel, at about four to a microsecond uncompiled
+WORTH_COMPILING = 100_000  # steps of a kernel, at about four to a microsecond uncompiled
+_FIRST = 6  # times as many, for the kernel that must also pay for loading LLVM
 
 _C_TYPES: dict[str, list[Any]] = {"float64": [ctypes.c_double], "int64": [ctypes.c_int64]}
 _C_ARRAY = [ctypes.c_void_p, ctypes.c_int64]
@@ -35,7 +37,7 @@ def run(kernel: Kernel, *arguments: Any, work: int) -> int:
     """
     with _lock:
         _work[kernel] += work
-        is_hot = _work[kernel] >= WORTH_COMPILING
+        is_hot = _work[kernel] >= WORTH_COMPILING * (1 if "llvmlite" in sys.modules else _FIRST)
         code = _compiled(kernel, tuple(map(_type_name, arguments))) if is_hot else None
     if code:
         return int(code(*(part for argument in arguments for part in _as_c(argument))))
