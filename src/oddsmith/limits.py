@@ -198,7 +198,7 @@ RACE_CHANCES = Limit("race_chances", 120_000_000, "chances of winning held at on
 # A few minutes' work. A race of 40 spaces with tokens takes a thousandth of it.
 RACE_STEPS = Limit("race_steps", 20_000_000_000, "steps")
 # About half a minute. A race of three or more that is likely to take longer is sampled.
-CROWD_STEPS = Limit("crowd_steps", 6_000_000_000, "steps")
+CROWD_STEPS = Limit("crowd_steps", 12_000_000_000, "steps")
 # A second or two. In a sampled race, a larger pair of teams is judged by their paces alone.
 PAIR_STEPS = Limit("pair_steps", 1_000_000_000, "steps for one pair of teams")
 # Hundreds of rounds, for each 100 spaces. A sampled race that is still going may have no end.

@@ -84,6 +84,16 @@ class Contest:
     def has_policies(self) -> bool:
         return any(style.policy is not None for style in self.styles)
 
+    @property
+    def is_independent(self) -> bool:
+        """Whether each team runs just as it would alone. In a field, so do any with no choices."""
+        if self.interacts or self.has_policies:
+            return False
+        return all(
+            aim == "fastest" or (self.size > 2 and self._never_chooses(team))
+            for team, aim in zip(self.teams, self.aims, strict=True)
+        )
+
     @cached_property
     def is_plain_duel(self) -> bool:
         """Two teams that play to win, where a longer move is never worse."""
@@ -228,6 +238,10 @@ class Contest:
             except OddsmithError as error:
                 self.paces[key] = error
         return self.paces[key]
+
+    def _never_chooses(self, team: Team) -> bool:
+        is_alike = is_blind(self.game.stack(team))
+        return is_alike and not self.game.explored(team, self.size).turn.has_choices
 
     def _touches(self, team: Team) -> bool:
         pace = self._pace(team)

@@ -1,4 +1,4 @@
-"""A race in which each team plays its own fastest policy and none affects another.
+"""A race in which each team plays as it would alone, and none affects another.
 
 Their finishing turns F are then independent, so a team wins on turn t with the chance
 P(F = t), times P(F > t) for each team before it, times P(F >= t) for each after it.

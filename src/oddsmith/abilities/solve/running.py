@@ -89,7 +89,10 @@ class RaceRun:
 
     def _sampled(self, crew: Crew) -> WinChances:
         contest, sampling, judge = self.contest, self.sampling, self.judge
-        races = sampling.races or (USUAL_RACES // 4 if self._weighed > _HEAVY_RACE else USUAL_RACES)
+        usual = USUAL_RACES // 4 if self._weighed > _HEAVY_RACE else USUAL_RACES
+        if sampling.evenly and contest.size > 2:  # only the average of the seatings is used
+            usual //= contest.size
+        races = sampling.races or usual
         chances, self._story = sampled(contest, judge, races, sampling.seed, crew, sampling.evenly)
         moving = contest.size * contest.track.length * _STEPS_A_SPACE
         self.steps = int(races * (moving + self._weighed * _STEPS_AN_ESTIMATE))
@@ -97,7 +100,7 @@ class RaceRun:
 
     def _solved(self) -> WinChances | None:
         contest = self.contest
-        if {*contest.aims} == {"fastest"} and not (contest.interacts or contest.has_policies):
+        if contest.is_independent:
             paces = [contest.pace(seat) for seat in range(contest.size)]
             chances, self._story = independent_race(paces)
             return chances

@@ -68,7 +68,7 @@ class WinTable:
             contest.track.setbacks or (bump and bump.effect.kind in ("back", "go to"))
         )
         self._branches = sum(max(t.backup.branches for t in seat.turns) for seat in contest.seats)
-        self.steps = self.size * teams * self._branches
+        self.steps = prod(slots - 2 for slots in self._shape) * teams * self._branches
         self._steps_left = RACE_STEPS.value
         self.wobble = 0.0
 
