@@ -13,9 +13,9 @@ import numpy as np
 from benchmarks import race_cast
 from benchmarks.harness import ODDSMITH, Measure, run_process
 from oddsmith import race
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.setup import set_up
 from oddsmith.abilities.model.styles import Style
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.running import RaceRun, SamplePlan
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler, batches_of
@@ -40,9 +40,9 @@ gambler,push your luck,bust=2
 def measures() -> Iterator[Measure]:
     yield _three_solved()
     yield from _four_solved()
-    yield _sampling("Sampling four with no choices", ["chaser"] * 4, LOOPED)
+    yield _sampling("Sampling four with no choices", ["chaser"] * 4, 500_000, 2 * LOOPED)
     six = ["plain", "picker", "gambler", "chaser", "pusher", "swapper"]
-    yield _sampling("Sampling six with choices", six, 1500)
+    yield _sampling("Sampling six with choices", six, 100_000, 1500)
     yield _play_against_solved()
     yield _fit()
 
@@ -80,9 +80,9 @@ def _four_solved() -> Iterator[Measure]:
     yield Measure(name, done.megabytes / 1024, "GB", at_most=4, detail=detail)
 
 
-def _sampling(name: str, names: list[str], looped: int) -> Measure:
+def _sampling(name: str, names: list[str], races: int, looped: int) -> Measure:
     """Both sides are given the practised judge that their choices go by."""
-    contest, races = _contest(names), 100_000
+    contest = _contest(names)
     judge = RaceRun(contest, SamplePlan(races=2)).judge
     sampler = RaceSampler(contest, judge)
     sampler(RaceBatch(0, 0, 0, 2000))
@@ -173,12 +173,17 @@ def _loop(names: list[str], races: int, judge: Callable | None) -> list[int]:  #
 
 
 def _play_against_solved() -> Measure:
-    lineups = [["picker", "gambler", "swapper"], ["swapper", "chaser", "picker"]]
-    lineups += [["pusher", "swapper", "gambler"]]
+    games = [
+        ("picker gambler swapper", {"track": TRACK, "board": BOARD}),
+        ("pusher swapper gambler", {"track": TRACK, "board": BOARD}),
+        ("gambler heckler pusher", {"track": 16, "landing": "rival back 3"}),
+        ("swapper chaser pusher picker", {"track": 14}),
+    ]
     worst = 0.0
-    for names in lineups:
-        ask = partial(race, race_cast, *names, track=TRACK, board=BOARD, workers=1)
-        pairs = zip(ask(), ask(simulate=100_000), strict=True)
+    for names, game in games:
+        ask = partial(race, race_cast, *names.split(), **game, workers=1)
+        assert not (exact := ask())[0].terms.races
+        pairs = zip(exact, ask(simulate=100_000), strict=True)
         worst = max(worst, *(abs(solved.win - sampled.win) for solved, sampled in pairs))
     return Measure("Sampled play: furthest from the solved wins", 100 * worst, "points", at_most=2)
 

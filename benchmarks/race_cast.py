@@ -1,6 +1,6 @@
 """The abilities that `bench_races` times."""
 
-from oddsmith import ability, choose, shove, swap
+from oddsmith import ability, choose, shove, spend, swap
 
 
 @ability
@@ -41,3 +41,9 @@ def swapper(move, rivals):
     if rolled == 1 and (rival := choose([None, *range(len(rivals))])) is not None:
         swap(rival)
     return rolled
+
+
+@ability(tokens=2, on="rivals")
+def heckler(move):
+    rolled = move()
+    return move() if spend() else rolled

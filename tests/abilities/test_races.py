@@ -116,7 +116,7 @@ def test_effects_as_people_write_them(typed, read):
 
 
 def test_an_amount_may_have_a_column_of_its_own():
-    board = "space,effect,amount\n2,back,1\n3,miss a turn,2\n4,roll again,\n5,go to 9,9"
+    board = "space,effect,amount\n2,back,1\n3,miss a turn,2\n4,roll again,\n5E+00,go to,9.0"
     track, doubts = read_track(10, sheet(board, "board.csv"), None)
     assert [*map(str, track.effects.values())] == [
         "back 1",

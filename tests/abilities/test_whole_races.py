@@ -68,6 +68,8 @@ def test_a_field_on_a_board_needs_no_table():
     result = race(CAST, *(name for [name] in teams), track=5, base="d3", board=board)
     brute = WholeRace(teams, 5, board)
     assert result[0].play == "fastest"
+    plain = [["plain"]] * 3, 5, board
+    assert [r.win for r in raced(*plain)] == pytest.approx(WholeRace(*plain).wins(), abs=1e-8)
     assert [racer.win for racer in result] == pytest.approx(brute.wins(), abs=1e-8)
     assert (result.rounds, result.leader_loses) == pytest.approx(brute.rounds_and_upset(), abs=1e-8)
 

@@ -27,5 +27,15 @@ def command(folder: str) -> None:
     places = copy_examples(folder)
     for path, written in places.items():
         click.echo(inert(f"Wrote {path}" if written else f"Kept {path}, which was already there"))
-    typed = shell_word(str(Path(folder, "villains.csv")))
-    click.echo(inert(f"Next, try: oddsmith balance {typed} --track 40"))
+    villains, rivals, board = (
+        shell_word(str(Path(folder, f"{name}.csv"))) for name in ("villains", "rivals", "board")
+    )
+    on_board = f"--track 40 --board {board} --explain"
+    lines = [
+        "To see when Bane takes the lower die, on a board of our own invention:",
+        f"  oddsmith race {rivals} falcone bane {on_board}",
+        "To see how a rival's rerolls change Falcone's gamble:",
+        f"  oddsmith race {rivals} falcone bane+heckler {on_board} --set tokens=10",
+        f"Next, try: oddsmith balance {villains} --track 40",
+    ]
+    click.echo("\n".join(map(inert, lines)))

@@ -39,7 +39,7 @@ def command(cast: str, teams: tuple[str, ...], **options: Any) -> Result:
       oddsmith race villains.py killer_croc bane --track 40
       oddsmith race villains.py firefly+falcone riddler+bane falcone --track 40
       oddsmith race villains.csv --track 40 --plot matrix.png
-      oddsmith race rivals.csv bane joker --track 40 --board board.csv --explain
+      oddsmith race rivals.csv bane heckler --track 40 --board board.csv --explain
       oddsmith race villains.csv falcone bane --track 40 --play falcone=timid
       oddsmith race villains.csv --track 40 --target 45%..55%
     """

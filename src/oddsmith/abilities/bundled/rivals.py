@@ -4,6 +4,7 @@ An ability is told `me`, its own space, and `rivals`, theirs, by naming them as 
 
     oddsmith balance rivals.py --track 40 --board board.csv
     oddsmith race rivals.py bane falcone --track 40 --board board.csv --explain
+    oddsmith race rivals.py falcone bane+heckler --track 40 --board board.csv --set tokens=10
     oddsmith race rivals.py bane falcone heckler bouncer straggler --track 40 --board board.csv
 """
 

@@ -121,39 +121,44 @@ def _table(sheet: Sheet, name: str, doubts: list[Doubt]) -> list[_BoardRow] | No
     where = f"sheet {quoted(sheet.name)}, row" if sheet.name else "row"
     for at, (_, header) in enumerate(rows):
         keys = [plain_name(cell) for cell in header]
-        space = next((keys.index(key) for key in _SPACES if key in keys), None)
-        effect = next((keys.index(key) for key in (*_EFFECTS, *_TARGETS) if key in keys), None)
+        space, effect = _column(keys, _SPACES), _column(keys, (*_EFFECTS, *_TARGETS))
         if space is None or effect is None:
             continue
-        others = [k for k in range(len(keys)) if k not in (space, effect)]
-        amounts = [k for k in others if keys[k] in (*_AMOUNTS, *_TARGETS)][:1]
-        spare = [k for k in others if k not in amounts]
+        body = [(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows[at + 1 :]]
+        amount = _column(keys, _AMOUNTS)
+        if any(re.search(r"\d", cells[effect]) for _, cells in body):
+            amount = None  # the effects have their own numbers
+        spare = [k for k, key in enumerate(keys) if k not in (space, effect, amount)]
         if unused := [quoted(header[k]) for k in spare if keys[k] not in _REMARKS]:
             doubts.append(Doubt(f"{name}: these columns were not used: {listing(unused)}."))
         entries = []
-        for line, cells in rows[at + 1 :]:
-            if cells != header:
-                cells += [""] * (len(header) - len(cells))
-                spilt = cells[len(header) :]  # an effect with spaces in it, split at them
-                does = " ".join([cells[effect], *spilt]).strip()
-                does = f"go to {does}" if keys[effect] in _TARGETS and does else does
-                for amount in (cells[k] for k in amounts if cells[k] not in ("", "0")):
-                    does = _with_amount(does, amount)
-                entries.append(_BoardRow(f"{where} {line}", cells[space], does))
+        for line, cells in (row for row in body if row[1] != header):
+            spilt = cells[len(header) :]  # an effect with spaces in it, split at them
+            does = " ".join([cells[effect], *spilt]).strip()
+            does = f"go to {does}" if keys[effect] in _TARGETS and does else does
+            does = does if amount is None else _with_amount(does, cells[amount])
+            entries.append(_BoardRow(f"{where} {line}", cells[space], does))
         return entries
     if rows and len(first := rows[0][1]) > 1 and first[0].isdecimal() and first[1][:1].isalpha():
         return [_BoardRow(f"{where} {line}", cells[0], " ".join(cells[1:])) for line, cells in rows]
     return None
 
 
+def _column(keys: list[str], names: tuple[str, ...]) -> int | None:
+    return next((keys.index(name) for name in names if name in keys), None)
+
+
 def _with_amount(effect: str, amount: str) -> str:
-    """An effect whose number has a column of its own. It is left alone if it has one already."""
-    if amount in effect.split() or (amount == "1" and "again" in effect.casefold()):
+    """An effect whose number has a column of its own."""
+    if amount in ("", "0") and not effect.casefold().endswith("to"):
         return effect
-    if re.search(r"(?i)\bturns?$", effect) and re.match(r"(?i)miss|lose|skip", effect):
+    if re.fullmatch(r"(?i)(miss|lose|skip).* turns?", effect):
         return f"miss {amount} turns"
-    return f"{effect} {amount}".strip()
+    return effect if amount == "1" and "again" in effect.casefold() else f"{effect} {amount}"
 
 
 def _text(cell: str) -> str:
-    return " ".join(normalize("NFKC", cell).removeprefix("'").split())
+    """With single spaces, and a whole number such as 4.0 or 4E+00 written plainly."""
+    text = " ".join(normalize("NFKC", cell).removeprefix("'").split())
+    is_float = re.fullmatch(r"(?i)\d{1,9}(\.0{1,2}|(\.\d+)?e\+0?\d)", text)
+    return str(int(float(text))) if is_float and float(text).is_integer() else text

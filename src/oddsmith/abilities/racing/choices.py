@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.turn import OptionTaken
 from oddsmith.abilities.racing.standings import ChoiceMade, Stance
+from oddsmith.abilities.solve.choosing import choices, landing_chances
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.running import RaceRun
 from oddsmith.abilities.solve.sampling import RaceBatch, RaceSampler
 from oddsmith.abilities.solve.table import WinTable
@@ -36,7 +37,9 @@ def stances(table: WinTable, side: int) -> Iterator[Stance]:
         stations = stations[::-1] if side else stations
         turn = seat.turns[seat.sort(stations)[0]]
         rows = seat.rows(turn)
-        chances = contest.chances(seat, turn, rows, seat.after(stations, rows), table)[:, 0]
+        chances = landing_chances(contest, seat, turn, rows, seat.after(stations, rows), table)[
+            :, 0
+        ]
         moves = seat.moves(rows[:, 0])
         mean = float(chances @ moves)
         spread, stuck = (
@@ -93,7 +96,7 @@ def _options_taken(run: RaceRun) -> Iterator[tuple[int, OptionTaken, Floats]]:
         for places, turn, rows, after in seat.blocks(list(stations)):
             if not (backup := turn.backup).notes:
                 continue
-            flow = backup.flow(contest.choices(seat, backup, rows, after, run.judge), len(places))
+            flow = backup.flow(choices(contest, seat, backup, rows, after, run.judge), len(places))
             spaces = seat.lane.space[stations[seat.number, places]]
             for row, note in backup.notes.items():
                 is_free = _has_a_choice(contest, seat.number, note, stations[:, places])

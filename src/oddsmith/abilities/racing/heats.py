@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from oddsmith.abilities.cast.ability import Ability
 from oddsmith.abilities.cast.loading import Team
-from oddsmith.abilities.model.contest import Contest, Paces
 from oddsmith.abilities.model.setup import RaceGame
 from oddsmith.abilities.model.styles import Style
 from oddsmith.abilities.racing.standings import RaceTerms
+from oddsmith.abilities.solve.contest import Contest, Paces
 from oddsmith.abilities.solve.outcome import WinChances
 from oddsmith.abilities.solve.running import RaceRun, SamplePlan
 from oddsmith.advice import Doubt

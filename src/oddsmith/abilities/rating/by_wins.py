@@ -10,9 +10,9 @@ from math import floor
 
 from oddsmith.abilities.cast.ability import Ability, Move
 from oddsmith.abilities.cast.loading import Team
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.setup import RaceGame
 from oddsmith.abilities.model.styles import Style
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.running import RaceRun, SamplePlan
 from oddsmith.rules import chance
 

@@ -33,6 +33,7 @@ from oddsmith.report.model import (
 from oddsmith.report.words import count_of, listing
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_FEW_CHOICES = 12
 _SEEN = 1e-3  # of the likeliest; a smaller chance would not show in a chart
 
 
@@ -46,14 +47,19 @@ def race_report(race: Race) -> Report:
     )
     is_careless = len(race) > 2 and all(racer.play == "fastest" for racer in race)
     careless = "Each team plays its own fastest policy and ignores the others, not playing to win."
-    stances = _stances(race)
+    wins, stances = _seats_table(race.items), _stances(race)
+    words = Text(f"{_seat_words(race)} {_length_words(race)}")
+    summary: list[Block] = [wins, words]
+    if race.choices is not None:  # they are what was asked for, and need the room
+        is_long = len(race.choices) > _FEW_CHOICES
+        summary = [More(summary)] if is_long else [wins, More([words])]
+        stances = [More(stances), *choice_blocks(race.choices)]
     blocks = [
         *check_blocks(race, "every team has"),
-        _seats_table(race.items),
-        Text(f"{_seat_words(race)} {_length_words(race)}"),
+        *summary,
         *([Text(careless, "warning")] if is_careless else []),
         *board_blocks(terms.track),
-        *(stances if race.choices is None else [More(stances), *choice_blocks(race.choices)]),
+        *stances,
         _wins_chart(race.items),
         _length_chart(race),
     ]

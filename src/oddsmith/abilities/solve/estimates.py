@@ -19,8 +19,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.seat import After
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.network import ChanceNetwork, Singles
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.engine.backup import Places

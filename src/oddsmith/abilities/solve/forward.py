@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import MISSED, After, Seat, Stations
+from oddsmith.abilities.solve.choosing import landing_chances
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.outcome import Story
 from oddsmith.abilities.solve.table import WinTable
 from oddsmith.engine.backup import Places
@@ -74,7 +75,7 @@ class _ForwardPass:
         again, onward = list[_Races](), list[_Races]()
         for places, turn, rows, after in seat.blocks(stations):
             self._steps_left -= len(places) * turn.backup.branches + _OVERHEAD
-            chances = contest.chances(seat, turn, rows, after, table)
+            chances = landing_chances(contest, seat, turn, rows, after, table)
             early = None if races.early is None else chances * races.early[places]
             landed = _Races(table.cells(after), chances * races.mass[places], early)
             self.tallies[seat.number][rows[:, 0]] += landed.mass.sum(axis=1)

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.seat import After, Seat, Stations
+from oddsmith.abilities.solve.choosing import wishes_of
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.network import ChanceNetwork, Singles
 from oddsmith.engine.backup import Places, Wish
@@ -111,6 +112,6 @@ def _weighed(
     """For each group of positions: where the landings lead, the backup, and their chances."""
     for places, turn, rows, after in seat.blocks(stations):
         figures = [estimates.wins(team, after) for team in range(contest.size)]
-        wishes = contest.wishes(seat, turn.backup, rows, after, figures, Wish)
+        wishes = wishes_of(contest, seat, turn.backup, rows, after, figures, Wish)
         worth, shares = turn.backup.figures(np.stack(figures, axis=1), wishes)
         yield places, after, worth[: contest.size], turn.backup.chances(shares, len(places))

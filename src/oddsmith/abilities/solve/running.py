@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest, WinJudge
 from oddsmith.abilities.model.seat import Seat
+from oddsmith.abilities.solve.choosing import WinJudge
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.estimates import Estimates
 from oddsmith.abilities.solve.forward import followed
 from oddsmith.abilities.solve.independent import independent_race

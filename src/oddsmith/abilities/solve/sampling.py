@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest, WinJudge
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import MISSED, After, Seat, Stations
 from oddsmith.abilities.model.turn import Landing, Turn
+from oddsmith.abilities.solve.choosing import WinJudge, landing_chances
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.forward import leaders
 from oddsmith.abilities.solve.outcome import Story, WinChances
 from oddsmith.engine.backup import Places, Roll
@@ -121,7 +122,7 @@ class RaceSampler:
             for part in (every[at : at + width] for at in range(0, len(every), width)):
                 races, offered = choosing[part], openings.offered(shape, choices[part])
                 after = seat.after([own.take(races) for own in stations], offered)
-                chances = self._contest.chances(seat, turn, offered, after, self._judge)
+                chances = landing_chances(self._contest, seat, turn, offered, after, self._judge)
                 rows[races] = offered[_drawn(chances, draws[part]), np.arange(len(part))]
         return rows
 

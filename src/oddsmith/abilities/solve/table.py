@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.abilities.model.contest import Contest
 from oddsmith.abilities.model.kinds import groups_of
 from oddsmith.abilities.model.seat import After, Seat, Stations
 from oddsmith.abilities.model.track import Lane
 from oddsmith.abilities.model.turn import Turn
+from oddsmith.abilities.solve.choosing import wishes_of
+from oddsmith.abilities.solve.contest import Contest
 from oddsmith.abilities.solve.outcome import WinChances
 from oddsmith.engine.backup import Places, Wish
 from oddsmith.engine.fixed_point import value_iteration
@@ -228,7 +229,7 @@ class WinTable:
         if self._is_duel or not turn.backup.choosers:
             return {}
         figures = [np.empty(0)] * self.contest.size
-        wishes = self.contest.wishes(seat, turn.backup, rows, after, figures, Wish)
+        wishes = wishes_of(self.contest, seat, turn.backup, rows, after, figures, Wish)
         guides += figures[self.contest.size :]
         return wishes
 

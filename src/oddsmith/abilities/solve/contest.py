@@ -1,38 +1,27 @@
-"""One race: who sits where, how each plays, and what each wants of a choice."""
+"""One race: who sits where, how each plays, and the turn that each seat has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from oddsmith.abilities.cast.loading import Team
 from oddsmith.abilities.model.kinds import TurnKinds
-from oddsmith.abilities.model.seat import After, Seat
+from oddsmith.abilities.model.seat import Seat
 from oddsmith.abilities.model.setup import RaceGame
 from oddsmith.abilities.model.stacking import Member, Scene, Stack, StackTurn, is_blind
 from oddsmith.abilities.model.styles import Habit, Style
 from oddsmith.abilities.model.track import Course, Lane
-from oddsmith.abilities.model.turn import AGAINST, FIRST, Turn, turn_of
+from oddsmith.abilities.model.turn import turn_of
 from oddsmith.abilities.solve.solo import Pace, TrappedError, course_of, fastest
 from oddsmith.dice import Die
-from oddsmith.engine.backup import Backup, Places, Shares, Taken, Wish
-from oddsmith.engine.model import Floats
 from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.report.words import listing
 
-# In a plain race of two, of options whose chances of winning are this close, the faster is taken.
-_TIE = 1e-9
 _POSITIONS_AT_ONCE = 200_000
-_THRIFT = 1e-11  # a rule of thumb keeps a token that gains it nothing
 
 Paces = dict[object, Pace | OddsmithError]
-
-
-class WinJudge(Protocol):
-    def wins(self, team: int, after: After) -> Floats:
-        """A team's chance of winning from these positions. NaN where one is barred."""
 
 
 class Contest:
@@ -54,10 +43,10 @@ class Contest:
         self.lanes = [game.lane(team) for team in teams]
         self.job = f"The race between {listing(lane.name for lane in self.lanes)}"
         self.paces: Paces = {} if paces is None else paces
-        self._noted = noted
+        self.noted = noted
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Contest, (self.game, self.teams, self.styles, self._noted)
+        return Contest, (self.game, self.teams, self.styles, self.noted)
 
     def among(self, seats: Sequence[int], noted: bool = False) -> "Contest":
         """The race of just these seats, each playing as it does here."""
@@ -98,7 +87,7 @@ class Contest:
     def is_plain_duel(self) -> bool:
         """Two teams that play to win, where a longer move is never worse."""
         stacks = map(self.game.stack, self.teams)
-        is_simple = not (self.has_policies or self._noted or self.track.effects or self.interacts)
+        is_simple = not (self.has_policies or self.noted or self.track.effects or self.interacts)
         return self.aims == ["win", "win"] and is_simple and all(map(is_blind, stacks))
 
     @cached_property
@@ -160,74 +149,6 @@ class Contest:
         if len(trapped) == len(set(self.teams)):
             raise trapped[0].with_traceback(None)
 
-    def chances(
-        self, seat: Seat, turn: Turn, rows: Places, after: After, judge: WinJudge
-    ) -> Floats:
-        """The chance of each of a turn's landings, given where each leads from each position."""
-        columns = after.stations[seat.number].shape[1] if turn.backup.choosers else 1
-        return turn.backup.chances(self.choices(seat, turn.backup, rows, after, judge), columns)
-
-    def choices(
-        self, seat: Seat, backup: Backup, rows: Places, after: After, judge: WinJudge
-    ) -> Taken | Shares:
-        """What is chosen at each choice of a turn, from each position."""
-        if not backup.choosers:
-            return Taken()
-        if self.is_plain_duel:
-            pace = self.pace(seat.number)
-            slower = pace.to_finish.take(after.stations[seat.number]) * (_TIE / max(1, pace.turns))
-            return backup.best(np.fmax(judge.wins(seat.number, after) - slower, -np.inf))[1]
-        figures: list[Floats] = []
-
-        def to_win(team: int) -> Wish:
-            wins = judge.wins(team, after)
-            if self._noted:  # a tie is explained as the faster way, or else as keeping a token
-                faster = self._merit("fastest", seat, rows, after) + seat.moves(rows) / 100
-                faster = faster if team == seat.number else -faster
-                wins = wins + _TIE * (faster - seat.spent_by(team, rows) / 5)
-            figures.append(wins)
-            return Wish(len(figures) - 1)
-
-        wishes = self.wishes(seat, backup, rows, after, figures, to_win)
-        stacked = figures[0][:, None] if len(figures) == 1 else np.stack(figures, axis=1)
-        return backup.figures(stacked, wishes)[1]
-
-    def wishes(
-        self,
-        seat: Seat,
-        backup: Backup,
-        rows: Places,
-        after: After,
-        figures: list[Floats],
-        to_win: Callable[[int], Wish],
-    ) -> dict[int, Wish]:
-        """What each chooser in a turn wants. Figures that a rule of thumb goes by are added."""
-        wishes = {}
-        for by in sorted(backup.choosers):
-            chooser = (seat.number + (1 if by == AGAINST else max(by, 0))) % self.size
-            if by != FIRST and self.aims[chooser] == "win":
-                figure, sign = to_win(seat.number if by == AGAINST else chooser)
-                wishes[by] = Wish(figure, -sign if by == AGAINST else sign)
-                continue
-            merit = self._merit("greedy" if by == FIRST else self.aims[chooser], seat, rows, after)
-            merit = (-merit if by else merit) - _THRIFT * seat.spent_by(chooser, rows)
-            for lane, stations in zip(self.lanes, after.stations, strict=True):
-                merit = np.where(stations == lane.barred, np.nan, merit)
-            figures.append(merit)
-            wishes[by] = Wish(len(figures) - 1, 0 if by == FIRST else 1)
-        return wishes
-
-    def _merit(self, aim: str, seat: Seat, rows: Places, after: After) -> Floats:
-        """How good each landing is for the mover, by a rule of thumb."""
-        moves = seat.moves(rows)
-        if aim == "greedy":
-            return moves
-        if aim == "timid":
-            return moves.clip(max=0) - (1 + moves.clip(min=0)) ** -3.0  # type: ignore[no-any-return]
-        pace = self.rough_pace(seat.number)
-        merit = pace.nudge * moves - pace.to_finish.take(after.stations[seat.number])
-        return merit if after.again is None else merit + after.again
-
     def _pace(self, team: Team) -> Pace | OddsmithError:
         key = tuple(self.game.cast.abilities[name] for name in team), self.size > 2
         if key not in self.paces:
@@ -253,7 +174,7 @@ class Contest:
         stack: list[Member] = []
         for later in (0, *range(self.size - 1, 0, -1)):
             style = self.styles[seat := (mover + later) % self.size]
-            habit = Habit(style, self._noted) if self._noted or style.policy is not None else None
+            habit = Habit(style, self.noted) if self.noted or style.policy is not None else None
             members = self.game.stack(self.teams[seat], on_rivals=later > 0)
             stack += [Member(member.ability, later, habit) for member in members]
         return tuple(stack)
