@@ -1,5 +1,7 @@
 """A simple strategy must lose just what it says, when it is played as it is worded."""
 
+from itertools import combinations
+
 import pytest
 
 from oddsmith import RIVAL, Deck, chance, choose, d, draw, roll, solve, state
@@ -40,9 +42,10 @@ def follow(cases, **known):
     for case in cases:
         where, _, rule = case.removeprefix("if ").rpartition(": ")
         if not where or all(holds(part, known) for part in where.split(" and ")):
-            act, _, rest = rule.removeprefix("always ").partition(" when ")
-            condition, _, otherwise = rest.partition(", else ")
-            return act if not rest or holds(condition, known) else otherwise
+            for part in rule.removeprefix("always ").split(", "):
+                act, _, condition = part.removeprefix("else ").partition(" when ")
+                if not condition or holds(condition, known):
+                    return act
     raise AssertionError(f"No case covers {known}")
 
 
@@ -87,6 +90,32 @@ def test_options_with_no_names_get_something_to_aim_for():
 
     [play] = solve(shop).policy.simple
     assert (list(play.words.values()), play.loss) == ([["always pick what makes gold highest"]], 0)
+
+
+def test_a_handful_of_dice_is_picked_by_its_faces():
+    def keep_high():
+        dice = roll(d(4).pool(3))
+        for _ in range(2):
+            kept = choose([kept for size in range(4) for kept in combinations(dice, size)])
+            dice = tuple(sorted(kept + roll(d(4).pool(3 - len(kept)))))
+        return sum(dice)
+
+    [play] = solve(keep_high).policy.simple
+    assert (list(play.words.values()), play.loss) == ([["always pick all that are 3 or more"]], 0)
+
+
+def test_a_sum_that_the_rule_tests_is_something_to_go_by():
+    def brew():
+        bag, pot = Deck({-1: 3, -2: 2, 1: 2, 3: 1}), []
+        while bag and choose(["draw", "stop"]) == "draw":
+            chip, bag = draw(bag)
+            pot.append(chip)
+            if sum(-x for x in pot if x < 0) > 4:
+                return 0
+        return sum(map(abs, pot))
+
+    [play] = solve(brew).policy.simple
+    assert "sum(-x for x in pot if x < 0) is" in str(play.words)
 
 
 @state

@@ -2,7 +2,7 @@
 
 import linecache
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
 from pathlib import Path
@@ -77,6 +77,10 @@ class Fork:
     tail: Fraction = Fraction(0)  # the chance that an unbounded die shows none of the options
     end: End = (None, None)  # of the call at `site` that led to it
     given_label: str = ""
+    total: int = field(init=False)  # of the weights
+
+    def __post_init__(self) -> None:
+        self.total = sum(self.weights)
 
     @property
     def label(self) -> str:
@@ -86,8 +90,7 @@ class Fork:
     @property
     def chances(self) -> list[Fraction]:
         """The chance of each branch, given that one of them happens."""
-        total = sum(self.weights)
-        return [Fraction(weight, total) for weight in self.weights]
+        return [Fraction(weight, self.total) for weight in self.weights]
 
 
 class Event(NamedTuple):

@@ -55,4 +55,4 @@ class LongPath(NamedTuple):
 
     def _likelihood(self) -> float:
         path = zip(self.forks, self.picks, strict=True)
-        return prod(fork.weights[at] / sum(fork.weights) for fork, at in path if fork.weights)
+        return prod(fork.weights[at] / fork.total for fork, at in path if fork.weights)

@@ -76,11 +76,19 @@ def walk(shape: Iterable[Fork | None]) -> Iterator[tuple[Fork | None, Sequence[E
 
 def paths(trace: Trace) -> Iterator[tuple[Fraction, Any, tuple[Event, ...]]]:
     """Each result, with the chance of the rolls on its path, and that path."""
-    results = iter(trace.results)
-    for fork, path in walk(trace.shape):
-        if fork is None:
-            ways = total = 1
-            for step, branch in path:
-                if step.weights:
-                    ways, total = ways * step.weights[branch], total * sum(step.weights)
-            yield Fraction(ways, total), next(results), tuple(path)
+    for result, path in ends(trace):
+        yield Fraction(*ways_of(path)), result, tuple(path)
+
+
+def ends(trace: Trace) -> Iterator[tuple[Any, Sequence[Event]]]:
+    """Each result, and the path to it. The path is reused, as in `walk`."""
+    return zip(trace.results, (path for fork, path in walk(trace.shape) if not fork), strict=True)
+
+
+def ways_of(path: Iterable[Event]) -> tuple[int, int]:
+    """In how many ways the rolls on a path can come, and out of how many."""
+    ways = total = 1
+    for fork, branch in path:
+        if fork.weights:
+            ways, total = ways * fork.weights[branch], total * fork.total
+    return ways, total

@@ -341,5 +341,34 @@ def test_a_mistake_in_scoring_a_throw_tells_the_dice():
             if 12 // (sum(dice) - 11) > 5:
                 return 1
 
-    with pytest.raises(OddsmithError, match=r"ZeroDivisionError(.|\n)*rolled 5, (rolled )?6"):
+    with pytest.raises(OddsmithError, match=r"ZeroDivisionError(.|\n)*rolled .5, 6"):
         solve(rule)
+
+
+def best_of_six_scores():
+    return max(sum(sorted(roll(d(3)) for _ in range(4))[1:]) for _ in range(6))
+
+
+def volley():
+    hits = len([1 for _ in range(12) if roll(d(6)) >= 3])
+    wounds = [roll(d(2)) for _ in range(hits)]
+    return sum(1 for _ in range(wounds.count(2)) if roll(d(6)) < 5)
+
+
+def test_comprehensions_with_far_too_many_paths():
+    with allow(unrolled_steps=1):
+        assert solve(volley).value == Fraction(8, 3)
+        scores = d(3).pool(4).rolls().map(lambda dice: sum(dice[1:]))
+        assert solve(best_of_six_scores).distribution == scores.pool(6).rolls().map(max)
+
+
+def test_counters_in_a_dict_that_is_returned_make_no_states():
+    def rule():
+        stats = {"rolls": 0, "ones": 0}
+        while (face := roll(d(6))) != 6:
+            stats["rolls"] += 1
+            stats["ones"] += face == 1
+        return stats
+
+    game = solve(rule)
+    assert (game.figures, game.tail) == ({"rolls": 5, "ones": 1}, 0)

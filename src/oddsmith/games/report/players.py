@@ -41,10 +41,11 @@ def report(solution: FigureSolution) -> Report:
 
 def _figure_rows(solution: FigureSolution) -> list[FigureRow]:
     best, rows = solution.best_figures, []
+    has_seats = bool(solution.players) or {0, 1} <= solution.figures.keys()
     for name, listing in solution.listings.items():
         listed = listing.listed
         is_chance = listing.values.is_chance or bool(listed and listed.is_yes_or_no)
-        is_player = name in solution.players or (bool(solution.players) and is_number(name))
+        is_player = name in solution.players or (has_seats and is_number(name))
         beside = {"With best play": best.get(name, 0)} if best else {}
         average = solution.figures[name]
         rows.append(

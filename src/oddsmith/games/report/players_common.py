@@ -62,18 +62,20 @@ def clauses(rows: list[FigureRow]) -> str:
     """`Ada wins 40% of the time and Bea 60%; turns averages 2.7`."""
     said = []
     if winners := [row for row in rows if row.is_player and row.is_chance]:
-        first, *rest = winners[:_IN_HEADLINE]
-        others = (f"{player_text(row.name)} {percent(row.average)}" for row in rest)
+        first, *later = winners[:_IN_HEADLINE]
+        others = (f"{player_text(row.name)} {percent(row.average)}" for row in later)
         said.append(listing([f"{first.label} {percent(first.average)} of the time", *others]))
-    amounts = [
-        f"{row.label} happens {percent(row.average)} of the time"
-        if row.is_chance
-        else f"{row.label} averages {figure(row.average)}"
-        for row in rows
-        if not (row.is_player and row.is_chance)
-    ]
+    rest = [row for row in rows if not (row.is_player and row.is_chance)]
+    amounts = list(map(_clause, rest, [False, *(row.is_chance for row in rest)]))
     said += [listing(amounts[: max(1, _IN_HEADLINE - len(winners))])] if amounts else []
     return "; ".join(said)
+
+
+def _clause(row: FigureRow, follows_a_chance: bool) -> str:
+    if not row.is_chance:
+        return f"{row.label} averages {figure(row.average)}"
+    chance = percent(row.average)
+    return f"{row.label} {chance if follows_a_chance else f'happens {chance} of the time'}"
 
 
 def figure_blocks(rows: list[FigureRow], asked: Collection[str]) -> Iterator[Block]:

@@ -15,6 +15,8 @@ from oddsmith.engine.play.chain import Play, play_of
 from oddsmith.engine.play.tallies import visits
 from oddsmith.games.strategy.clues import ClueValues, clues_at
 from oddsmith.games.strategy.decisions import Decisions
+from oddsmith.games.strategy.expressions import expressions_at
+from oddsmith.games.strategy.sentences import sentences
 from oddsmith.games.strategy.tactics import OptionTable, aims, named_tactics
 from oddsmith.games.strategy.thresholds import fit, tactics_followed
 from oddsmith.games.worths import Values
@@ -88,7 +90,7 @@ def _fitted(line: Decisions, met: Floats) -> _Fitted | None:
     if not tactics:
         return None
     regrets = [options.regret_by(h.scores(options, measures)) for h in tactics]
-    options, clues = OptionTable(line), clues_at(line)
+    options, clues = OptionTable(line), clues_at(line) | expressions_at(line)
     if aim := next((tactic.aim for tactic in tactics if tactic.aim), ""):
         measures = options.measures()
         most = np.maximum.reduceat(np.nan_to_num(measures[aim]), options.starts)
@@ -101,7 +103,7 @@ def _fitted(line: Decisions, met: Floats) -> _Fitted | None:
         return None
     followed = tactics_followed(cases, clues, len(line))
     edges = np.zeros(len(line), dtype=int)
-    words = [case.words(clues, [tactic.words for tactic in tactics]) for case in cases]
+    words = sentences(cases, clues, [tactic.words for tactic in tactics])
     for at in np.unique(followed).tolist():
         scores = (tactic := tactics[at]).scores(options, measures)
         taken = options.highest(scores)[followed == at]

@@ -19,7 +19,7 @@ from oddsmith.report.figures import figure
 from oddsmith.rules.forks import option_text
 from oddsmith.rules.states import Placeholder
 
-_MOST_NAMES, _MOST_MEASURES, _MOST_AIMS = 8, 6, 3
+_MOST_NAMES, _MOST_MEASURES, _MOST_AIMS, _MOST_FACES = 8, 6, 3, 12
 _ROUND_NUMBERS = (1, 2, 3, 5, 7)
 _RUINOUS = 1e100  # the regret of an option that has no finite worth
 
@@ -158,6 +158,7 @@ def aims(options: OptionTable, measures: dict[str, Floats], weights: Floats) -> 
     alone = [(name, sign) for name in list(usable)[:_MOST_MEASURES] for sign in (1, -1)]
     alone.sort(key=lambda aim: costs(_aim(*aim)).sum())
     tried = [_aim(*aim) for aim in alone] + [x for aim in alone[:1] for x in _trades(*aim, usable)]
+    tried += _handfuls(options)
     table = np.array(list(map(costs, tried)))
     # The best plain one, and then each time the one that does most where the others do badly.
     kept = [0][: len(tried)]
@@ -165,6 +166,35 @@ def aims(options: OptionTable, measures: dict[str, Floats], weights: Floats) -> 
         kept.append(int(np.minimum(table, table[kept].min(axis=0)).sum(axis=1).argmin()))
     kept += [int(table.sum(axis=1).argmin())] if tried else []
     return [tried[at] for at in dict.fromkeys(kept)]
+
+
+def _handfuls(options: OptionTable) -> list[Tactic]:
+    """Where an option is some of the dice, or none of them: the usual ways to say which."""
+    offered = options.listed
+    if not all(type(x) is tuple and {*map(type, x)} <= {int} for x in offered) or () not in offered:
+        return []
+    faces = sorted({face for option in offered for face in option})
+    if len(faces) > _MOST_FACES:
+        return []
+    wanted = {f"every {face}": {face} for face in faces}
+    for at in range(1, len(faces) - 1):
+        wanted[f"all that are {faces[at]} or more"] = {*faces[at:]}
+        wanted[f"all that are {faces[at]} or less"] = {*faces[: at + 1]}
+    scores: dict[str, Callable[[Any], float]] = {
+        "the largest group that are alike": lambda x: len(x) if len({*x}) < 2 else -1,
+        "one of each": lambda x: len(x) if len({*x}) == len(x) else -1,
+    }
+    scores |= {words: partial(_count_of_only, only) for words, only in wanted.items()}
+    return [Tactic(f"pick {words}", partial(_by_score, score)) for words, score in scores.items()]
+
+
+def _count_of_only(faces: set[int], option: tuple[int, ...]) -> int:
+    return len(option) if faces.issuperset(option) else -1
+
+
+def _by_score(score: Callable[[Any], float], options: OptionTable, _: object) -> Floats:
+    scores: Floats = np.array(list(map(score, options.listed)), float)[options.listed_at]
+    return scores
 
 
 def _trades(name: str, sign: int, measures: dict[str, Floats]) -> Iterator[Tactic]:

@@ -12,7 +12,6 @@ import numpy as np
 
 from oddsmith.engine.model import Floats, Ints, Mask
 from oddsmith.games.strategy.clues import ClueValues
-from oddsmith.report.words import listing
 
 _MOST_CASES, _MOST_CLUES, _MOST_CUTS, _FEW_VALUES = 6, 5, 128, 12
 
@@ -35,14 +34,6 @@ class Clause(NamedTuple):
             inside &= (low <= clues[name].numbers) & (clues[name].numbers < high)
         return inside
 
-    def words(self, clues: Mapping[str, ClueValues], tactics: Sequence[str]) -> str:
-        where = listing(_within(name, clues[name], *ends) for name, ends in self.ranges.items())
-        act = tactics[self.below] if where else f"always {tactics[self.below]}"
-        if self.clue:
-            when = _within(self.clue, clues[self.clue], self.least, np.inf)
-            act = f"{tactics[self.above]} when {when}, else {tactics[self.below]}"
-        return f"if {where}: {act}" if where else act
-
 
 def tactics_followed(cases: Sequence[Clause], clues: Mapping[str, ClueValues], size: int) -> Ints:
     followed = np.zeros(size, dtype=int)
@@ -61,7 +52,8 @@ def fit(clues: Mapping[str, ClueValues], costs: Floats, price: float) -> list[Cl
     headings = [(name,) for name in fitter.names] + [tuple(fitter.names)]
     rules = [cases for names in headings for cases in fitter.grown(names)]
     perfect = [cases for cases in rules if _cost(cases) <= 1e-3 * price]
-    return min(perfect or rules, key=lambda cases: _cost(cases) + price * fitter.length(cases))
+    best = min(perfect or rules, key=lambda cases: _cost(cases) + price * fitter.length(cases))
+    return best if perfect else [fitter.trimmed(case, price) for case in best]
 
 
 def by_use(clues: Mapping[str, ClueValues], costs: Floats) -> list[str]:
@@ -90,6 +82,12 @@ class _Fitter:
         useful = by_use(clues, costs)[:_MOST_CLUES]
         self.names = [name for name in clues if name in useful]
         self._splits: dict[object, list[Clause]] = {}
+
+    def trimmed(self, case: Clause, price: float) -> Clause:
+        """Without its threshold, if that saves less than it costs to remember."""
+        totals = case.covers(self._clues, len(self._costs)) @ self._costs
+        bare = Clause(case.ranges, float(totals.min()), int(totals.argmin()), int(totals.argmin()))
+        return bare if bare.cost < case.cost + price else case
 
     def leaf(self, ranges: Ranges) -> Clause:
         rows = Clause(ranges, 0, 0, 0).covers(self._clues, len(self._costs))
@@ -164,17 +162,3 @@ def _cuts(numbers: Floats) -> Floats:
         return values
     common = values[np.argsort(-counts, kind="stable")[: _MOST_CUTS // 2]]
     return np.union1d(common, values[:: 2 * len(values) // _MOST_CUTS + 1])
-
-
-def _within(name: str, clue: ClueValues, low: float, high: float) -> str:
-    every = np.unique(clue.numbers)
-    inside = [clue.text(x) for x in every[(low <= every) & (every < high)].tolist()]
-    if clue.labels or len(inside) <= 2:
-        return f"{name} is {listing(inside, 'or')}"
-    if high > every[-1]:
-        return f"{name} is {inside[0]} or more"
-    return (
-        f"{name} is {inside[-1]} or less"
-        if low <= every[0]
-        else f"{name} is {inside[0]} to {inside[-1]}"
-    )

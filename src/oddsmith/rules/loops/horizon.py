@@ -6,18 +6,18 @@ Once the sum of m_t is negligible, the states met so far are all that matter.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
-from math import inf, log10, prod
+from math import inf, log10
+from operator import truediv
 from typing import Any
 
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.reading.obstacles import cannot_merge, kept_outside
 from oddsmith.rules.mistakes import definition
 from oddsmith.rules.players import Figures, is_number
-from oddsmith.rules.replay import Replay, Trace, replaying
+from oddsmith.rules.replay import Replay, replaying
 from oddsmith.rules.states import Call, Part, Placeholder, Rule, state_key
-from oddsmith.rules.trees import walk
+from oddsmith.rules.trees import ends, ways_of
 
 Key = tuple[Rule, Any]
 
@@ -89,7 +89,8 @@ class Survey:
                 self.check_outside()
         onward: dict[Key, float] = defaultdict(float)
         size = 0.0
-        for chance, result in zip(_chances(trace), trace.results, strict=True):
+        for result, path in ends(trace):
+            chance = truediv(*ways_of(path))
             if type(result) is Placeholder:
                 self.calls.setdefault(target := (result.rule, result.key), result.call)
                 onward[target] += chance * max(1.0, _size(result.scale))
@@ -100,12 +101,6 @@ class Survey:
     def check_outside(self) -> None:
         if name := self._outside.changed():
             raise cannot_merge(kept_outside(name), definition(self._start.rule))
-
-
-def _chances(trace: Trace) -> Iterator[float]:
-    for fork, path in walk(trace.shape):
-        if fork is None:
-            yield prod(f.weights[at] / sum(f.weights) for f, at in path if f.weights)
 
 
 def _size(result: Any) -> float:

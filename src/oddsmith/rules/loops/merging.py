@@ -43,14 +43,15 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
         else scope_of(start.rule)
     )
     found = effects.of_scope(scope) if scope else Effect.NONE
-    if not scope or not found & ANY_LOOP or Effect.SECRET in found:
+    if not scope or not found & (ANY_LOOP | Effect.HANDFUL) or Effect.SECRET in found:
         return job(start)
     with prints_diverted():
         if "seen" in wanted:
             return _unrolled(job, start, cannot_merge(_SEEN, definition(start.rule)))
         asked = set(wanted).difference(start.arguments)
         # A strategy reads far better by a loop's variables than by a long history.
-        steps = UNROLLED_STEPS.value // (100 if Effect.CHOICE in found and not start.values else 1)
+        has_history = found & ANY_LOOP and Effect.CHOICE in found and not start.values
+        steps = UNROLLED_STEPS.value // (100 if has_history else 1)
         if not asked & effects.loop_variables and unrolls(start, steps):
             if not start.values and Effect.LOOP_IN_A_STATE not in found:
                 return job(start)

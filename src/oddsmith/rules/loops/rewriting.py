@@ -41,7 +41,7 @@ class RewrittenRule:
         merging, linker = self.merging, self.merging.linker
         if Effect.NAMED_PLAYER in self._effects.of_scope(scope) and RIVAL not in merging.outside:
             merging.pays_numbers = False
-        lowering = BlockCutter(scope, self._effects, linker.constant)
+        lowering = BlockCutter(scope, self._effects, linker.constant, merging.wanted)
         blocks = [entry := lowering.entry(), *reachable(entry)]
         self.obstacles += lowering.obstacles
         liveness = Liveness(blocks, merging.wanted)

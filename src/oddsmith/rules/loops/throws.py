@@ -23,13 +23,13 @@ from oddsmith.rules.loops.cutting.blocks import BlockJump, CodeBlock
 from oddsmith.rules.loops.liveness import Liveness, Needed
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect
-from oddsmith.rules.loops.reading.names import COMPREHENSIONS, bound, nodes_run, quote, read
+from oddsmith.rules.loops.reading.names import bound, nodes_run, quote, read
 from oddsmith.rules.loops.reading.order import unordered_kinds
 from oddsmith.rules.loops.reading.scopes import Variable, called_name
 from oddsmith.rules.loops.stops import Merging
 from oddsmith.rules.replay import Trace, replaying
 from oddsmith.rules.states import Rule, running
-from oddsmith.rules.trees import walk
+from oddsmith.rules.trees import ends, ways_of
 from oddsmith.rules.verbs import roll
 
 _FEW_PATHS = 30  # fewer are left as they are
@@ -54,10 +54,8 @@ def _lines_of_a_throw(block: CodeBlock, liveness: Liveness) -> int:
     if Effect.WIDE not in block.forks or block.forks & (Effect.CHOICE | ANY_LOOP):
         return 0
     scope, first = block.scope, block.body[0]
-    has_many = any(
-        isinstance(node, COMPREHENSIONS) or (type(node) is ast.Call and called_name(node) == "pool")
-        for node in nodes_run(first)
-    )
+    calls = (node for node in nodes_run(first) if isinstance(node, ast.Call))
+    has_many = Effect.HANDFUL in block.forks or "pool" in map(called_name, calls)
     given = {each for each in scope.variables_read(first) if not each.scope.is_steady(each.name)}
     if not isinstance(first, ast.Assign) or not (has_many or not given):
         return 0
@@ -121,10 +119,11 @@ class Throw:
         except OddsmithError:
             return None  # the rule will meet it again, and can say what led there
         is_luck = all(fork.by is None for fork in trace.shape if fork)
-        if replay.unbounded or replay.hidden or not is_luck or len(trace.results) < _FEW_PATHS:
+        is_saving = len(trace.results) >= max(_FEW_PATHS, 2 * len(set(trace.results)))
+        if replay.unbounded or replay.hidden or not is_luck or not is_saving:
             return None
         chances, faces = _added_up(trace)
-        return (Die(chances), faces) if 2 * len(faces) <= len(trace.results) else None
+        return Die(chances), faces
 
     def _frozen(self, results: tuple[Any, ...]) -> Frozen:
         as_they_are: list[list[type]] = [[]] * len(results)
@@ -141,15 +140,12 @@ def _added_up(trace: Trace) -> tuple[dict[str, Fraction], dict[str, Frozen]]:
     names: dict[Any, str] = {}
     faces: dict[str, Frozen] = {}
     ways: dict[tuple[str, int], int] = defaultdict(int)  # by name, and out of how many
-    ends = (path for fork, path in walk(trace.shape) if fork is None)
-    for (layouts, contents), path in zip(trace.results, ends, strict=True):
+    for (layouts, contents), path in ends(trace):
         if (name := names.get(key := (layouts, identity(contents)))) is None:
             name = ", ".join(option_text(event.result) for event in path)
             name = names[key] = f"{name} ({len(names)})" if name in faces else name
             faces[name] = layouts, contents
-        count = total = 1
-        for fork, branch in path:
-            count, total = count * fork.weights[branch], total * sum(fork.weights)
+        count, total = ways_of(path)
         ways[name, total] += count
     chances: dict[str, Fraction] = defaultdict(Fraction)
     for (name, total), count in ways.items():

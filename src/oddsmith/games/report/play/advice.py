@@ -1,6 +1,6 @@
 """How to play, as any report of a solved game gives it: words, simple rules, tables and maps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 from oddsmith.advice import front_door
@@ -26,10 +26,7 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
         for each in policy.advice
         if (each.line.fork.by, each.line.fork.site.line) not in simplified
     ]
-    lists = [
-        _simple_list(play, sum(x.line.fork.by == play.by for x in policy.advice) > 1, when)
-        for play in policy.simple
-    ]
+    lists = [_simple_list(play, _needs_lines(policy, play.by), when) for play in policy.simple]
     lists += [Bullets(said, f"Best play{when}")] * bool(said)
     blocks: list[Block] = []
     room = _BRIEF_LINES
@@ -47,9 +44,17 @@ def advice_blocks(policy: Policy, when: str = "") -> list[Block]:
     return blocks
 
 
-def _simple_list(play: SimplePlay, is_one_of_several: bool, when: str) -> Bullets:
+def _needs_lines(policy: Policy, player: Hashable) -> bool:
+    """Whether a player's choices can be told apart only by where they are in the rule."""
+    offers = [x.line.fork.options for x in policy.advice if x.line.fork.by == player]
+    names = [option for offer in offers for option in offer]
+    is_named = all(isinstance(name, str) for name in names) and len({*names}) == len(names)
+    return len(offers) > 1 and not is_named
+
+
+def _simple_list(play: SimplePlay, needs_lines: bool, when: str) -> Bullets:
     items = [
-        f"At line {line}, {words}." if is_one_of_several else capital(f"{words}.")
+        f"At line {line}, {words}." if needs_lines else capital(f"{words}.")
         for line, cases in play.words.items()
         for words in cases
     ]
@@ -66,7 +71,8 @@ def _loss_words(play: SimplePlay) -> str:
     places = places_for([play.value])
     is_share = play.loss < 0.2 * abs(play.value)
     gap = percent(play.loss / abs(play.value)) if is_share else figure(play.loss, places)
-    return f"averages {figure(play.value, places)}{against}, giving up about {gap}"
+    gap = "under 0.01%" if play.loss < 1e-4 * abs(play.value) else f"about {gap}"
+    return f"averages {figure(play.value, places)}{against}, giving up {gap}"
 
 
 def decision_blocks(

@@ -21,8 +21,11 @@ _FOLDS: dict[object, tuple[str, str]] = {
     sum: ("0", "SET = RESULT + ITEM"),
     any: ("False", "if ITEM: SET = True"),
     all: ("True", "if not ITEM: SET = False"),
-    **dict.fromkeys([frozenset, list, max, min, set, sorted, tuple], _GATHERING),
+    len: ("0", "SET = RESULT + FOLD([ITEM])"),
+    **dict.fromkeys([max, min], ("[]", "SET = [FOLD([*RESULT, ITEM])]")),
+    **dict.fromkeys([frozenset, list, set, sorted, tuple], _GATHERING),
 }
+_USES_ALL = (len, max, min, sum)  # these do the same with a list as they would item by item
 
 
 class Hoisting(ABC):
@@ -174,11 +177,10 @@ class Hoisting(ABC):
         """The comprehension that this is, or uses up, if it is to be written out as a loop."""
         inner: Any = node
         if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords:
-            is_fold = any(self.scope.value(node.func) is fold for fold in _FOLDS)
-            is_eager = isinstance(node.args[0], ast.ListComp) and self.scope.value(node.func) is sum
-            if not is_fold or not (is_eager or isinstance(node.args[0], ast.GeneratorExp)):
+            function, (inner,) = self.scope.value(node.func), node.args
+            lazy = _FOLDS.keys() - {len} if isinstance(inner, ast.GeneratorExp) else ()
+            if not any(function is x for x in (_USES_ALL if type(inner) is ast.ListComp else lazy)):
                 return None
-            inner = node.args[0]
         elif isinstance(node, ast.GeneratorExp) or not isinstance(node, COMPREHENSIONS):
             return None
         if any(isinstance(part, ast.Lambda | ast.NamedExpr) for part in nodes_run(inner)):
@@ -201,6 +203,7 @@ class Hoisting(ABC):
             fold = set
         first, step = _FOLDS.get(fold, _GATHERING)
         text = step.replace("SET", result).replace("RESULT", result)
+        text = text.replace("FOLD", self.constant(fold))
         body, after = [quote(text, node, ITEM=comprehension.elt)], self.new_block(node)
         if fold in (any, all):
             body[0].body.append(jump(after, node))
@@ -210,7 +213,7 @@ class Hoisting(ABC):
             body = [ast.copy_location(ast.For(loop.target, loop.iter, body, []), node)]
         self.lower([quote(f"{result} = {first}", node), *body, jump(after, node)])
         self.block = after
-        is_done = fold is None or (first, step) != _GATHERING
+        is_done = fold is None or first != "[]"
         return expression(result if is_done else f"{self.constant(fold)}({result})", node)
 
 

@@ -4,15 +4,17 @@ A helper that has such a place is inlined, once for each call of it. Other state
 """
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from itertools import count
 from typing import Any, NamedTuple
 
 from oddsmith.rules.loops.cutting.blocks import BlockJump, CodeBlock, jump, reachable
 from oddsmith.rules.loops.cutting.for_loops import steps_of
+from oddsmith.rules.loops.cutting.handfuls import pool_handfuls
 from oddsmith.rules.loops.cutting.hoisting import Hoisting
 from oddsmith.rules.loops.cutting.phases import add_phases
+from oddsmith.rules.loops.cutting.tallies import split_tallies
 from oddsmith.rules.loops.reading.effects import ANY_LOOP, Effect, Effects
 from oddsmith.rules.loops.reading.names import FUNCTIONS, LOOPS, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, first_obstacle
@@ -35,12 +37,17 @@ class BlockCutter(Hoisting):
     """`constant` gives a name to a value that the new code needs."""
 
     def __init__(
-        self, scope: FunctionScope, effects: Effects, constant: Callable[[object], str]
+        self,
+        scope: FunctionScope,
+        effects: Effects,
+        constant: Callable[[object], str],
+        wanted: Collection[str],
     ) -> None:
-        self.scope, self._effects, self._constant = scope, effects, constant
+        self.scope, self._effects, self._constant, self._wanted = scope, effects, constant, wanted
+        self._may_pool = Effect.UNREAD not in effects.of_scope(scope)
         self.block = CodeBlock(scope, scope.tree, is_entry=True)
         self.obstacles: list[CannotMergeError] = []  # why some helpers were not inlined
-        self._has_loop = Effect.LOOP in effects.of_scope(scope)
+        self._has_loop = bool(effects.of_scope(scope) & (Effect.LOOP | Effect.HANDFUL))
         self._exits = _WaysOut()
         self._shown: tuple[Variable, ...] = ()
         self._heads: list[CodeBlock] = []  # of the loops, innermost first
@@ -130,8 +137,11 @@ class BlockCutter(Hoisting):
         return expression(", ".join(results) + "," * bool(size), call)
 
     def _function(self) -> None:
-        tree = self.scope.tree
-        self.lower([*add_phases(deepcopy(tree.body), self.scope), quote("return", tree.body[-1])])
+        scope, wanted = self.scope, self._wanted
+        body = split_tallies(add_phases(deepcopy(scope.tree.body), scope), scope, wanted)
+        if self._has_loop and self._may_pool:
+            body = pool_handfuls(body, scope, self._effects, wanted, self._constant)
+        self.lower([*body, quote("return", scope.tree.body[-1])])
 
     def _go_on_in(self, block: CodeBlock) -> None:
         self.emit(jump(block, block.at))

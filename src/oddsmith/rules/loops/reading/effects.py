@@ -24,6 +24,7 @@ class Effect(Flag):
     CHOICE = auto()
     WIDE = auto()  # luck that may go more than two ways
     SEVERAL = auto()  # more than one piece of such luck
+    HANDFUL = auto()  # a comprehension of such luck
     UNREAD = auto()  # a call whose text is not known, and so may do anything
     LOOP = auto()  # a loop with a fork in it
     LOOP_IN_A_STATE = auto()  # a call that leads to a @state function with such a loop
@@ -50,7 +51,7 @@ class Effects:
                 effects = self.of_call(inner, scope)
                 found |= effects | (Effect.SEVERAL if Effect.WIDE in found & effects else found)
             elif isinstance(inner, COMPREHENSIONS) and Effect.WIDE in self._of_calls(inner, scope):
-                found |= Effect.SEVERAL
+                found |= Effect.SEVERAL | Effect.HANDFUL
             if self.is_forking_loop(inner, scope):
                 found |= Effect.LOOP
         return found
@@ -60,9 +61,8 @@ class Effects:
         repeated: Sequence[ast.AST]
         if isinstance(node, LOOPS):
             repeated = [*node.body, node.test] if isinstance(node, ast.While) else node.body
-        elif isinstance(node, ast.Call) and scope.value(node.func) is sum and node.args:
-            terms = node.args[0]
-            repeated = [terms.elt] if isinstance(terms, ast.GeneratorExp | ast.ListComp) else []
+        elif terms := _folded(node, scope):
+            repeated = [terms.elt, *(test for loop in terms.generators for test in loop.ifs)]
         else:
             return False
         return any(Effect.FORK in self._of_calls(part, scope) for part in repeated)
@@ -92,6 +92,8 @@ class Effects:
 
     def of_call(self, call: ast.Call, scope: FunctionScope) -> Effect:
         function = scope.value(call.func)
+        if hasattr(call, "is_a_handful"):
+            return Effect.FORK | Effect.WIDE | Effect.HANDFUL
         if function is choose or (function is UNKNOWN and called_name(call) == "choose"):
             by = [*call.args[1:], *(given.value for given in call.keywords if given.arg == "by")]
             is_named = any(_may_be_a_name(player, scope) for player in by)
@@ -122,6 +124,16 @@ class Effects:
                 yield _ANYTHING
             elif "choose_as" in inner.__code__.co_names:
                 yield Effect.FORK | Effect.CHOICE
+
+
+def _folded(node: ast.AST, scope: FunctionScope) -> ast.GeneratorExp | ast.ListComp | None:
+    """The comprehension in `sum(...)` and its like, which need not remember every item."""
+    match node:
+        case ast.Call(function, [ast.GeneratorExp() | ast.ListComp() as terms], []) if any(
+            scope.value(function) is fold for fold in (len, max, min, sum)
+        ):
+            return terms
+    return None
 
 
 def _may_be_a_name(player: ast.expr, scope: FunctionScope) -> bool:

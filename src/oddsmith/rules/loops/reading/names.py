@@ -1,7 +1,7 @@
 """Which names a piece of Python reads and binds, and a way to write new pieces."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -76,17 +76,22 @@ def read(*nodes: ast.AST) -> set[str]:
 def quote(text: str, at: ast.AST, **holes: ast.AST) -> Any:
     """The statement that this text spells, placed at a node, with trees for some of its names."""
 
-    def fill(node: Any) -> Any:
-        if isinstance(node, ast.Name) and node.id in holes:
-            return holes[node.id]
-        for field, value in ast.iter_fields(node):
-            if isinstance(value, list):
-                setattr(node, field, [fill(x) if isinstance(x, ast.AST) else x for x in value])
-            elif isinstance(value, ast.AST):
-                setattr(node, field, fill(value))
-        return ast.copy_location(node, at)
+    def fill(node: Any) -> ast.AST | None:
+        ast.copy_location(node, at)
+        return holes.get(node.id) if isinstance(node, ast.Name) else None
 
-    return fill(ast.parse(text).body[0])
+    return replaced(ast.parse(text).body[0], fill)
+
+
+def replaced(node: Any, instead: Callable[[Any], ast.AST | None]) -> Any:
+    """The tree, changed in place. A node that `instead` gives takes the old one's place."""
+    if not isinstance(node, ast.AST):
+        return [replaced(x, instead) for x in node] if isinstance(node, list) else node
+    if new := instead(node):
+        return new
+    for field, value in ast.iter_fields(node):
+        setattr(node, field, replaced(value, instead))
+    return node
 
 
 def expression(text: str, at: ast.AST, **holes: ast.AST) -> ast.expr:
