@@ -23,7 +23,7 @@ from oddsmith.rules.branches import (
 )
 from oddsmith.rules.forks import Event, Fork
 from oddsmith.rules.known_forks import NOWHERE, KnownForks
-from oddsmith.rules.long_paths import LongPath
+from oddsmith.rules.long_paths import FADED, NEGLIGIBLE, GrowingError, LongPath
 from oddsmith.rules.mistakes import (
     NOT_REPEATABLE,
     USE_STATE,
@@ -60,7 +60,7 @@ class Replay(KnownForks):
     """Runs rules, inside `with replaying() as replay`."""
 
     __slots__ = (
-        "_calls", "_cutting", "_deepest", "_driver", "_last", "_shape", "_steps",
+        "_calls", "_deepest", "_driver", "_floor", "_last", "_shape", "_steps",
         "depth", "forks", "picks",
     )  # fmt: skip
 
@@ -72,7 +72,7 @@ class Replay(KnownForks):
         self._shape: list[Fork | None] = []
         self._deepest = _LOOP_DEPTH
         self._steps = RULE_STEPS.value
-        self._cutting = False
+        self._floor = 0.0  # in a loop, paths less likely than this are cut
         self._driver: Driver | None = None
         self._calls = 0
         self._last: tuple[Rule, tuple[Any, ...]] | None = None
@@ -115,7 +115,7 @@ class Replay(KnownForks):
 
     @contextmanager
     def _in_part(self) -> Iterator[None]:
-        self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
+        self._driver, self._floor, self._deepest = None, 0, _LOOP_DEPTH
         token, self._busy = running.set(self), True
         try:
             yield
@@ -201,7 +201,7 @@ class Replay(KnownForks):
     def _check_depth(self) -> None:
         if self._driver:
             raise RULE_STEPS.spent("One play of this rule", "It may be in a loop that never ends.")
-        if not self._cutting or self._path().is_negligible:
+        if not self._floor or self._path().likelihood < self._floor:
             raise _Looping
         if self.depth**2 > 2 * self._steps:
             raise self._path().endless("or nearly so")
@@ -234,12 +234,25 @@ class Replay(KnownForks):
         return figures(result) if type(result) is dict else result
 
     def _all_paths(self, rule: Rule, values: tuple[Any, ...], cut: bool) -> Trace:
-        self._driver, self._cutting, self._deepest = None, False, _LOOP_DEPTH
+        self._driver, self._floor, self._deepest = None, 0, _LOOP_DEPTH
         try:
             return self._search(rule, values, self._steps)
         except (_Looping, RecursionError):
-            self._cutting, self._deepest = True, 0
-        return self._search(self._until_negligible, (rule, values, cut), self._steps // 10)
+            self._floor, self._deepest = NEGLIGIBLE, 0
+        trace = self._search(self._until_negligible, (rule, values, cut), self._steps // 10)
+        if self._calls == 1 and len(trace.results) <= _PATHS_CONFIRMED:
+            self._look_past_the_cut(rule, values)
+        return trace
+
+    def _look_past_the_cut(self, rule: Rule, values: tuple[Any, ...]) -> None:
+        """A very rare result may be so large that it decides the average."""
+        self._floor = FADED
+        try:
+            self._search(self._until_negligible, (rule, values, True), self._steps // 100)
+        except GrowingError:
+            raise
+        except Exception:  # nothing else that happens so rarely can matter
+            return
 
     def _search(self, rule: Rule, values: tuple[Any, ...], budget: int) -> Trace:
         forks = self.forks = []
@@ -255,7 +268,7 @@ class Replay(KnownForks):
             results.append(figures(result) if type(result) is dict else result)
             shape.append(None)
             if (steps := steps + depth) > checkpoint:
-                self._path().check_budget(steps, budget, self._cutting)
+                self._path().check_budget(steps, budget, bool(self._floor))
                 checkpoint += budget // 20
             while depth:
                 depth -= 1

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +15,10 @@ End = tuple[int | None, int | None]
 
 def tree_of(file: str) -> ast.Module:
     """The tree of a file or a notebook's cell, which is shared. Empty if the text is lost."""
-    return _parsed("".join(linecache.getlines(file)))
+    text = "".join(linecache.getlines(file))
+    if not text and file == "<string>" and sys.argv[:1] == ["-c"]:  # python -c "..."
+        text = sys.orig_argv[-len(sys.argv)] if len(sys.orig_argv) > len(sys.argv) else ""
+    return _parsed(text)
 
 
 def end_of_call(code: CodeType, offset: int) -> End:

@@ -87,7 +87,8 @@ def figure_blocks(rows: list[FigureRow], asked: Collection[str]) -> Iterator[Blo
     if amounts := [row for row in rows if not row.is_chance]:
         yield _amounts(amounts, sorted({*_USUAL, *asked}, key=float))
     for row in amounts:
-        blocks = row.listed.blocks(row.label) if row.listed else []
+        varies = row.listed and len(row.listed.die.weights) > 1
+        blocks = row.listed.blocks(row.label) if row.listed and varies else []
         for chart in [block for block in blocks if isinstance(block, Chart)][:2]:
             axis = replace(chart.x, title=capital(row.label))
             yield replace(chart, title=f"{chart.title}: {row.label}", x=axis)

@@ -6,23 +6,20 @@ Once the sum of m_t is negligible, the states met so far are all that matter.
 """
 
 from collections import defaultdict
-from contextlib import suppress
-from math import inf, log10
+from math import log10
 from operator import truediv
 from typing import Any
 
+from oddsmith.rules.long_paths import FADED, NEGLIGIBLE, size_of
 from oddsmith.rules.loops.outside import Outside
 from oddsmith.rules.loops.reading.obstacles import cannot_merge, kept_outside
 from oddsmith.rules.mistakes import definition
-from oddsmith.rules.players import Figures, is_number
 from oddsmith.rules.replay import Replay, replaying
 from oddsmith.rules.states import Call, Part, Placeholder, Rule, state_key
 from oddsmith.rules.trees import ends, ways_of
 
 Key = tuple[Rule, Any]
 
-_FADED = 1e-120  # follow this far if there is time, since a very rare result may be very large
-_NEGLIGIBLE = 1e-18
 _SPARE_MOVES = 20_000
 _SETTLED = 1e-12  # the most that the last steps may add to the average
 
@@ -45,7 +42,7 @@ class Survey:
         """Whether some states are still unseen, and play hardly ever gets to them."""
         is_whole = len(self.followed) == len(self.calls)
         has_parts = any(type(rule) is Part for rule, _ in self.calls)
-        return not (is_whole or has_parts) and sum(self._chances.values()) < _NEGLIGIBLE
+        return not (is_whole or has_parts) and sum(self._chances.values()) < NEGLIGIBLE
 
     @property
     def is_growing(self) -> bool:
@@ -57,7 +54,7 @@ class Survey:
         with replaying() as replay:
             while len(self.followed) < len(self.calls) and not replay.hidden:
                 left = sum(self._chances.values())
-                if left < _FADED or (left < _NEGLIGIBLE and self._moves > _SPARE_MOVES):
+                if left < FADED or (left < NEGLIGIBLE and self._moves > _SPARE_MOVES):
                     break
                 if not self._step(replay, pace * (0.2 - log10(min(left, 1)))):
                     break
@@ -93,19 +90,11 @@ class Survey:
             chance = truediv(*ways_of(path))
             if type(result) is Placeholder:
                 self.calls.setdefault(target := (result.rule, result.key), result.call)
-                onward[target] += chance * max(1.0, _size(result.scale))
-            size += chance * _size(result.shift if type(result) is Placeholder else result)
+                onward[target] += chance * max(1.0, size_of(result.scale))
+            size += chance * size_of(result.shift if type(result) is Placeholder else result)
         self.followed[key] = onward, size
         self._moves += len(trace.results)
 
     def check_outside(self) -> None:
         if name := self._outside.changed():
             raise cannot_merge(kept_outside(name), definition(self._start.rule))
-
-
-def _size(result: Any) -> float:
-    if isinstance(result, Figures):
-        return sum(map(_size, result.values()))
-    with suppress(OverflowError):
-        return abs(float(result)) if is_number(result) else 0
-    return inf

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
+from inspect import isfunction
 from types import MethodType
 from typing import Any, NoReturn, TypeVar
 
@@ -16,7 +17,7 @@ from oddsmith.rules.loops.reading.names import is_temporary
 from oddsmith.rules.loops.reading.obstacles import CannotMergeError, cannot_merge, obstacle_in
 from oddsmith.rules.loops.reading.scopes import FunctionScope
 from oddsmith.rules.loops.rewriting import RewrittenRule, scope_of
-from oddsmith.rules.mistakes import definition, placed
+from oddsmith.rules.mistakes import UnrolledError, definition, placed
 from oddsmith.rules.replay import replaying
 from oddsmith.rules.states import Call, Placeholder, Rule, body_of, first_call, parameters_of, state
 from oddsmith.rules.watchdog import prints_diverted
@@ -25,6 +26,10 @@ Answer = TypeVar("Answer")
 
 _STATES_TRIED = 20
 _FIRST_PACE = 10_000  # moves
+_NO_TEXT = (
+    "Python has not kept the text of the rule, as happens at a >>> prompt or under %%time, or its"
+    " file has changed since. Put it in a file, or in a notebook cell of its own."
+)
 _SEEN = (
     "a policy asks for seen, which is all that has happened so far. Ask for the rule's own"
     " variables instead."
@@ -42,8 +47,10 @@ def with_loops(job: Callable[[Call], Answer], start: Call, wanted: Collection[st
         if start.values
         else scope_of(start.rule)
     )
-    found = effects.of_scope(scope) if scope else Effect.NONE
-    if not scope or not found & (ANY_LOOP | Effect.HANDFUL) or Effect.SECRET in found:
+    if not scope:
+        return _without_its_text(job, start)
+    found = effects.of_scope(scope)
+    if not found & (ANY_LOOP | Effect.HANDFUL) or Effect.SECRET in found:
         return job(start)
     with prints_diverted():
         if "seen" in wanted:
@@ -183,6 +190,15 @@ def _unrolled(job: Callable[[Call], Answer], start: Call, obstacle: CannotMergeE
         return job(start)
     except OddsmithError as error:
         raise (_because(obstacle, error) if _may_be_a_loop(error) else error) from error.__cause__
+
+
+def _without_its_text(job: Callable[[Call], Answer], start: Call) -> Answer:
+    try:
+        return job(start)
+    except OddsmithError as error:
+        if isinstance(error.__cause__, UnrolledError) and isfunction(body_of(start.rule)):
+            raise _because(cannot_merge(_NO_TEXT, None), error) from error.__cause__
+        raise
 
 
 def _may_be_a_loop(error: OddsmithError) -> bool:
