@@ -65,7 +65,8 @@ def roll_columns(grid: Grid, options: ReadOptions, barred: Sequence[int]) -> Rol
     if len(series) > max(_MOST_ADDED, len(grid.sample)):  # columns too short to be weighed
         return RollColumns(sorted({*series, *told}), [])
     values = {column: _values(grid, column, options) for column in free}
-    for naming in _naming_dice(grid):
+    rolled = {c for c, own in values.items() if own.weight + own.orderly >= _BEST_VALUES}
+    for naming in (column for column in _naming_dice(grid) if column not in rolled):
         for column in (column for column in free if column != naming):
             if (weight := _by_kind(grid, column, naming)) > max(0, values[column].weight):
                 values[column] = values[column]._replace(weight=weight)
