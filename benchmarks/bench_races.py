@@ -182,7 +182,8 @@ def _play_against_solved() -> Measure:
     worst = 0.0
     for names, game in games:
         ask = partial(race, race_cast, *names.split(), **game, workers=1)
-        assert not (exact := ask())[0].terms.races
+        exact = ask()
+        assert not exact[0].terms.races
         pairs = zip(exact, ask(simulate=100_000), strict=True)
         worst = max(worst, *(abs(solved.win - sampled.win) for solved, sampled in pairs))
     return Measure("Sampled play: furthest from the solved wins", 100 * worst, "points", at_most=2)
