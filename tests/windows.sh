@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs Windows Python under Wine on this checkout: `tests/windows.sh -m oddsmith odds 3d6`.
-# The first run sets it up in .peers/windows. vl-convert does not load there, so charts are not tried.
+# The first run sets it up in .peers/windows. vl-convert and python-calamine do not load under
+# Debian's Wine, so charts and workbooks are not tried.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 home=$root/.peers/windows

@@ -81,6 +81,16 @@ def quoted(value: object) -> str:
     return text if len(text) <= _QUOTED_CHARACTERS else text[: _QUOTED_CHARACTERS - 3] + "..."
 
 
+def will_not_load(job: str, package: str, error: ImportError, instead: str) -> BaseException:
+    """What to raise when a compiled package fails to import."""
+    if isinstance(error.__cause__, KeyboardInterrupt):
+        return error.__cause__
+    return OddsmithError(
+        f"{job} needs {package}, which will not load here ({error}). Install it again,"
+        f" or {instead}."
+    )
+
+
 def unknown(
     kind: str, name: object, known: Iterable[str], where: str = "", option: str = ""
 ) -> OddsmithError:

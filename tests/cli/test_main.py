@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from oddsmith.cli.main import COMMANDS
@@ -127,6 +128,12 @@ def test_output_that_cannot_be_written_is_no_failed_check(redirection):
     line = f"{shlex.quote(sys.executable)} -m oddsmith odds 3d6 {redirection}"
     done = subprocess.run(line, shell=True, capture_output=True, text=True)
     assert done.returncode == 2 and done.stderr.startswith("Error: Cannot finish the answer")
+
+
+def test_a_workbook_reader_that_will_not_load_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    openpyxl.Workbook().save(book := tmp_path / "rolls.xlsx")
+    assert "python-calamine" in cli.refusal("fair", book)
 
 
 def test_a_chart_that_cannot_be_drawn_does_not_lose_the_answer(cli, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from oddsmith.advice import Option
-from oddsmith.errors import OddsmithError, quoted
+from oddsmith.errors import OddsmithError, quoted, will_not_load
 from oddsmith.report import html
 from oddsmith.report.charts import specification
 from oddsmith.report.files import write_whole
@@ -66,12 +66,8 @@ def converter() -> ModuleType:
     try:
         import vl_convert
     except ImportError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            raise
-        raise OddsmithError(
-            f"Charts need vl-convert-python, which will not load here ({error}). Install it again,"
-            f" or use {Option('csv', True)} and draw the figures elsewhere."
-        ) from None
+        instead = f"use {Option('csv', True)} and draw the figures elsewhere"
+        raise will_not_load("Drawing a chart", "vl-convert-python", error, instead) from None
     return vl_convert
 
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from oddsmith.errors import OddsmithError
+from oddsmith.errors import OddsmithError, will_not_load
 from oddsmith.limits import FILE_BYTES, SHEET_CELLS
 from oddsmith.sheets.lines import is_comment
 from oddsmith.sheets.source import Source
@@ -28,8 +28,11 @@ def is_workbook(source: Source) -> bool:
 
 def workbook_rows(source: Source) -> list[tuple[str, tuple[Row, ...]]]:
     """Each sheet's name and rows. A formula gives the value that was saved with it."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
+    try:
+        from python_calamine import CalamineError, CalamineWorkbook
+    except ImportError as error:
+        job = f"Reading {source.name}"
+        raise will_not_load(job, "python-calamine", error, "save the sheet as CSV") from None
     try:
         data = source.data
         if data.startswith(_ZIP):
