@@ -47,6 +47,13 @@ def test_every_way_of_mixing_agrees(policy):
     assert solve(PUSH, policy=policy).value == (Fraction(49, 12) + Fraction(7, 2)) / 2
 
 
+def test_a_policy_may_pick_an_option_that_is_a_dict():
+    def shop():
+        return choose([{"gold": 1}, {"gold": 2}])["gold"]
+
+    assert solve(shop, policy=lambda options: options[0]).value == 1
+
+
 @pytest.mark.parametrize(
     "policy",
     [

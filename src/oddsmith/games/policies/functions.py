@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from oddsmith.dice import Die
 from oddsmith.errors import OddsmithError, quoted
@@ -24,6 +24,18 @@ _ANSWERS_KEPT = 200_000
 _ANSWERS_WATCHED = 1_000  # for use of the random module, which is too slow to check for always
 _OPTIONS_LISTED = 20
 _REQUIRED = inspect.Parameter.empty
+
+
+class _DictAnswer(NamedTuple):
+    given: dict[Any, Any]
+
+
+class _Asking(partial[Any]):
+    """A replay reads a dict as figures. From a policy it is an option, or a mix of options."""
+
+    def __call__(self, /, *_: Any, **__: Any) -> Any:
+        answer = super().__call__()
+        return _DictAnswer(answer) if type(answer) is dict else answer
 
 
 class FunctionPolicy(GivenPolicy):
@@ -69,7 +81,7 @@ class FunctionPolicy(GivenPolicy):
         return values
 
     def _ask(self, values: tuple[Any, ...], moment: Moment) -> Mix:
-        asking = partial(self._function, **dict(zip(self._defaults, values, strict=True)))
+        asking = _Asking(self._function, **dict(zip(self._defaults, values, strict=True)))
         before = random.getstate() if len(self._answers) < _ANSWERS_WATCHED else None
         try:
             trace = self._replay.trace(asking)
@@ -88,6 +100,7 @@ class FunctionPolicy(GivenPolicy):
 
     def _shares(self, answer: Any, moment: Moment) -> Iterator[tuple[int, Fraction]]:
         """An answer is an option, a die of options, or a mapping from options to weights."""
+        answer = answer.given if isinstance(answer, _DictAnswer) else answer
         is_mix = isinstance(answer, Die | Mapping) and _branch(answer, moment.fork) is None
         if not is_mix:
             yield self._offered(answer, moment), Fraction(1)
