@@ -23,7 +23,16 @@ from oddsmith.web.app import application
 PINNED = Path(__file__).with_name("surface.txt")
 ROOT = Path(__file__).parent.parent.parent
 RULES = Path(__file__).with_name("rules.py")
-CAST = ROOT / "src/oddsmith/abilities/bundled/villains.csv"
+BUNDLED = ROOT / "src/oddsmith/abilities/bundled"
+FILES = {
+    "RULES": RULES,
+    "CAST": BUNDLED / "villains.csv",
+    "RIVALS": BUNDLED / "rivals.csv",
+    "ROLLS": ROOT / "examples/gold_d20.txt",
+    "LOOT": ROOT / "examples/chest.csv",
+    "LOG": ROOT / "examples/crits.csv",
+    "LUCK": ROOT / "examples/luck.py",
+}
 
 LINES = [
     "odds 2d6",
@@ -48,6 +57,26 @@ LINES = [
     "fair ROLLS",
     "fair --sse 48 --rolls 30 --die d6",
     "plan d4 --rolls 20 --bias 4x2",
+    "odds 2d6 d12 --percentile 90",
+    "odds d6+N --sweep N=1..2",
+    "odds 'repeat(2, d4)' --ranks",
+    """odds 'if d6 > 3 then "hit" else "miss"'""",
+    "anydice 'output 2d6'",
+    "cards aces --deck 52 --draw 5 --sweep aces=3..4",
+    "solve RULES:duel",
+    "solve RULES:duel --simulate 50 --seed 1",
+    "solve RULES:press --goal points",
+    "solve RULES:press --goal points --policy random",
+    "balance RIVALS bane heckler --track 6 --workers 1",
+    "race RIVALS bane heckler --track 6 --workers 1 --landing 'rival back 1' --explain",
+    "race RIVALS bane heckler falcone --track 6 --workers 1 --simulate 200",
+    "race CAST bane riddler --track 6 --workers 1 --sweep riddler.bonus=1..2 --target 45%..55%",
+    "streaks prd:30% --input rate=10%,50% --run 3 --draws 20",
+    "streaks pity:10%,soft=4,step=30%,hard=6,featured=50% --hits 2 --price 3",
+    "streaks LUCK:chest --hit epic --run 3 --draws 20",
+    "collect LOOT --players 1000 --runs 50 --price 3",
+    "collect d6 --protect",
+    "audit LOG prd:25%",
 ]
 
 
@@ -82,6 +111,12 @@ def results():
         "streaks": oddsmith.streaks("dice:50%", run=3)[0],
         "fair": oddsmith.fair(counts=[6, 5, 5, 7])[0],
         "plan": oddsmith.plan("d4", bias="4x2", rolls=20)[0],
+        "compare": oddsmith.compare(["2d6", "d12"])[0],
+        "anydice": oddsmith.anydice("output 2d6")[0],
+        "solve with players": oddsmith.solve(rules.duel),
+        "solve with figures": oddsmith.solve(rules.press, goal="points"),
+        "collect": oddsmith.collect("d6")[0],
+        "audit": oddsmith.audit(FILES["LOG"], "prd:25%"),
         "Stream.batch": oddsmith.Stream.batch("dice:50%", 2, seed=1),
     }
     for name, result in given.items():
@@ -117,7 +152,7 @@ def commands():
         parameters = group.get_command(None, name).params
         for p in parameters:
             bare = getattr(p, "is_flag", False)
-            if p.param_type_name == "option":
+            if p.param_type_name == "option" and not p.hidden:
                 yield from (f"oddsmith {name} {flag}{'' if bare else ' VALUE'}" for flag in p.opts)
         needed = ", ".join(p.opts[0] for p in parameters if p.required)
         yield f"oddsmith {name} needs only ({needed})"
@@ -125,11 +160,9 @@ def commands():
 
 
 def outputs():
-    files = {"RULES": RULES, "CAST": CAST, "ROLLS": ROOT / "examples/gold_d20.txt"}
     for line in LINES:
-        arguments = shlex.split(line)
-        for word, path in files.items():
-            arguments = [argument.replace(word, str(path)) for argument in arguments]
+        parts = (argument.partition(":") for argument in shlex.split(line))
+        arguments = [f"{FILES.get(word, word)}{colon}{rest}" for word, colon, rest in parts]
         for result in json.loads(printed([*arguments, "--json"]))["results"]:
             yield from (f"{line} --json: {key}" for key in keys(result))
         header = printed([*arguments, "--csv"]).partition("\n")[0]

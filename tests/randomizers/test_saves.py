@@ -6,15 +6,15 @@ import pytest
 
 from oddsmith import OddsmithError, Stream, chance, randomizer
 from tests.randomizers.engines import sealed
-from tests.randomizers.samples import EVERY, aim_assist, momentum
+from tests.randomizers.samples import EVERY, WITH_INPUTS, aim_assist, inputs_at, momentum
 
 DECK = "deck:hits=10,misses=10,top=1"
 
 
 def played(randomizer, draws=7):
     stream = Stream(randomizer, seed=42, player=7)
-    for _ in range(draws):
-        stream.draw()
+    for at in range(draws):
+        stream.draw(**inputs_at(stream.randomizer, at))
     return stream
 
 
@@ -32,6 +32,15 @@ def test_a_stored_save_of_version_1_still_loads():
     stream, straight = Stream.load(saved), played(DECK)
     assert (stream.randomizer.name, stream.draws) == (DECK, 7)
     assert [stream.draw() for _ in range(40)] == [straight.draw() for _ in range(40)]
+
+
+@pytest.mark.parametrize("randomizer", EVERY + WITH_INPUTS, ids=str)
+def test_a_stored_save_of_every_kind_carries_on_its_sequence(randomizer):
+    saves = json.loads((Path(__file__).parent / "stored" / "saves-1.json").read_text())
+    stream, straight = Stream.load(saves[randomizer.name], randomizer), played(randomizer)
+    for at in range(40):
+        inputs = inputs_at(randomizer, at)
+        assert stream.draw(**inputs) == straight.draw(**inputs)
 
 
 def test_words_load_even_as_floats():
