@@ -256,6 +256,11 @@ def test_a_banner_is_logged_as_rarities():
     assert timing.verdict == "consistent" and "only their timing" in said(timing)
 
 
+def test_a_draw_that_reads_like_headings_is_still_a_draw():
+    rows = [("shot", "hit"), ("heal", "hit"), ("shot", "miss")] * 2
+    assert audit(log(rows, "what,result"), "dice:60%").draws == 6
+
+
 def test_inputs_under_other_headings():
     sure = log([("goblin", 100, 2, 1), ("orc", 0, 21, 0)] * 9, "target,hit_chance,AC,hit")
     assert audit(sure, "dice:50%").verdict == audit(sure, "d20+1>=AC").verdict == "consistent"

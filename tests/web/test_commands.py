@@ -21,6 +21,7 @@ GAME = {
     "board": [["3", "forward 2"], ["7, 9", "back 1"]],
 }
 BAG = {"family": "bag", "items": [["Red, Green", "2"], ["it's $5", ""]]}
+SHOTS = "player,attempt,what,result\nAda,1,shot,hit\nAda,1,heal,hit\nAda,2,shot,miss\n"
 LOG = "player,attempt,result\n" + "".join(
     f"a,{n},{'hit' if n % 3 else 'miss'}\n" for n in range(1, 30)
 )
@@ -40,6 +41,7 @@ ASKED = [
     ("tune", {"rate": "50%", "longest": "2", "players": "1,000"}),
     ("collect", {"sheet": "item,weight\na,1\nb,3", "want": [["a", "2"]], "independent": "no"}),
     ("audit", {"sheet": LOG, "specs": "dice:60%", "alpha": "1%"}),
+    ("audit", {"sheet": SHOTS, "specs": "dice:60%", "only": [["what", "shot"]]}),
     ("live", {"die": "d4", "rolls": ["1", "4", "4"], "alpha": "1%"}),
     ("fair", {"sheet": TALLY, "ignore": ["b"], "dice": {"a": "d4"}}),
     ("plan", {"die": "d6", "bias": [["1, 3, 5", "0,9"]], "rolls": "100"}),

@@ -113,6 +113,8 @@ CONTROLS: dict[str, dict[str, str]] = {
         "attempt": "Column of attempts",
         "time": "Column of times",
         "result": "Column of results",
+        "inputs": "Columns of changing odds",
+        "only": "Read only the rows with",
         "sort": "Sort each player's rows",
         "gaps": "Allow for missing draws",
         **_ALPHA,

@@ -104,9 +104,8 @@ def find_layout(
 
 def _header_place(sheet: Sheet, named: ColumnNames, is_result: Callable[[str], bool]) -> int | None:
     """The row with the most known headings, or else the first full row if it holds no result."""
-    given = {
-        folded(name) for name in (*named.player, named.attempt, named.time, named.result) if name
-    }
+    typed = *named.player, named.attempt, named.time, named.result, *named.inputs.values()
+    given = {folded(name) for name in (*typed, *named.only) if name}
     opening = sheet.rows[:_TITLE_ROWS]
     width = sorted(len(row.cells) for row in opening)[len(opening) // 2]
     wide = [at for at, row in enumerate(opening) if len(row.filled) >= min(2, width)]
@@ -114,6 +113,8 @@ def _header_place(sheet: Sheet, named: ColumnNames, is_result: Callable[[str], b
         return None
 
     def score(at: int) -> int:
+        if at != wide[0] and _is_among_draws(opening, at, is_result):
+            return 0
         return len({cell for cell in opening[at].filled if folded(cell) in given or is_known(cell)})
 
     best = max(wide, key=score)
@@ -126,6 +127,14 @@ def _header_place(sheet: Sheet, named: ColumnNames, is_result: Callable[[str], b
         return best
     first = opening[wide[0]]
     return None if _has_numbers(first) or any(map(is_result, first.filled)) else wide[0]
+
+
+def _is_among_draws(rows: Sequence[Row], at: int, is_result: Callable[[str], bool]) -> bool:
+    """`shot, hit` could be headings, but not if it comes again, or just below another result."""
+    cells, above = rows[at].cells, rows[at - 1].cells
+    places = [k for k, cell in enumerate(cells) if cell and is_result(cell)]
+    follows = len(above) == len(cells) and any(above[k] and is_result(above[k]) for k in places)
+    return follows or (bool(places) and cells in {row.cells for row in rows[at + 1 :]})
 
 
 def _has_numbers(row: Row) -> bool:
@@ -216,9 +225,8 @@ class _ColumnFinder:
     def _only(self, words: Mapping[str, str]) -> dict[int, str]:
         places = ((self._named(heading, "only"), word) for heading, word in words.items())
         only = {at: word for at, word in places if at is not None}
-        self.sample = [
-            row for row in self.sample if all(row.cells[at : at + 1] == (only[at],) for at in only)
-        ] or self.sample
+        wanted = (r for r in self.sample if all(r.cells[k : k + 1] == (only[k],) for k in only))
+        self.sample = tuple(wanted) or self.sample
         return only
 
     def _inputs(self, headings: Mapping[str, str], taken: Sequence[str]) -> dict[str, int]:

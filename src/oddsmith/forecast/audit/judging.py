@@ -13,7 +13,7 @@ from oddsmith.forecast.audit.cells import Array
 from oddsmith.forecast.audit.histories import PlayerHistories, histories_of
 from oddsmith.forecast.audit.log import DrawLog
 from oddsmith.forecast.audit.observer import AFTER_GAP, FRESH, OTHERS, Observer
-from oddsmith.forecast.audit.reading import DesignReader, DesignReading, Replay
+from oddsmith.forecast.audit.reading import DesignReader, DesignReading, LogPass
 from oddsmith.forecast.audit.results import Audit, ImpossibleDraw, RateCheck
 from oddsmith.forecast.audit.significance import GroupCounts
 from oddsmith.forecast.audit.tallies import Tallies
@@ -120,7 +120,7 @@ def _sureness(check: RateCheck) -> tuple[float, float]:
 
 
 def _replayed(
-    log: DrawLog, histories: PlayerHistories, reading: DesignReading, replay: Replay
+    log: DrawLog, histories: PlayerHistories, reading: DesignReading, replay: LogPass
 ) -> _Replayed:
     def player(at: int) -> str:
         return log.entry(int(histories.rows[histories.firsts[at]])).who
@@ -128,9 +128,8 @@ def _replayed(
     observer, settings = Observer(replay.machines, replay.outcomes), reading.setting_names
     places = {outcome: place for place, outcome in enumerate(replay.outcomes)}
     kind = np.int32 if 3 * observer.symbols < 2**31 else np.int64
-    symbols = np.array([places[each] for each in replay.meant], kind)[
-        reading.results[histories.rows]
-    ]
+    meant: Array = np.array([places[each] for each in replay.meant], kind)
+    symbols = meant[reading.results[histories.rows]]
     if reading.settings is not None:
         symbols += reading.settings[histories.rows].astype(kind) * len(places)
     before, breaches = _beliefs(observer, symbols, histories)

@@ -44,7 +44,7 @@ _FEW_STATES = 500  # with more, a bag or a deck is followed in a way that needs 
 _STRANGE = object()  # the outcome of a result that the design does not have
 
 
-class Replay(NamedTuple):
+class LogPass(NamedTuple):
     """One pass over the log, with a machine for each setting. `meant` has each result's outcome."""
 
     machines: list[Machine]
@@ -55,7 +55,7 @@ class Replay(NamedTuple):
 class DesignReading(NamedTuple):
     """`results` and `settings` have each row's place in a replay's `meant` and `machines`."""
 
-    replays: list[Replay]
+    replays: list[LogPass]
     results: Array
     settings: Array | None
     setting_names: list[str]
@@ -130,7 +130,7 @@ class DesignReader:
         labels = {each: each if each == item else OTHERS for each in self.randomizer.items}
         return self.randomizer._workings.merged(labels)
 
-    def _by_card(self, numbers: list[int]) -> list[Replay]:
+    def _by_card(self, numbers: list[int]) -> list[LogPass]:
         deck = self.randomizer
         cards = range(1, (deck._machine.block or 0) + 1)
         return [_one_item(by_one_card(deck, n, OTHERS), n, cards, numbers) for n in cards]
@@ -288,13 +288,13 @@ class DesignReader:
             raise OddsmithError(f"{log.where(row)}: the design has no {quoted(written)}. {fix}")
 
 
-def _replay(machines: list[Machine], outcomes: list[Any], meant: list[Any]) -> Replay:
+def _replay(machines: list[Machine], outcomes: list[Any], meant: list[Any]) -> LogPass:
     known = set(outcomes)
     meant = [outcome if outcome in known else _STRANGE for outcome in meant]
-    return Replay(machines, outcomes + [_STRANGE] * (_STRANGE in meant), meant)
+    return LogPass(machines, outcomes + [_STRANGE] * (_STRANGE in meant), meant)
 
 
-def _one_item(machine: Machine, item: Any, items: Sequence[Any], meant: list[Any]) -> Replay:
+def _one_item(machine: Machine, item: Any, items: Sequence[Any], meant: list[Any]) -> LogPass:
     """An item's chance depends only on how many pieces are left, and on how many are that item.
 
     So a bag with a million states can be followed one item at a time, in a few states for each.

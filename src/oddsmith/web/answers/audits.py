@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from oddsmith.errors import OddsmithError
-from oddsmith.web.answers.randomizers import parsed, randomizers_of
+from oddsmith.web.answers.randomizers import randomizers_of
 from oddsmith.web.call import LibraryCall, one_sheet
 from oddsmith.web.form import Form
 from oddsmith.web.layout import Answer
@@ -23,12 +23,12 @@ def audit(form: Form) -> Answer:
 
     log, spec = one_sheet(form, "log.csv"), randomizers_of(form)[0]
     hit, player = form.lines("hit"), form.lines("player")
-    columns = {key: form.text(key) for key in ("attempt", "time", "result")}
-    design, named = parsed(spec), ColumnNames(tuple(player), **columns)
+    attempt, time, result = map(form.text, ("attempt", "time", "result"))
+    inputs, only = form.rows("inputs", 2), form.rows("only", 2)
+    named = ColumnNames(tuple(player), attempt, time, result, _paired(inputs), _paired(only))
     with suppress(OddsmithError):  # `audit` says what is wrong
-        file, is_result = LogFile(log.value), DesignReader(design, hit or None).is_result
-        layout = find_layout(file.sheets, file.name, named, design.inputs, is_result)
-        form.offers["columns"] = _columns(layout)
+        file, expected = LogFile(log.value), DesignReader(spec.value, {}, hit or None).expected
+        form.offers["columns"] = _columns(find_layout(file.sheets, file.name, named, expected))
     return LibraryCall(
         form,
         audit,
@@ -36,11 +36,19 @@ def audit(form: Form) -> Answer:
         spec,
         hit=hit,
         player=player,
-        **columns,
+        attempt=attempt,
+        time=time,
+        result=result,
+        inputs=list(map("=".join, inputs)),
+        only=list(map("=".join, only)),
         sort=form.ticked("sort"),
         gaps=form.ticked("gaps"),
         alpha=form.chance("alpha"),
     ).answer()
+
+
+def _paired(rows: list[list[str]]) -> dict[str, str]:
+    return {row[0]: row[1] for row in rows}
 
 
 def _columns(layout: "LogLayout") -> list[Answer]:

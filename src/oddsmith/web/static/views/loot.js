@@ -26,6 +26,7 @@ import { current, fieldsOf, part } from "../work/items.js";
 
 const SHEETS = "a CSV, xlsx or ods file";
 const GUESS = ["", "Work it out"];
+const COLUMN = { title: "Column" };
 
 const design = (label) => section(picker("randomizer", label), randomizer(current("randomizer")));
 const usesRandomizer = () => current("loot").source === "randomizer";
@@ -130,6 +131,12 @@ export const audit = {
           column("attempt"),
           column("time"),
           column("result"),
+          rows(own.at("inputs"), [{ title: "Input", placeholder: "e.g. rate" }, COLUMN], {
+            adds: "Add an input",
+          }),
+          rows(own.at("only"), [COLUMN, { title: "Word", placeholder: "e.g. attack" }], {
+            adds: "Add a condition",
+          }),
           tick(own.at("sort")),
           tick(own.at("gaps")),
           box(own.at("alpha"), { placeholder: "5%" }),

@@ -117,7 +117,7 @@ export const KINDS = {
     plural: "Game logs",
     view: "audit",
     content: ["sheet", "files"],
-    reading: ["player", "attempt", "time", "result"],
+    reading: ["player", "attempt", "time", "result", "inputs", "only"],
     blank: {
       ...SHEET,
       hit: [],
@@ -125,6 +125,8 @@ export const KINDS = {
       attempt: "",
       time: "",
       result: "",
+      inputs: [],
+      only: [],
       sort: false,
       gaps: false,
       alpha: "",
