@@ -82,7 +82,7 @@ def test_a_mistake_names_its_file_line_and_path(refusal, line, words):
         ("while choose(['on', 'off']) == 'on': vars()", "can go on for ever, or nearly so"),
         ("while roll(d(6)) < 6: vars()\nreturn 1", "too many ways to follow.*@state"),
         ("while chance(0.5): first *= 2\nreturn first", "grows so fast"),
-        ("while chance(0.1): first += len(vars()) > 0\nreturn 10**40 * (first > 30)", "so fast"),
+        ("while chance(0.1): first += len(vars()) > 0\nreturn 10**110*(first > 100)", "so fast"),
         ("return sum(map(roll, [d(6)] * 30))", "--limit rule_steps="),
         ("while True: pass", r"line 8: .*never return.*after: rolled 1\."),
     ],

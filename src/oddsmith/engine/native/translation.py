@@ -85,7 +85,8 @@ class _Writer:
     def _statement(self, node: ast.stmt) -> None:
         match node:
             case ast.Assign(targets, ast.IfExp(test, ast.Tuple() as yes, no)):
-                self._statement(ast.If(test, *([ast.Assign(targets, x)] for x in (yes, no))))
+                then, otherwise = ast.Assign(targets, yes), ast.Assign(targets, no)
+                self._statement(ast.If(test, [then], [otherwise]))
             case ast.Assign(targets, value):
                 values = list(map(self._value, getattr(value, "elts", [value])))
                 for target in targets:

@@ -17,7 +17,7 @@ _NARROWED = 0.5  # a search that has narrowed to this share of its widest may be
 _MARGIN = 2  # an estimate must be this many times a limit
 
 
-class Outlook(NamedTuple):
+class SizeOutlook(NamedTuple):
     refusal: OddsmithError | None
     may_not_fit: bool
 
@@ -47,7 +47,7 @@ class SizeWatch:
         is_due = spent >= self._next_look and found.moves > _SMALL and not is_ending
         return bool(self._passed) or (is_due and waiting > 0)
 
-    def look_ahead(self) -> Outlook:
+    def look_ahead(self) -> SizeOutlook:
         found, spent = self._found, process_time() - self._began
         paths = found.moves / len(found.shape_of)
         room = min(STATES.value, MOVES.value / paths)
@@ -57,9 +57,9 @@ class SizeWatch:
         try:
             self._check(size, paths)
         except OddsmithError as refusal:
-            return Outlook(refusal, may_not_fit=True)
+            return SizeOutlook(refusal, may_not_fit=True)
         self._next_look = 2.5 * (process_time() - self._began)
-        return Outlook(None, size.most > room)
+        return SizeOutlook(None, size.most > room)
 
     def _check(self, size: Census, paths: float) -> None:
         found = self._found

@@ -25,7 +25,7 @@ _TOTAL = re.compile(r"(roll |final )?(total|result|roll)( value)?", re.IGNORECAS
 _MODIFIER = re.compile(r"(roll |total )?(mod|modifiers?|bonus)", re.IGNORECASE)
 
 
-class _Formula(NamedTuple):
+class _FormulaRow(NamedTuple):
     row: Row
     dice: int
     sides: int
@@ -122,7 +122,7 @@ def _rewritten(grid: Grid, column: int, rewrite: Callable[[str], str], how: str)
 def _without_formulas(grid: Grid, named: int) -> Grid:
     """`1d20+2` and `1d20+5` are one die. If only totals were kept, the modifiers are taken off."""
     formulas = [
-        _Formula(row, int(own[1] or 1), int(own[2]), int(own[3] + own[4]) if own[3] else 0)
+        _FormulaRow(row, int(own[1] or 1), int(own[2]), int(own[3] + own[4]) if own[3] else 0)
         for row in grid.body
         if (own := _FORMULA.fullmatch(cell_at(row.cells, named)))
     ]
@@ -149,13 +149,13 @@ def _without_formulas(grid: Grid, named: int) -> Grid:
     return replace(grid, body=body, notes=notes, naturals=(column,))
 
 
-def _as_faces(cell: str, formula: _Formula) -> str | None:
+def _as_faces(cell: str, formula: _FormulaRow) -> str | None:
     faces = re.findall(r"-?\d{1,4}", cell)[: formula.dice]
     possible = len(faces) == formula.dice and all(1 <= int(f) <= formula.sides for f in faces)
     return " ".join(faces) if possible and not is_date(cell) else None
 
 
-def _as_total(cell: str, formula: _Formula) -> str | None:
+def _as_total(cell: str, formula: _FormulaRow) -> str | None:
     total = read_count(cell)
     natural = total - formula.bonus if isinstance(total, int) else 0
     return str(natural) if formula.dice <= natural <= formula.dice * formula.sides else None
@@ -173,7 +173,7 @@ def _without_modifiers(grid: Grid) -> Grid:
     [column], [modifier] = totals, modifiers
     bonuses = (read_count(cell_at(row.cells, modifier) or "0") for row in grid.body)
     formulas = [
-        _Formula(row, 1, 20, bonus)
+        _FormulaRow(row, 1, 20, bonus)
         for row, bonus in zip(grid.body, bonuses, strict=True)
         if isinstance(bonus, int)
     ]

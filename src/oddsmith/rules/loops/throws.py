@@ -39,7 +39,7 @@ Frozen = tuple[tuple[Any, ...], tuple[Any, ...]]  # layouts, and contents
 
 
 def join_throws(blocks: Sequence[CodeBlock], liveness: Liveness, merging: Merging) -> bool:
-    """Put a `Throw` in place of such lines. True if there were any."""
+    """Put a `ScoredThrow` in place of such lines. True if there were any."""
     if any(Effect.UNREAD in block.forks for block in blocks):
         return False  # it may hold a choice, which a simulation finds by the rolls before it
     found = [(block, size) for block in blocks if (size := _lines_of_a_throw(block, liveness))]
@@ -84,7 +84,7 @@ def _as_throw(block: CodeBlock, size: int, liveness: Liveness, merging: Merging)
     names, given = ", ".join(map(_name, left)), [*map(_name, taken)]
     body = [*deepcopy(lines), quote(f"return {names},", lines[-1])]
     unordered = [unordered_kinds(*variable, merging.wanted) for variable in left]
-    throw = Throw(merging.linker.function(scope, given, body), unordered, merging.outside)
+    throw = ScoredThrow(merging.linker.function(scope, given, body), unordered, merging.outside)
     return quote(f"{names}, = {merging.linker.constant(throw)}({', '.join(given)})", lines[0])
 
 
@@ -92,7 +92,7 @@ def _name(variable: Variable) -> str:
     return variable.name
 
 
-class Throw:
+class ScoredThrow:
     """Called in place of `lines`, it gives what they would, by one roll if that saves paths."""
 
     def __init__(self, lines: Rule, unordered: list[list[type]], outside: Outside) -> None:
