@@ -113,6 +113,17 @@ class Replay(KnownForks):
                     return None
         return results
 
+    def first_forks(self, part: Rule, inputs: Iterable[tuple[Any, ...]]) -> list[Fork]:
+        """As `traces`, where only the fork that the part makes is wanted."""
+        found = []
+        with self._in_part():
+            for values in inputs:
+                self.forks, self.picks, self._shape, self.depth = [], [], [], 0
+                self._calls += 1
+                part(*values)
+                found.append(self.forks[0])
+        return found
+
     @contextmanager
     def _in_part(self) -> Iterator[None]:
         self._driver, self._floor, self._deepest = None, 0, _LOOP_DEPTH

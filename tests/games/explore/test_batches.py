@@ -78,6 +78,26 @@ def test_the_traps_of_arrays(eager, monkeypatch, line):
     assert everything(rule, in_batches=True)[0] == everything(rule, in_batches=False)[0]
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "return choose([g(a), g(b), g(a * b)])",  # in some states, two are the same call
+        "return a + choose((b, 1 - g(a), g(a) / 2, a), by=RIVAL)",
+        "ways = [g(a), 2 * g(b)]; x = choose(ways, by=[ME, RIVAL][a % 2]); return x + roll(d(b))",
+        "ways = [g(a), g(b)]; choose(ways); ways = choose(ways); return ways",
+        "return choose([g(a), g(b)], by=[a])",
+    ],
+)
+def test_a_choice_among_calls(eager, monkeypatch, choice):
+    monkeypatch.setattr(machine, "_FEW", 0)
+    rules = f"@state\ndef g(n): return roll(d(n))\n@state\ndef f(a, b): {choice}"
+    start = "def start(): return f(roll(d(4)), roll(d(3)))"
+    rule = loaded(f"{PRELUDE}\nfrom oddsmith import ME, RIVAL\n{rules}\n{start}")["start"]
+    fast, has_lasted = everything(rule, in_batches=True)
+    assert fast == everything(rule, in_batches=False)[0]
+    assert has_lasted or "must be ME, RIVAL" in fast
+
+
 @state
 def walk(a=0, b=0):
     return a - b if max(a, b) > 5 else walk(a + roll(d(2)), b + roll(d(3)))

@@ -64,6 +64,9 @@ class Batches:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.store, self.shapes = replay, Store(), Shapes()
         self._machines: dict[Rule, BatchMachine] = {}
+        # Once glibc has freed a block this large, it reuses the memory of smaller arrays, instead
+        # of having the system clear fresh pages for each.
+        np.empty(31 * 2**20, np.uint8)
 
     def machine(self, rule: Rule, arguments: int) -> BatchMachine:
         if rule not in self._machines:

@@ -11,6 +11,7 @@ import numpy as np
 
 from oddsmith.errors import OddsmithError
 from oddsmith.rules.batches import columns
+from oddsmith.rules.batches.calls import Offers, calls_offered, offers
 from oddsmith.rules.batches.columns import Coded, Column, Ints, Unknown
 from oddsmith.rules.batches.forest import Forest, Shapes
 from oddsmith.rules.batches.grouping import grouped
@@ -217,6 +218,8 @@ class BatchMachine:
             derived = self._premises and self._premises.derived(habits.table, given)
             batch.registers.update(zip(step.writes, derived or (), strict=False))
             return [(self._program.steps[step.place + 1] if derived else None, batch)]
+        if options := calls_offered(step, given):
+            return self._chosen(step, options, offers(habits.table, given, size), batch, forest)
         inputs = habits.table.inputs(given, size)
         if _is_costly(inputs, habits.table):
             if not habits.spreads and Coded in map(type, columns.leaves(given)):
@@ -270,6 +273,19 @@ class BatchMachine:
             return False
         self._program.cut(step, habits.smaller)
         return True
+
+    def _chosen(
+        self, step: Step, options: Sequence[Column], found: Offers, batch: RowBatch, forest: Forest
+    ) -> list[tuple[Step | None, RowBatch]]:
+        tips = forest.grow(batch.tips, found.shapes, found.counts)
+        rows = np.repeat(np.arange(len(batch.tips)), found.counts)
+        pieces = []
+        for place in np.unique(found.places).tolist():
+            own = np.flatnonzero(found.places == place)
+            registers = batch.rows(rows[own], step.needed_after).registers
+            registers[step.writes[0]] = columns.take(options[place], rows[own])
+            pieces.append(RowBatch(tips[own], registers))
+        return [(self._program.steps[step.place + 1], piece) for piece in pieces]
 
     def _looked_up(
         self, step: Compute, table: StepTable, inputs: Inputs, batch: RowBatch, forest: Forest

@@ -91,7 +91,7 @@ class StepTable:
         return Outputs(widened, shapes[inputs.of_row], counts[inputs.of_row])
 
     @cached_property
-    def _function(self) -> Rule:
+    def function(self) -> Rule:
         return self.step.scope.compiled(self.step.statement, self.step.inputs, self.step.outputs)
 
     @cached_property
@@ -139,7 +139,7 @@ class StepTable:
 
     def _without_forks(self, rows: list[tuple[Any, ...]]) -> _Learnt | None:
         is_lending = bool(self._lent or self.changed)
-        found = self.replay.results(self._with_copies if is_lending else self._function, rows)
+        found = self.replay.results(self._with_copies if is_lending else self.function, rows)
         if found is None:
             self._forks = True
             return None
@@ -161,7 +161,7 @@ class StepTable:
         )
 
     def _coded(self, *values: Any) -> list[int]:
-        return self._codes_of(self._function(*values))
+        return self._codes_of(self.function(*values))
 
     def _codes_of(self, outputs: Sequence[Any]) -> list[int]:
         met = self.store.met
@@ -175,7 +175,7 @@ class StepTable:
         store, step, copies = self.store, self.step, list(values)
         for at in self._lent:
             copies[at] = store.copy(values[at])
-        outputs = self._function(*copies)
+        outputs = self.function(*copies)
         for at in self._lent:
             if not _is_untouched(copies[at], values[at], store):
                 self.changes = True
