@@ -140,10 +140,17 @@ def analysis(command: Callable[..., Result | Report]) -> Callable[..., None]:
         report = answer if isinstance(answer, Report) else report_of(answer)
         form: Form = "json" if as_json else "csv" if as_csv else "text"
         show(_checked(report, checks) if checks else report, form, exact, plot, full)
+        _leave_to_the_collector(answer)
 
     # Click lists flags last applied first, and a command's own should lead.
     vars(run)["__click_params__"] += own_flags
     return run
+
+
+def _leave_to_the_collector(answer: object) -> None:
+    """In a cycle, a large game is not taken apart piece by piece just before the process ends."""
+    cycle = [answer]
+    cycle.append(cycle)
 
 
 def _checked(report: Report, checks: "tuple[Check, ...]") -> Report:

@@ -5,7 +5,7 @@ A deck, a list or an object is no use in a sentence, so it is broken into plain 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import lru_cache
@@ -144,18 +144,22 @@ def _fields(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in names or own if not name.startswith("_")}
 
 
-def clues_at(decisions: Decisions) -> dict[str, ClueValues]:
-    """The clues that every one of these decisions has, and that are not always the same."""
+def clues_at(decisions: Decisions, wanted: Collection[str] = ()) -> dict[str, ClueValues]:
+    """The clues that every one of these decisions has, and that are not always the same.
+
+    If only some are `wanted`, others may be left out.
+    """
     places, place_of = decisions.places()
-    unnamed = [[event for event in path if not _label(event.fork)] for _, path in places]
-    rows = zip(places, unnamed, strict=True)
-    events = _columns([happenings(path) | total_rolled(rolls) for (_, path), rolls in rows])
-    found = clues_in(decisions.values.graph, decisions.states)
+    paths, path_of = _places([path for _, path in places])
+    unnamed = [[event for event in path if not _label(event.fork)] for path in paths]
+    rows = zip(paths, unnamed, strict=True)
+    events = _columns([happenings(path) | total_rolled(rolls) for path, rolls in rows])
+    found, place_of = clues_in(decisions.values.graph, decisions.states, wanted), path_of[place_of]
     found |= {name: clue.at(place_of) for name, clue in events.items()}
     return {name: clue for name, clue in found.items() if clue.numbers.min() < clue.numbers.max()}
 
 
-def clues_in(graph: Graph, states: Ints) -> dict[str, ClueValues]:
+def clues_in(graph: Graph, states: Ints, wanted: Collection[str] = ()) -> dict[str, ClueValues]:
     """The variables of some states. There may be millions, so they are read a column at a time."""
     is_wanted = np.bincount(states, minlength=len(graph)) > 0
     every_rule, every_value = graph.calls(slice(None))
@@ -165,10 +169,9 @@ def clues_in(graph: Graph, states: Ints) -> dict[str, ClueValues]:
     if len(set(rules)) > 1 or not _is_as_stored(first := Call(rules[0], values[0])):
         found = _columns([Call(*call).arguments for call in zip(rules, values, strict=True)])
     else:
-        for name in first.arguments:
-            found |= _column(
-                name, list(map(itemgetter(parameters_of(first.rule).index(name)), values))
-            )
+        for name in (name for name in first.arguments if not wanted or name in wanted):
+            pick = itemgetter(parameters_of(first.rule).index(name))
+            found |= _column(name, list(map(pick, values)))
     state_of = (np.cumsum(is_wanted) - 1)[states]
     return {name: clue.at(state_of) for name, clue in found.items()}
 

@@ -76,7 +76,8 @@ def _of_many(line: Decisions) -> _Said:
     kinds, clues, tried = OptionTable(line).kinds(), dict[str, ClueValues](), set()
     while said.words and said.clues not in tried:
         tried.add(said.clues)
-        clues = clues or (clues_at(line) if said.clues else {})
+        if missing := {*said.clues} - clues.keys():
+            clues |= clues_at(line, missing)
         if not clues.keys() >= {*said.clues}:
             return _Said("")
         codes = np.unique(kinds, return_inverse=True)[1]
