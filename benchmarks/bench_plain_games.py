@@ -23,7 +23,8 @@ def measures() -> Iterator[Measure]:
     run_process(programs[1], "solve", "benchmarks/plain_games.py:pig", "--set", "goal=70")
     for game in GAMES:
         question = "solve", f"benchmarks/plain_games.py:{game}", "--json"
-        ours, theirs = (run_process(program, *question) for program in programs)
+        rounds = [[run_process(program, *question) for program in programs] for _ in range(2)]
+        ours, theirs = (min(runs, key=lambda x: x.seconds) for runs in zip(*rounds, strict=True))
         agree(*(run.json["results"][0]["value"] for run in (ours, theirs)))
         ratios.append(theirs.seconds / ours.seconds)
         detail = f"{ours.seconds:.1f} s against {theirs.seconds:.1f} s, whole process"

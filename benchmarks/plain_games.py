@@ -102,7 +102,7 @@ def pontoon(deck=SHOE, total=0, limit=34):
 
 
 @state
-def shut_the_box(tiles=tuple(range(1, 16))):
+def shut_the_box(tiles=tuple(range(1, 17))):
     """A tuple that shrinks, and different options in every state."""
     thrown = roll("2d6")
     ways = [way for size in (1, 2, 3) for way in combinations(tiles, size) if sum(way) == thrown]
