@@ -76,15 +76,19 @@ def wounded(fighter, attacker):
     return fighter._replace(health=fighter.health - damage)
 
 
+def duel(potions=2):
+    return fight(Fighter(40, potions, "guard"), Fighter(40, potions, "guard"))
+
+
 @state
-def duel(me=Fighter(40, 2, "guard"), foe=Fighter(40, 2, "guard")):  # noqa: B008
+def fight(me, foe):
     """Named tuples, text, a helper that rolls, and notation built at run time."""
     action = choose(["guard", "press", "drink"] if me.potions else ["guard", "press"])
     if action == "drink":
-        return 1 - duel(foe, Fighter(min(40, me.health + 9), me.potions - 1, me.stance))
+        return 1 - fight(foe, Fighter(min(40, me.health + 9), me.potions - 1, me.stance))
     me = me._replace(stance=action)
     foe = wounded(foe, me)
-    return 1 if foe.health <= 0 else 1 - duel(foe, me)
+    return 1 if foe.health <= 0 else 1 - fight(foe, me)
 
 
 SHOE = Deck({1: 4, 2: 4, 3: 4, 4: 4, 5: 4, 6: 4, 7: 4, 8: 4, 9: 4, 10: 16})
@@ -102,14 +106,14 @@ def pontoon(deck=SHOE, total=0, limit=34):
 
 
 @state
-def shut_the_box(tiles=tuple(range(1, 17))):
+def shut_the_box(tiles=tuple(range(1, 15)), dice="d6+d7"):
     """A tuple that shrinks, and different options in every state."""
-    thrown = roll("2d6")
+    thrown = roll(dice)
     ways = [way for size in (1, 2, 3) for way in combinations(tiles, size) if sum(way) == thrown]
     if not ways:
         return -sum(tiles)
     way = choose(ways)
-    return shut_the_box(tuple(tile for tile in tiles if tile not in way))
+    return shut_the_box(tuple(tile for tile in tiles if tile not in way), dice)
 
 
 @state

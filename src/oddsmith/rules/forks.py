@@ -82,6 +82,13 @@ class Fork:
     def __post_init__(self) -> None:
         self.total = sum(self.weights)
 
+    def offering(self, options: tuple[Any, ...], places: Sequence[int]) -> "Fork":
+        """The same choice, among as many other options."""
+        return Fork(
+            self.verb, options, self.site, self.hidden_from, self.source, places, self.by,
+            self.weights, self.tail, self.end, self.given_label,
+        )  # fmt: skip
+
     @property
     def label(self) -> str:
         """What the rule calls its result, such as `first` in `first = roll(d(6))`. May be empty."""

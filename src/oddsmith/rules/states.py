@@ -76,7 +76,7 @@ class Call(NamedTuple):
 def state_key(values: tuple[Any, ...]) -> tuple[Any, ...]:
     """What calls share when they are one state. `1`, `1.0` and `True` are equal, but not alike."""
     types = tuple(map(type, values))
-    return values if all(kind is int for kind in types) else values + types
+    return values if types.count(int) == len(types) else values + types
 
 
 class Placeholder:

@@ -82,6 +82,7 @@ def test_the_traps_of_arrays(eager, monkeypatch, line):
     "choice",
     [
         "return choose([g(a), g(b), g(a * b)])",  # in some states, two are the same call
+        "other = {1: g(2)}.get(b, 7); return choose([other, g(a)])",
         "return a + choose((b, 1 - g(a), g(a) / 2, a), by=RIVAL)",
         "ways = [g(a), 2 * g(b)]; x = choose(ways, by=[ME, RIVAL][a % 2]); return x + roll(d(b))",
         "ways = [g(a), g(b)]; choose(ways); ways = choose(ways); return ways",

@@ -136,7 +136,9 @@ class Decisions:
 
     def _places_in(self, shape: int) -> list[Place]:
         if shape not in self._places:
-            forks = walk(self.values.graph.shapes[shape])
+            tree = self.values.graph.shapes[shape]
+            last = max(at for at, f in enumerate(tree) if f and f.by is not None)
+            forks = walk(tree[: last + 1])
             self._places[shape] = [
                 (f, () if f.by is None else tuple(path)) for f, path in forks if f
             ]

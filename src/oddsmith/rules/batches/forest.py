@@ -3,6 +3,7 @@
 Every row stands at a numbered tip. The first tips are the states themselves.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +39,8 @@ class Shapes:
         key = stem, twigs.tobytes()
         if key not in self._grafted:
             parts = map(self.listed.__getitem__, twigs.tolist())
-            pieces = (next(parts) if fork is None else (fork,) for fork in self.listed[stem])
-            self._grafted[key] = self.number(tuple(fork for piece in pieces for fork in piece))
+            pieces = [next(parts) if fork is None else (fork,) for fork in self.listed[stem]]
+            self._grafted[key] = self.number(tuple(chain.from_iterable(pieces)))
         return self._grafted[key]
 
 

@@ -219,7 +219,8 @@ class BatchMachine:
             batch.registers.update(zip(step.writes, derived or (), strict=False))
             return [(self._program.steps[step.place + 1] if derived else None, batch)]
         if options := calls_offered(step, given):
-            return self._chosen(step, options, offers(habits.table, given, size), batch, forest)
+            found = offers(habits.table, options, given, size)
+            return self._chosen(step, options.items, found, batch, forest)
         inputs = habits.table.inputs(given, size)
         if _is_costly(inputs, habits.table):
             if not habits.spreads and Coded in map(type, columns.leaves(given)):
