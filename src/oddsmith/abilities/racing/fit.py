@@ -124,7 +124,7 @@ class _Book:
 
     def wins(self, rows: Places) -> Floats:
         """Each team's, for each combination. NaN where one of its races has no answer."""
-        codes = {places: self._codes(places, rows) for places in self._meetings}
+        codes = self._all_codes(rows)
         self._run([(p, c) for p in codes for c in codes[p][0] if (p, c) not in self._known])
         wins = np.zeros((len(self._heats.lineup), len(rows)))
         for places, (distinct, which) in codes.items():
@@ -135,17 +135,20 @@ class _Book:
         return wins.T / (len(wins) - 1 if self._in_pairs else 1)
 
     def _missing(self, rows: Places) -> list[tuple[tuple[int, ...], int]]:
-        every = (
-            (places, code) for places in self._meetings for code in self._codes(places, rows)[0]
-        )
-        return [race for race in every if race not in self._known]
+        codes = self._all_codes(rows)
+        return [(p, c) for p in codes for c in codes[p][0] if (p, c) not in self._known]
+
+    def _all_codes(self, rows: Places) -> dict[tuple[int, ...], tuple[list[int], Places]]:
+        rows = np.asfortranarray(rows)  # each column is read once for every meeting
+        return {places: self._codes(places, rows) for places in self._meetings}
 
     def _codes(self, places: tuple[int, ...], rows: Places) -> tuple[list[int], Places]:
         """The different settings of one meeting among these rows, and which of them each has."""
         size = prod(len(self._dials[at].values) for at in self._meetings[places])
         codes = np.zeros(len(rows), np.intp if size < 2**62 else object)
         for at in self._meetings[places]:
-            codes = codes * len(self._dials[at].values) + rows[:, at]
+            codes *= len(self._dials[at].values)
+            codes += rows[:, at]
         if size > _LARGEST_LOOKUP:
             distinct, which = np.unique(codes, return_inverse=True)
             return distinct.tolist(), which
