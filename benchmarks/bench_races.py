@@ -44,7 +44,8 @@ def measures() -> Iterator[Measure]:
     six = ["plain", "picker", "gambler", "chaser", "pusher", "swapper"]
     yield _sampling("Sampling six with choices", six, 100_000, 1500)
     yield _play_against_solved()
-    yield _fit()
+    yield _fit("45%..55%")
+    yield _fit("49.99%..50.01%")  # nothing fits, so every race and every combination is tried
 
 
 def _contest(names: list[str]) -> Contest:
@@ -189,16 +190,15 @@ def _play_against_solved() -> Measure:
     return Measure("Sampled play: furthest from the solved wins", 100 * worst, "points", at_most=2)
 
 
-def _fit() -> Measure:
-    """No setting is in so narrow a band, so every race is run and every combination weighed."""
+def _fit(band: str) -> Measure:
     ask = partial(race, Source("cast.csv", EIGHT.encode()), track=TRACK, workers=1)
     sweep = [f"{name}.bonus=1..5" for name in ("runner", "sprinter", "plodder")]
     sweep += ["croc.to=4..8", "rescued.to=3..7", "picker.rolls=1..5", "retrier.times=1..5"]
     sweep += ["gambler.bust=-2..2"]
     ask()
     before = [_timed(ask)[1] for _ in range(5)]
-    _, fitting = _timed(partial(ask, sweep=sweep, target="49.99%..50.01%"))
+    _, fitting = _timed(partial(ask, sweep=sweep, target=band))
     matrix = median(before + [_timed(ask)[1] for _ in range(5)])
     detail = f"{fitting:.2f} s and {matrix:.3f} s"
-    name = "Fit of 8 abilities at 5 settings, against one matrix"
+    name = f"Fit of 8 x 5 settings to {band}, against one matrix"
     return Measure(name, fitting / matrix, at_most=30, detail=detail)
