@@ -261,6 +261,12 @@ def test_a_draw_that_reads_like_headings_is_still_a_draw():
     assert audit(log(rows, "what,result"), "dice:60%").draws == 6
 
 
+@pytest.mark.parametrize("draws", [4, 3000])
+def test_an_accent_typed_in_two_ways_is_one_player(draws):
+    rows = [(("Zo\u00eb", "Zoe\u0308")[at % 2], at + 1, at // 2 % 2) for at in range(draws)]
+    assert audit(log(rows), "dice:50%").players == 1
+
+
 def test_inputs_under_other_headings():
     sure = log([("goblin", 100, 2, 1), ("orc", 0, 21, 0)] * 9, "target,hit_chance,AC,hit")
     assert audit(sure, "dice:50%").verdict == audit(sure, "d20+1>=AC").verdict == "consistent"

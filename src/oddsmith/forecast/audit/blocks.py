@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -49,9 +50,9 @@ class LogFile:
         if not is_workbook(source):
             data, _ = as_utf8(source)
             opening = data[: _block_end(data, 0, _OPENING_BYTES)]
-            text = opening.decode(errors="replace")
+            text = _composed(opening).decode()
             if has_events(text):
-                self.sheets = [event_sheet(data.decode(errors="replace"), self.name)]
+                self.sheets = [event_sheet(_composed(data).decode(), self.name)]
                 return
             if not text.lstrip(" \n[").startswith("{") and (mark := _separator(text)):
                 self._data, self._rest, self._separator = data, len(opening), mark
@@ -78,7 +79,7 @@ class LogFile:
     def _block(
         self, start: int, end: int, line: int, header: Row | None, wanted: Sequence[int]
     ) -> RowBlock:
-        text = self._data[start:end]
+        text = _composed(self._data[start:end])
         repeats_header = (
             header is not None
             and header.cells[max(wanted)].encode() in text
@@ -89,6 +90,11 @@ class LogFile:
         return _block_of(
             _rows(text.decode(errors="replace"), self._separator, line), header, wanted
         )
+
+
+def _composed(data: bytes) -> bytes:
+    """Valid UTF-8 with each accent joined to its letter, so that a name is spelled one way."""
+    return data if data.isascii() else normalize("NFC", data.decode(errors="replace")).encode()
 
 
 def _unzipped(source: Source) -> Source:
