@@ -115,8 +115,17 @@ def test_effects_as_people_write_them(typed, read):
     assert {space: str(effect) for space, effect in track.effects.items()} == {4: read}
 
 
-def test_an_amount_may_have_a_column_of_its_own():
-    board = "space,effect,amount\n2,back,1\n3,miss a turn,2\n4,roll again,\n5E+00,go to,9.0"
+def test_a_column_of_other_numbers_is_passed_over_with_a_doubt():
+    board = "space,effect,value\n4,back 2,7\n5,miss a turn,3"
+    track, [doubt] = read_track(10, sheet(board, "board.csv"), None)
+    assert [*map(str, track.effects.values())] == ["back 2", "miss a turn"]
+    assert "'value'" in str(doubt)
+
+
+@pytest.mark.parametrize("heading", ["amount", "to"])
+@pytest.mark.parametrize("last", ["5,go to 9,9", "5,go to 9,", "5E+00,go to,9.0"])
+def test_an_amount_may_have_a_column_of_its_own(heading, last):
+    board = f"space,effect,{heading}\n2,back,1\n3,miss a turn,2\n4,roll again,\n{last}"
     track, doubts = read_track(10, sheet(board, "board.csv"), None)
     assert [*map(str, track.effects.values())] == [
         "back 1",

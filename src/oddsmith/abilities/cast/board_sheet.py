@@ -125,9 +125,9 @@ def _table(sheet: Sheet, name: str, doubts: list[Doubt]) -> list[_BoardRow] | No
         if space is None or effect is None:
             continue
         body = [(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows[at + 1 :]]
-        amount = _column(keys, _AMOUNTS)
-        if any(re.search(r"\d", cells[effect]) for _, cells in body):
-            amount = None  # the effects have their own numbers
+        amount = _column(keys, tuple(x for x in (*_AMOUNTS, *_TARGETS) if x != keys[effect]))
+        if amount is not None and any(_clash(cells[effect], cells[amount]) for _, cells in body):
+            amount = None
         spare = [k for k, key in enumerate(keys) if k not in (space, effect, amount)]
         if unused := [quoted(header[k]) for k in spare if keys[k] not in _REMARKS]:
             doubts.append(Doubt(f"{name}: these columns were not used: {listing(unused)}."))
@@ -148,13 +148,22 @@ def _column(keys: list[str], names: tuple[str, ...]) -> int | None:
     return next((keys.index(name) for name in names if name in keys), None)
 
 
+def _clash(effect: str, amount: str) -> bool:
+    """`back 2` beside 7 shows that the column holds something else."""
+    own = re.findall(r"\d+", effect)
+    return bool(own) and amount not in ("", "0", *own, effect)
+
+
 def _with_amount(effect: str, amount: str) -> str:
-    """An effect whose number has a column of its own."""
-    if amount in ("", "0") and not effect.casefold().endswith("to"):
+    """An effect whose number has a column of its own. It is left alone if it has one already."""
+    is_blank = amount in ("", "0") and not effect.casefold().endswith("to")
+    if is_blank or re.search(r"\d", effect):
         return effect
     if re.fullmatch(r"(?i)(miss|lose|skip).* turns?", effect):
         return f"miss {amount} turns"
-    return effect if amount == "1" and "again" in effect.casefold() else f"{effect} {amount}"
+    return (
+        effect if amount == "1" and "again" in effect.casefold() else f"{effect} {amount}".strip()
+    )
 
 
 def _text(cell: str) -> str:
