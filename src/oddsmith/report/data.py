@@ -57,27 +57,21 @@ def _defused(value: object) -> object:
 
 def _plain(value: object, exact: bool) -> object:
     """The value in JSON's own types. A number too large for a float is given as text."""
-    if value is None or isinstance(value, (str, bool)):
+    if value is None or isinstance(value, str):
         return value
-    if type(value) is dict:  # the commonest types go first, as tests of abstract classes are slow
-        return {str(key): _plain(item, exact) for key, item in value.items()}
-    if type(value) is list:
-        return [_plain(item, exact) for item in value]
-    if type(value) is int and value.bit_length() <= _FLOAT_BITS:
+    if isinstance(value, int) and value.bit_length() <= _FLOAT_BITS:
         return value
     if isinstance(value, float):
         return float(value) if isfinite(value) else None
-    if isinstance(value, int | Fraction):
+    if isinstance(value, (list, tuple, range)):
+        return [_plain(item, exact) for item in value]
+    if isinstance(value, (dict, Mapping)):  # an abstract class alone is slow to test for
+        return {str(key): _plain(item, exact) for key, item in value.items()}
+    if isinstance(value, (int, Fraction)):
         huge = value.numerator.bit_length() - value.denominator.bit_length() >= _FLOAT_BITS
-        if isinstance(value, int) and not huge:
-            return value
         return exact_text(value) if exact or huge else float(value)
-    if isinstance(value, Mapping):
-        return _plain(dict(value), exact)
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers
         return _plain(value.tolist(), exact)
-    if isinstance(value, list | tuple | range):
-        return _plain(list(value), exact)
     return str(value)
 
 

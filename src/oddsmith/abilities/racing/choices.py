@@ -37,9 +37,8 @@ def stances(table: WinTable, side: int) -> Iterator[Stance]:
         stations = stations[::-1] if side else stations
         turn = seat.turns[seat.sort(stations)[0]]
         rows = seat.rows(turn)
-        chances = landing_chances(contest, seat, turn, rows, seat.after(stations, rows), table)[
-            :, 0
-        ]
+        after = seat.after(stations, rows)
+        chances = landing_chances(contest, seat, turn, rows, after, table)[:, 0]
         moves = seat.moves(rows[:, 0])
         mean = float(chances @ moves)
         spread, stuck = (

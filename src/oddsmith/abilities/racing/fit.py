@@ -33,6 +33,9 @@ _RACE_OVERHEAD = 400_000  # steps
 _LARGEST_LOOKUP = 1_000_000
 
 
+_Codes = dict[tuple[int, ...], tuple[list[int], Places]]  # by meeting: see `_Book._codes`
+
+
 class _FitDial(NamedTuple):
     name: str
     owners: Team
@@ -114,7 +117,8 @@ class _Book:
 
     def affords(self, rows: Places, share: float) -> bool:
         each = self._steps / max(1, len(self.results))
-        return len(self._missing(rows)) * each <= share * max(0, FIT_STEPS.value - self._steps)
+        missing = self._missing(self._all_codes(rows))
+        return len(missing) * each <= share * max(0, FIT_STEPS.value - self._steps)
 
     def misses(self, rows: Places) -> Floats:
         assert self._band
@@ -125,7 +129,7 @@ class _Book:
     def wins(self, rows: Places) -> Floats:
         """Each team's, for each combination. NaN where one of its races has no answer."""
         codes = self._all_codes(rows)
-        self._run([(p, c) for p in codes for c in codes[p][0] if (p, c) not in self._known])
+        self._run(self._missing(codes))
         wins = np.zeros((len(self._heats.lineup), len(rows)))
         for places, (distinct, which) in codes.items():
             for team, own in zip(
@@ -134,11 +138,10 @@ class _Book:
                 wins[team] += own.take(which)
         return wins.T / (len(wins) - 1 if self._in_pairs else 1)
 
-    def _missing(self, rows: Places) -> list[tuple[tuple[int, ...], int]]:
-        codes = self._all_codes(rows)
+    def _missing(self, codes: _Codes) -> list[tuple[tuple[int, ...], int]]:
         return [(p, c) for p in codes for c in codes[p][0] if (p, c) not in self._known]
 
-    def _all_codes(self, rows: Places) -> dict[tuple[int, ...], tuple[list[int], Places]]:
+    def _all_codes(self, rows: Places) -> _Codes:
         rows = np.asfortranarray(rows)  # each column is read once for every meeting
         return {places: self._codes(places, rows) for places in self._meetings}
 

@@ -8,6 +8,7 @@ from oddsmith.forecast.audit.results import Audit
 from oddsmith.report.figures import as_chance
 
 if TYPE_CHECKING:
+    from oddsmith.forecast.audit.columns import ColumnNames
     from oddsmith.randomizers.spec import Spec
     from oddsmith.sheets.source import Location
 
@@ -36,7 +37,6 @@ def audit(
     that the log lacks. An honest game is said to differ at most `alpha` of the time.
     """
     from oddsmith.forecast.audit.blocks import LogFile
-    from oddsmith.forecast.audit.columns import ColumnNames
     from oddsmith.forecast.audit.judging import AuditQuestion
     from oddsmith.forecast.audit.reading import DesignReader
     from oddsmith.forecast.audit.rereading import audited
@@ -50,7 +50,22 @@ def audit(
         raise OddsmithError(problem, option="alpha")
     hit = tuple(hit) if isinstance(hit, Iterable) and not isinstance(hit, str) else hit
     reader = DesignReader(randomizer, settings or {}, hit)
-    named = ColumnNames(
+    named = column_names(player, attempt, time, result, inputs, only)
+    return audited(LogFile(log), named, AuditQuestion(reader, float(level), sort, gaps))
+
+
+def column_names(
+    player: str | Iterable[str] | None,
+    attempt: str | None,
+    time: str | None,
+    result: str | None,
+    inputs: Mapping[str, str] | Iterable[str] | None,
+    only: Mapping[str, str] | Iterable[str] | None,
+) -> "ColumnNames":
+    """From the options of `audit`, in any of their forms."""
+    from oddsmith.forecast.audit.columns import ColumnNames
+
+    return ColumnNames(
         (player,) if isinstance(player, str) else tuple(player or ()),
         attempt,
         time,
@@ -58,7 +73,6 @@ def audit(
         _pairs(inputs, "inputs", "rate=hit_chance"),
         _pairs(only, "only", "event=attack"),
     )
-    return audited(LogFile(log), named, AuditQuestion(reader, float(level), sort, gaps))
 
 
 def _pairs(

@@ -41,7 +41,7 @@ def _one_call(values: Values) -> list[Block]:
     paths = list(_paths(values))
     if any(map(is_text, values.graph.payoffs)):
         return _grid(paths)
-    totals = [prod(sum(event.fork.weights) for event in rolls) for rolls, _ in paths]
+    totals = [prod(event.fork.total for event in rolls) for rolls, _ in paths]
     ways: Counter[Any] = Counter()
     everything = lcm(*totals)
     for (rolls, result), total in zip(paths, totals, strict=True):

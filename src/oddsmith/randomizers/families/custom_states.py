@@ -193,7 +193,7 @@ def _chances(trace: Trace) -> dict[Any, Fraction]:
         if fork is None:
             sums[next(results), total] += ways
         else:
-            total *= sum(fork.weights)
+            total *= fork.total
             waiting += [(ways * weight, total) for weight in reversed(fork.weights)]
     return summed((result, Fraction(ways, total)) for (result, total), ways in sums.items())
 

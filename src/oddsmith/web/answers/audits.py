@@ -1,7 +1,7 @@
 """A game's log against its design."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from oddsmith.errors import OddsmithError
 from oddsmith.web.answers.randomizers import randomizers_of
@@ -16,17 +16,18 @@ _ROWS_SHOWN = 5
 
 
 def audit(form: Form) -> Answer:
-    from oddsmith.forecast.audit.audit import audit
+    from oddsmith.forecast.audit.audit import audit, column_names
     from oddsmith.forecast.audit.blocks import LogFile
-    from oddsmith.forecast.audit.columns import ColumnNames, find_layout
+    from oddsmith.forecast.audit.columns import find_layout
     from oddsmith.forecast.audit.reading import DesignReader
 
     log, spec = one_sheet(form, "log.csv"), randomizers_of(form)[0]
-    hit, player = form.lines("hit"), form.lines("player")
-    attempt, time, result = map(form.text, ("attempt", "time", "result"))
-    inputs, only = form.rows("inputs", 2), form.rows("only", 2)
-    named = ColumnNames(tuple(player), attempt, time, result, _paired(inputs), _paired(only))
+    hit = form.lines("hit")
+    columns: dict[str, Any] = {"player": form.lines("player")}
+    columns |= {key: form.text(key) for key in ("attempt", "time", "result")}
+    columns |= {key: list(map("=".join, form.rows(key, 2))) for key in ("inputs", "only")}
     with suppress(OddsmithError):  # `audit` says what is wrong
+        named = column_names(**columns)
         file, expected = LogFile(log.value), DesignReader(spec.value, {}, hit or None).expected
         form.offers["columns"] = _columns(find_layout(file.sheets, file.name, named, expected))
     return LibraryCall(
@@ -35,20 +36,11 @@ def audit(form: Form) -> Answer:
         log,
         spec,
         hit=hit,
-        player=player,
-        attempt=attempt,
-        time=time,
-        result=result,
-        inputs=list(map("=".join, inputs)),
-        only=list(map("=".join, only)),
+        **columns,
         sort=form.ticked("sort"),
         gaps=form.ticked("gaps"),
         alpha=form.chance("alpha"),
     ).answer()
-
-
-def _paired(rows: list[list[str]]) -> dict[str, str]:
-    return {row[0]: row[1] for row in rows}
 
 
 def _columns(layout: "LogLayout") -> list[Answer]:

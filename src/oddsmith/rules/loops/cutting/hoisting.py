@@ -10,6 +10,7 @@ from copy import deepcopy
 from typing import Any
 
 from oddsmith.rules.loops.cutting.blocks import CodeBlock, jump
+from oddsmith.rules.loops.reading.effects import EAGER_FOLDS
 from oddsmith.rules.loops.reading.names import COMPREHENSIONS, bound, expression, nodes_run, quote
 from oddsmith.rules.loops.reading.scopes import UNKNOWN, FunctionScope
 
@@ -25,7 +26,6 @@ _FOLDS: dict[object, tuple[str, str]] = {
     **dict.fromkeys([max, min], ("[]", "SET = [FOLD([*RESULT, ITEM])]")),
     **dict.fromkeys([frozenset, list, set, sorted, tuple], _GATHERING),
 }
-_USES_ALL = (len, max, min, sum)  # these do the same with a list as they would item by item
 
 
 class Hoisting(ABC):
@@ -179,7 +179,8 @@ class Hoisting(ABC):
         if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords:
             function, (inner,) = self.scope.value(node.func), node.args
             lazy = _FOLDS.keys() - {len} if isinstance(inner, ast.GeneratorExp) else ()
-            if not any(function is x for x in (_USES_ALL if type(inner) is ast.ListComp else lazy)):
+            folds = EAGER_FOLDS if isinstance(inner, ast.ListComp) else lazy
+            if not any(function is fold for fold in folds):
                 return None
         elif isinstance(node, ast.GeneratorExp) or not isinstance(node, COMPREHENSIONS):
             return None

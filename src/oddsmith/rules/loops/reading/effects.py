@@ -33,6 +33,7 @@ class Effect(Flag):
 
 
 ANY_LOOP = Effect.LOOP | Effect.LOOP_IN_A_STATE
+EAGER_FOLDS = (len, max, min, sum)  # these do the same with a list as they would item by item
 _ANYTHING = Effect.FORK | Effect.UNREAD
 
 
@@ -130,7 +131,7 @@ def _folded(node: ast.AST, scope: FunctionScope) -> ast.GeneratorExp | ast.ListC
     """The comprehension in `sum(...)` and its like, which need not remember every item."""
     match node:
         case ast.Call(function, [ast.GeneratorExp() | ast.ListComp() as terms], []) if any(
-            scope.value(function) is fold for fold in (len, max, min, sum)
+            scope.value(function) is fold for fold in EAGER_FOLDS
         ):
             return terms
     return None
